@@ -1,0 +1,1 @@
+//! Finds what nothing uses, and imports that lead nowhere.

@@ -1,0 +1,1 @@
+//! Finds repeated runs of tokens.

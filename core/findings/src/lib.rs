@@ -1,0 +1,1 @@
+//! The one shape that every finding has.

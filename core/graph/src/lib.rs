@@ -1,0 +1,1 @@
+//! The module graph and the session that holds it.

@@ -1,0 +1,1 @@
+//! Scores the complexity of each function.

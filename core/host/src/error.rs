@@ -1,0 +1,53 @@
+//! The error that ends a request, as a person or an agent reads it.
+
+use std::fmt;
+
+/// Why a request cannot be answered. The message names the file and the cause; `help` gives the remedy.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorCode {
+    InvalidCliArguments,
+    InvalidParameters,
+    InvalidRoot,
+    InvalidConfig,
+    Internal,
+}
+
+impl ErrorCode {
+    /// The stable spelling that programs match on.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::InvalidCliArguments => "FALLOW_INVALID_CLI_ARGUMENTS",
+            Self::InvalidParameters => "FALLOW_INVALID_PARAMETERS",
+            Self::InvalidRoot => "FALLOW_INVALID_ROOT",
+            Self::InvalidConfig => "FALLOW_INVALID_CONFIG",
+            Self::Internal => "FALLOW_INTERNAL_ERROR",
+        }
+    }
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), help: None }
+    }
+
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,1 @@
+//! A project as its files and manifests describe it.

@@ -1,0 +1,1 @@
+//! One file's text in, owned facts out.
