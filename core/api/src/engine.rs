@@ -1,0 +1,60 @@
+//! The JSON door to the registry, used by MCP and the Node API.
+
+use std::sync::Arc;
+
+use fallow_host::{Error, ErrorCode, Host};
+use serde::Serialize;
+use serde_json::Value;
+use tsify::Tsify;
+
+use crate::{Context, EXIT_ERROR, catalogue, params};
+
+pub struct Engine {
+    host: Arc<dyn Host>,
+}
+
+impl Engine {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self { host }
+    }
+
+    /// Runs the operation named `tool` and returns its response as JSON.
+    pub fn call(&self, tool: &str, params: Value) -> Result<String, Error> {
+        let operations = catalogue();
+        let Some(operation) = operations.iter().find(|operation| operation.tool == tool) else {
+            let tools: Vec<&str> = operations.iter().map(|operation| operation.tool).collect();
+            return Err(params::unknown("tool", tool, &tools));
+        };
+        (operation.call)(&Context::new(self.host.clone()), params)
+    }
+}
+
+/// What stands in place of a response when a request fails.
+#[derive(Serialize, Tsify)]
+pub struct ErrorOutput {
+    #[tsify(type = "true")]
+    error: bool,
+    message: String,
+    exit_code: u8,
+    /// A stable name for the kind of error, such as `FALLOW_INVALID_ROOT`.
+    code: String,
+    /// The remedy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+}
+
+impl From<&Error> for ErrorOutput {
+    fn from(error: &Error) -> Self {
+        let Error { code, message, help } = error.clone();
+        Self { error: true, message, exit_code: EXIT_ERROR, code: code.as_str().to_owned(), help }
+    }
+}
+
+pub fn error_json(error: &Error) -> String {
+    to_json(&ErrorOutput::from(error), false).expect("strings and numbers always serialize")
+}
+
+pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String, Error> {
+    if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }
+        .map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot write the response as JSON: {cause}")))
+}

@@ -1,0 +1,39 @@
+//! What every operation declares about itself.
+
+use fallow_host::Error;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tsify::Tsify;
+
+use crate::Context;
+
+pub trait Operation {
+    /// The name of the MCP tool; in camel case, the name of the Node function.
+    const TOOL: &str;
+    /// The subcommand; empty for bare `fallow`.
+    const COMMAND: &str;
+    const ALIASES: &[&str] = &[];
+    /// One sentence, shown by `--help` and to agents.
+    const SUMMARY: &str;
+    const HINTS: Hints = Hints::READ_ONLY;
+
+    /// Flags and JSON parameters in one definition. The doc comment of a field describes both.
+    type Request: clap::Args + DeserializeOwned + JsonSchema + Tsify;
+    type Response: Serialize + Tsify;
+
+    fn run(context: &Context, request: &Self::Request) -> Result<Self::Response, Error>;
+}
+
+/// What an MCP client is told before it calls a tool.
+#[derive(Debug, Clone, Copy)]
+pub struct Hints {
+    pub read_only: bool,
+    pub destructive: bool,
+    /// Whether `tools/list` offers the operation.
+    pub listed: bool,
+}
+
+impl Hints {
+    pub const READ_ONLY: Self = Self { read_only: true, destructive: false, listed: true };
+}

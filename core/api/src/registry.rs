@@ -1,0 +1,78 @@
+//! The one list of operations, and the catalogue derived from it.
+
+use fallow_host::Error;
+use heck::ToLowerCamelCase;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{Context, Operation, params};
+
+/// Calls the macro `$callback` with the type of every operation, in the order that help and catalogues show them.
+#[macro_export]
+macro_rules! with_operations {
+    ($callback:ident) => {
+        $callback! {}
+    };
+}
+
+/// An operation with its types erased, for front ends that speak JSON.
+#[derive(Debug, Clone, Serialize)]
+pub struct OperationInfo {
+    pub tool: &'static str,
+    /// The name of the function in the Node API.
+    pub function: String,
+    pub command: &'static str,
+    pub summary: &'static str,
+    /// The names of the types in `fallow/types`.
+    pub request_type: &'static str,
+    pub response_type: &'static str,
+    pub read_only: bool,
+    pub destructive: bool,
+    /// Whether MCP's `tools/list` offers the operation.
+    pub listed: bool,
+    #[serde(skip)]
+    schema: fn() -> Map<String, Value>,
+    #[serde(skip)]
+    pub(crate) call: fn(&Context, Value) -> Result<String, Error>,
+}
+
+impl OperationInfo {
+    pub fn of<O: Operation>() -> Self {
+        Self {
+            tool: O::TOOL,
+            function: O::TOOL.to_lower_camel_case(),
+            command: O::COMMAND,
+            summary: O::SUMMARY,
+            request_type: type_name::<O::Request>(),
+            response_type: type_name::<O::Response>(),
+            read_only: O::HINTS.read_only,
+            destructive: O::HINTS.destructive,
+            listed: O::HINTS.listed,
+            schema: params::schema::<O::Request>,
+            call: call::<O>,
+        }
+    }
+
+    /// Builds the JSON Schema of the request.
+    pub fn input_schema(&self) -> Map<String, Value> {
+        (self.schema)()
+    }
+}
+
+pub fn catalogue() -> Vec<OperationInfo> {
+    macro_rules! infos {
+        ($($operation:ty,)*) => { vec![$(OperationInfo::of::<$operation>()),*] };
+    }
+    with_operations!(infos)
+}
+
+fn call<O: Operation>(context: &Context, params: Value) -> Result<String, Error> {
+    let response = O::run(context, &params::decode(O::TOOL, params)?)?;
+    crate::engine::to_json(&response, false)
+}
+
+/// Tsify names a TypeScript type after the last segment of the Rust one.
+fn type_name<T>() -> &'static str {
+    let path = std::any::type_name::<T>();
+    path.rsplit("::").next().unwrap_or(path)
+}
