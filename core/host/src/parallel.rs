@@ -17,8 +17,10 @@ pub fn with_workers<T: Send>(threads: Option<usize>, work: impl FnOnce() -> T + 
     let threads = threads.unwrap_or(cores).clamp(1, cores * 4);
     match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
         Ok(pool) => Ok(pool.install(work)),
-        Err(cause) => Err(crate::Error::new(crate::ErrorCode::Internal, format!("cannot start {threads} threads: {cause}"))
-            .with_help("Pass a smaller --threads, or raise the limit on virtual memory.")),
+        Err(cause) => {
+            Err(crate::Error::new(crate::ErrorCode::Internal, format!("cannot start {threads} threads: {cause}"))
+                .with_help("Pass a smaller --threads, or raise the limit on virtual memory."))
+        }
     }
 }
 

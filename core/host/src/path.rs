@@ -32,7 +32,7 @@ impl SlashPath {
         } else {
             CompactString::from(anchor.replace('\\', "/"))
         };
-        let floor = anchor_len(&path);
+        let floor = if anchor.is_empty() { anchor_len(&path) } else { anchor.len() };
         for segment in rest.split(['/', '\\']).filter(|segment| !matches!(*segment, "" | ".")) {
             if segment == ".." && path.len() > floor && last_segment(&path) != ".." {
                 path.truncate(path.rfind('/').unwrap_or(0).max(floor));

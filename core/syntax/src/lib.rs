@@ -1,1 +1,91 @@
 //! One file's text in, owned facts out.
+//!
+//! Facts depend only on the text and the language, never on other files, so files are parsed in any order and on any
+//! thread, and each syntax tree is dropped as soon as its facts are copied out.
+
+mod complexity;
+mod embedded;
+mod language;
+mod lines;
+mod module;
+mod nesting;
+mod parse;
+mod tokens;
+mod value;
+
+pub use complexity::*;
+pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
+pub use lines::{LineIndex, Position};
+pub use module::facts::*;
+pub use nesting::MAX_NESTING;
+pub use tokens::*;
+pub use value::{PROJECT_ROOT, Value, evaluate_module};
+
+/// An identifier or specifier; most fit inline.
+pub type Name = compact_str::CompactString;
+
+/// Which facts to take from the one parse.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wanted {
+    pub modules: bool,
+    pub tokens: bool,
+    pub complexity: bool,
+}
+
+#[derive(Default)]
+pub struct FileFacts {
+    pub lines: LineIndex,
+    pub module: ModuleFacts,
+    pub tokens: Tokens,
+    pub functions: Vec<FunctionMetrics>,
+    pub problem: Option<Problem>,
+}
+
+/// Why a file's facts are missing or suspect.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Problem {
+    /// With `recovered`, the parser still saw the whole file and the facts are complete.
+    Syntax {
+        offset: u32,
+        message: String,
+        recovered: bool,
+    },
+    TooDeep,
+    TooLong,
+}
+
+impl Problem {
+    pub fn loses_facts(&self) -> bool {
+        !matches!(self, Self::Syntax { recovered: true, .. })
+    }
+}
+
+impl FileFacts {
+    pub fn extract(text: &str, language: Language, wanted: Wanted) -> Self {
+        let mut facts = Self { lines: LineIndex::new(text), ..Self::default() };
+        match language {
+            Language::Script(source_type) => facts.read_script(text, source_type, wanted),
+            _ => embedded::extract(&mut facts, text, language, wanted),
+        }
+        if wanted.modules && facts.problem.as_ref().is_some_and(Problem::loses_facts) {
+            module::guess_imports(text, &mut facts.module);
+        }
+        facts
+    }
+
+    fn read_script(&mut self, code: &str, source_type: oxc_span::SourceType, wanted: Wanted) {
+        let outcome = parse::with_script(code, source_type, wanted.tokens, |script| {
+            if wanted.modules {
+                self.module = module::extract(&script.semantic);
+            }
+            if wanted.tokens {
+                self.tokens = tokens::extract(script.program, script.tokens);
+            }
+            if wanted.complexity {
+                self.functions = complexity::extract(script.program);
+            }
+            script.recovered_error
+        });
+        self.problem = outcome.unwrap_or_else(Some);
+    }
+}

@@ -1,0 +1,34 @@
+//! Byte offsets to lines and columns.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// In bytes, from 0.
+    pub col: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct LineIndex {
+    /// The offset after each line break.
+    breaks: Box<[u32]>,
+    len: u32,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32 + 1).collect();
+        Self { breaks, len: text.len() as u32 }
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let above = self.breaks.partition_point(|&start| start <= offset);
+        let start = above.checked_sub(1).map_or(0, |line| self.breaks[line]);
+        Position { line: above as u32 + 1, col: offset - start }
+    }
+
+    /// A final line break ends the last line; it does not start another.
+    pub fn line_count(&self) -> u32 {
+        self.breaks.len() as u32 + u32::from(self.breaks.last().map_or(self.len > 0, |&start| start < self.len))
+    }
+}

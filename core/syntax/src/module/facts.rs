@@ -1,0 +1,191 @@
+//! What a file imports and exports, as written: nothing here is resolved.
+
+use oxc_index::IndexVec;
+use smallvec::SmallVec;
+
+use crate::Name;
+
+oxc_index::define_index_type! { pub struct ImportId = u32; }
+oxc_index::define_index_type! { pub struct ExportId = u32; }
+
+#[derive(Debug, Default)]
+pub struct ModuleFacts {
+    pub imports: IndexVec<ImportId, Import>,
+    pub exports: IndexVec<ExportId, Export>,
+    /// Top-level types named where users of a top-level declaration can see them, rather than inside its body.
+    pub signature_mentions: Vec<SignatureMention>,
+    /// Names that the file reads and never declares; a framework may import them behind its back.
+    pub globals: Vec<Name>,
+    /// Shell commands that the file runs.
+    pub commands: Vec<String>,
+    /// Hashes, by [`word_hash`], of the strings that could name a package. Sorted.
+    pub words: Vec<u64>,
+    pub is_commonjs: bool,
+    /// Its declarations are global or augment other modules, so it takes effect without an import.
+    pub is_ambient: bool,
+    /// Module names and patterns from `declare module "name"`.
+    pub declared_modules: Vec<Name>,
+    /// It imports a specifier that is only known at run time.
+    pub has_computed_import: bool,
+    pub has_jsx: bool,
+    pub has_shebang: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Import {
+    pub specifier: Name,
+    pub kind: ImportKind,
+    /// The first imported binding, or else the start of the statement or call.
+    pub offset: u32,
+    pub specifier_offset: u32,
+    pub timing: Timing,
+    /// Its failure is expected and handled, as inside `try`.
+    pub optional: bool,
+    pub uses: Vec<Use>,
+}
+
+impl Import {
+    /// An import that runs the target and reads nothing from it.
+    pub fn new(specifier: &str, kind: ImportKind, offset: u32) -> Self {
+        let timing = if matches!(kind, ImportKind::Static | ImportKind::Style) { Timing::Eager } else { Timing::Lazy };
+        Self {
+            specifier: specifier.into(),
+            kind,
+            offset,
+            specifier_offset: offset,
+            timing,
+            optional: false,
+            uses: Vec::new(),
+        }
+    }
+
+    /// Anything the target exports may be read.
+    #[must_use]
+    pub fn using_all(mut self) -> Self {
+        self.uses = vec![Use { path: UsePath::new(), reach: Reach::Whole }];
+        self
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ImportKind {
+    /// `import`, `export ... from` a list of names, and import types.
+    Static,
+    /// `export * from`, and its CommonJS spellings.
+    Star,
+    Dynamic,
+    Require,
+    /// `require.resolve` and `import.meta.resolve`: the file or package is wanted, for some use we cannot see.
+    Resolve,
+    /// `jest.mock` and `vi.mock`.
+    Mock,
+    /// The specifier is a glob, from `import.meta.glob`, `require.context` or a template.
+    Glob {
+        exclude: Vec<Name>,
+    },
+    /// A URL, as in `<script src>`: relative even without `./`, and from the site's root with a leading `/`.
+    Url,
+    /// `@import`, `@use`, `@forward` and their kin, which follow the stylesheet language's own lookup.
+    Style,
+    /// `/// <reference types>`.
+    TypesReference,
+    /// `@jest-environment` or `@vitest-environment`, with the runner's name.
+    TestEnvironment(&'static str),
+    /// A string that may be the path of a file or folder. `anchored` ones are built from the file's own location.
+    PathString {
+        anchored: bool,
+    },
+    /// A string in a file that did not parse, which may have been an import.
+    Guess,
+}
+
+/// When the target is loaded, which decides whether an import can be part of a cycle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    /// While the importing file itself loads.
+    Eager,
+    Lazy,
+    /// Its bindings are used as types or not at all, so TypeScript drops it unless told to keep imports as written.
+    Elidable,
+    /// Marked `type`, or in a comment.
+    Never,
+}
+
+/// An export name, then the members read from it. Empty for the module object itself.
+pub type UsePath = SmallVec<[Name; 1]>;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Use {
+    pub path: UsePath,
+    pub reach: Reach,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// The name must exist, but nothing inside it is read.
+    Name,
+    /// The value goes where we cannot follow, so any of its members may be read.
+    Whole,
+}
+
+#[derive(Debug, Clone)]
+pub struct Export {
+    pub name: Name,
+    /// The name, or the statement for a default export.
+    pub offset: u32,
+    pub source: ExportSource,
+    pub is_type: bool,
+    /// The file itself reads the declaration too.
+    pub used_locally: bool,
+    /// The file reads it through its own `exports` object, or a framework does, so even the `export` is needed.
+    pub pinned: bool,
+    pub doc: Option<Box<DocTags>>,
+}
+
+impl Export {
+    pub fn new(name: &str, offset: u32, source: ExportSource) -> Self {
+        Self { name: name.into(), offset, source, is_type: false, used_locally: false, pinned: false, doc: None }
+    }
+
+    pub fn local_name(&self) -> Option<&str> {
+        match &self.source {
+            ExportSource::Local(name) => name.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ExportSource {
+    /// With the name of the top-level declaration, unless it is an expression.
+    Local(Option<Name>),
+    Named(ImportId, Name),
+    Namespace(ImportId),
+}
+
+/// The tags of a JSDoc block.
+#[derive(Debug, Clone, Default)]
+pub struct DocTags {
+    /// Without `@`; `@api public` reads as `public`.
+    pub names: Vec<Name>,
+    /// The text after `@deprecated`.
+    pub deprecation: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct SignatureMention {
+    /// A top-level name, or `default` for an anonymous default export.
+    pub owner: Name,
+    pub mentioned: Name,
+    pub offset: u32,
+}
+
+/// The package that a bare specifier names: `@scope/name` or `name`.
+pub fn package_name(specifier: &str) -> &str {
+    let segments = if specifier.starts_with('@') { 2 } else { 1 };
+    specifier.match_indices('/').nth(segments - 1).map_or(specifier, |(end, _)| &specifier[..end])
+}
+
+pub fn word_hash(word: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(word.as_bytes())
+}

@@ -1,0 +1,129 @@
+//! Strings that name a file, a package or a command without importing it.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{Argument, CallExpression, TemplateLiteral};
+use oxc_semantic::NodeId;
+
+use super::Extractor;
+use super::facts::{Import, ImportKind, ModuleFacts, package_name, word_hash};
+use crate::SCRIPT_EXTENSIONS;
+
+const MAX_NAME_LENGTH: usize = 200;
+const SHELL_FUNCTIONS: &[&str] = &[
+    "exec",
+    "execSync",
+    "execFile",
+    "execFileSync",
+    "spawn",
+    "spawnSync",
+    "execa",
+    "execaSync",
+    "execaCommand",
+    "execaCommandSync",
+    "x",
+    "$",
+];
+
+impl Extractor<'_, '_> {
+    pub(super) fn read_string(&mut self, id: NodeId, text: &str, offset: u32) {
+        if !(3..MAX_NAME_LENGTH).contains(&text.len()) || !text.bytes().all(is_path_byte) || self.is_accounted_for(id) {
+            return;
+        }
+        if has_source_extension(text) {
+            self.facts.imports.push(Import::new(text, ImportKind::PathString { anchored: false }, offset).using_all());
+        }
+        let package =
+            package_name(text.rsplit_once("node_modules/").map_or(text, |(_, rest)| rest).trim_start_matches(".bin/"));
+        if !package.starts_with('.') && !package.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            self.facts.words.push(word_hash(package));
+        }
+    }
+
+    /// Specifiers are read as imports, and printed text or a URL on some host names nothing in the project.
+    fn is_accounted_for(&self, id: NodeId) -> bool {
+        match self.semantic.nodes().parent_kind(id) {
+            AstKind::ImportDeclaration(_)
+            | AstKind::ExportFromDeclaration(_)
+            | AstKind::ExportAllDeclaration(_)
+            | AstKind::ImportExpression(_)
+            | AstKind::TSImportType(_)
+            | AstKind::TSExternalModuleReference(_)
+            | AstKind::TSExternalModuleDeclaration(_)
+            | AstKind::TSLiteralType(_)
+            | AstKind::BinaryExpression(_)
+            | AstKind::SwitchCase(_) => true,
+            AstKind::NewExpression(new) => {
+                new.callee.is_specific_id("Error")
+                    || (new.callee.is_specific_id("URL")
+                        && !matches!(new.arguments.get(1), Some(Argument::Identifier(_))))
+            }
+            AstKind::CallExpression(call) => {
+                let receiver = call.callee.as_member_expression().map(|member| member.object());
+                self.is_require(&call.callee)
+                    || matches!(
+                        call.callee_name(),
+                        Some("describe" | "it" | "test" | "endsWith" | "includes" | "startsWith")
+                    )
+                    || receiver
+                        .is_some_and(|object| ["console", "jest", "vi"].iter().any(|name| object.is_specific_id(name)))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn read_template(&mut self, id: NodeId, template: &TemplateLiteral) {
+        if let AstKind::TaggedTemplateExpression(tagged) = self.semantic.nodes().parent_kind(id) {
+            if SHELL_FUNCTIONS.iter().any(|name| tagged.tag.is_specific_id(name)) {
+                let parts: Vec<&str> = template.quasis.iter().map(|quasi| quasi.value.raw.as_str()).collect();
+                self.facts.commands.push(parts.join("$_"));
+            }
+        } else if let Some(last) = template.quasis.last() {
+            // In `${root}/tools/build.js` the tail is usually a path from the package's folder.
+            let text = last.value.raw.as_str();
+            if let Some(text) = if template.expressions.is_empty() { Some(text) } else { text.strip_prefix('/') } {
+                self.read_string(id, text, template.span.start);
+            }
+        }
+    }
+
+    pub(super) fn read_command(&mut self, call: &CallExpression) {
+        if !call.callee_name().is_some_and(|name| SHELL_FUNCTIONS.contains(&name)) {
+            return;
+        }
+        let mut words = Vec::new();
+        for argument in call.arguments.iter().filter_map(Argument::as_expression).take(2) {
+            match argument {
+                oxc_ast::ast::Expression::ArrayExpression(list) => {
+                    words.extend(list.elements.iter().filter_map(|item| item.as_expression()));
+                }
+                _ => words.push(argument),
+            }
+        }
+        let command: Vec<String> = words.iter().flat_map(|word| self.spellings(word, 3)).collect();
+        if command.first().is_some_and(|program| !program.starts_with('*')) {
+            self.facts.commands.push(command.join(" ").replace('*', "$_"));
+        }
+    }
+}
+
+/// For a file that did not parse: any quoted word might have been an import.
+pub(crate) fn guess_imports(text: &str, facts: &mut ModuleFacts) {
+    let is_word = |word: &&str| (1..MAX_NAME_LENGTH).contains(&word.len()) && word.bytes().all(is_path_byte);
+    let mut words: Vec<&str> = text.split(['\'', '"', '`']).skip(1).filter(is_word).collect();
+    words.sort_unstable();
+    words.dedup();
+    facts.imports.extend(words.into_iter().map(|word| Import::new(word, ImportKind::Guess, 0).using_all()));
+}
+
+fn is_path_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric()
+        || matches!(byte, b'@' | b'/' | b'.' | b'_' | b'-' | b'~' | b'#' | b'$' | b'[' | b']' | b'+' | 0x80..)
+}
+
+fn has_source_extension(text: &str) -> bool {
+    text.rsplit_once('.').is_some_and(|(stem, extension)| {
+        !stem.is_empty()
+            && (SCRIPT_EXTENSIONS.contains(&extension)
+                || matches!(extension, "vue" | "svelte" | "astro" | "css" | "scss" | "sass" | "less" | "mdx"))
+    })
+}

@@ -1,0 +1,76 @@
+//! Parsing and binding one script, within the limits that keep the stack safe.
+
+use std::cell::RefCell;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
+use oxc_parser::config::RuntimeParserConfig;
+use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
+use oxc_semantic::{Semantic, SemanticBuilder};
+use oxc_span::SourceType;
+
+use crate::{Problem, nesting};
+
+pub(crate) struct Script<'a> {
+    pub program: &'a Program<'a>,
+    pub semantic: Semantic<'a>,
+    pub tokens: &'a [Token],
+    pub recovered_error: Option<Problem>,
+}
+
+thread_local! {
+    /// Spare arenas. Evaluating a config can parse an imported file meanwhile, so a thread may need several.
+    static ARENAS: RefCell<Vec<Allocator>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Lends `read` the syntax tree of `code`.
+pub(crate) fn with_script<T>(
+    code: &str,
+    source_type: SourceType,
+    keep_tokens: bool,
+    read: impl FnOnce(Script<'_>) -> T,
+) -> Result<T, Problem> {
+    nesting::check_text(code)?;
+    let mut arena = ARENAS.with_borrow_mut(Vec::pop).unwrap_or_default();
+    let outcome = parse_and_bind(&arena, code, source_type, keep_tokens, read);
+    arena.reset();
+    ARENAS.with_borrow_mut(|arenas| arenas.push(arena));
+    outcome
+}
+
+fn parse_and_bind<T>(
+    arena: &Allocator,
+    code: &str,
+    source_type: SourceType,
+    keep_tokens: bool,
+    read: impl FnOnce(Script<'_>) -> T,
+) -> Result<T, Problem> {
+    let mut parsed = parse(arena, code, source_type, keep_tokens);
+    if parsed.panicked && source_type.is_javascript() {
+        // Most Flow annotations are also TypeScript.
+        let typed = parse(arena, code, SourceType::tsx(), keep_tokens);
+        if !typed.panicked {
+            parsed = typed;
+        }
+    }
+    let error = parsed.diagnostics.first().map(|error| Problem::Syntax {
+        offset: error.labels.first().map_or(0, |label| label.offset()),
+        message: error.message.to_string(),
+        recovered: !parsed.panicked,
+    });
+    if let Some(problem) = error.clone().filter(Problem::loses_facts) {
+        return Err(problem);
+    }
+    let semantic = SemanticBuilder::new().with_build_nodes(true).build(&parsed.program).semantic;
+    nesting::check_tree(semantic.nodes())?;
+    Ok(read(Script { program: &parsed.program, semantic, tokens: &parsed.tokens, recovered_error: error }))
+}
+
+fn parse<'a>(arena: &'a Allocator, code: &'a str, source_type: SourceType, keep_tokens: bool) -> ParserReturn<'a> {
+    let options =
+        ParseOptions { allow_return_outside_function: true, preserve_parens: true, ..ParseOptions::default() };
+    Parser::new(arena, code, source_type)
+        .with_options(options)
+        .with_config(RuntimeParserConfig::new(keep_tokens))
+        .parse()
+}
