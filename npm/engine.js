@@ -1,0 +1,87 @@
+// Chooses between the two engines, the native addon and WebAssembly, as FALLOW_ENGINE asks.
+"use strict";
+
+const { existsSync } = require("node:fs");
+const { join } = require("node:path");
+
+/**
+ * @typedef {import("./dist/wasm/core.js").CliTerminal} Terminal
+ * @typedef {import("./dist/wasm/core.js").CallAnswer} Answer
+ * @typedef {{ stdout: string | Buffer, stderr: string | Buffer, exitCode: number }} Outcome
+ *
+ * @typedef {object} Engine
+ * @property {(args: string[], terminal: Terminal) => Outcome | Promise<Outcome>} cli
+ * @property {(tool: string, paramsJson: string) => Promise<Answer>} call
+ * @property {(args: string[]) => number | Promise<number>} serveMcp Gives the exit code.
+ */
+
+/** @type {Map<string, (() => Engine)[]>} */
+const CHOICES = new Map([
+  ["auto", [loadNative, loadWasm]],
+  ["native", [loadNative]],
+  ["wasm", [loadWasm]],
+]);
+
+/** @returns {Engine} */
+function loadEngine() {
+  const choice = process.env.FALLOW_ENGINE || "auto";
+  const loaders = CHOICES.get(choice);
+  if (!loaders) {
+    throw engineError(`FALLOW_ENGINE is ${JSON.stringify(choice)}`, "Set it to auto, native or wasm.");
+  }
+  const causes = [];
+  for (const load of loaders) {
+    try {
+      return load();
+    } catch (error) {
+      causes.push(/** @type {Error} */ (error).message);
+    }
+  }
+  throw choice === "auto"
+    ? engineError(`no engine loads: ${causes.join("; ")}`, "Reinstall fallow, or run `npm run build` in its checkout.")
+    : engineError(`FALLOW_ENGINE is ${choice}, but ${causes[0]}`, "Unset FALLOW_ENGINE to use the engine that loads.");
+}
+
+/**
+ * Where the addon for this system and processor lives.
+ * @param {string} [libc] On Linux, `gnu` or `musl`.
+ */
+function addonPath(libc) {
+  const target = [process.platform, process.arch, libc].filter(Boolean).join("-");
+  return join(__dirname, "dist", "native", `fallow.${target}.node`);
+}
+
+/** @returns {Engine} */
+function loadNative() {
+  // Trying to load is much quicker than asking Node which C library it runs on.
+  const candidates = process.platform === "linux" ? [addonPath("gnu"), addonPath("musl")] : [addonPath()];
+  let cause = `this package has no addon for ${process.platform}-${process.arch}`;
+  for (const file of candidates.filter((candidate) => existsSync(candidate))) {
+    try {
+      const addon = { exports: /** @type {Engine} */ ({}) };
+      process.dlopen(addon, file);
+      return addon.exports;
+    } catch (error) {
+      cause = `the addon does not load (${/** @type {Error} */ (error).message})`;
+    }
+  }
+  throw new Error(cause);
+}
+
+/** @returns {Engine} */
+function loadWasm() {
+  if (!("WebAssembly" in globalThis)) throw new Error("this Node runs without WebAssembly");
+  if (!existsSync(join(__dirname, "dist", "wasm", "core_bg.wasm"))) throw new Error("this package has no wasm core");
+  return require("./wasm/engine.js");
+}
+
+/**
+ * @param {string} message
+ * @param {string} help
+ */
+function engineError(message, help) {
+  const { FallowError } = require("./error.js");
+  return new FallowError({ code: "FALLOW_ENGINE_UNAVAILABLE", message, help });
+}
+
+module.exports = { addonPath, loadEngine };

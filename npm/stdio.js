@@ -1,0 +1,73 @@
+// The standard streams and the exit code of a launcher.
+//
+// It goes by file descriptor where it can: the first use of `process.stdout` loads Node's whole stream machinery.
+"use strict";
+
+const { fstatSync, writeSync } = require("node:fs");
+
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+const EXIT_ERROR = 2;
+
+/** @typedef {keyof typeof DESCRIPTORS} Stream */
+
+/** @param {Stream} stream */
+function isTerminal(stream) {
+  const fd = DESCRIPTORS[stream];
+  return fstatSync(fd).isCharacterDevice() && require("node:tty").isatty(fd);
+}
+
+/** @returns {import("./engine.js").Terminal} */
+function describeTerminal() {
+  const stdoutIsTty = isTerminal("stdout");
+  return { stdoutIsTty, stderrIsTty: isTerminal("stderr"), columns: (stdoutIsTty && process.stdout.columns) || undefined };
+}
+
+/**
+ * Writes everything before it returns, however slow the reader. A reader that has left is no error.
+ * @param {Stream} stream
+ * @param {string | Uint8Array} data
+ */
+function write(stream, data) {
+  if (process.platform === "win32" && isTerminal(stream)) {
+    // A Windows console reads raw bytes in its own code page.
+    process[stream].write(data);
+    return;
+  }
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(DESCRIPTORS[stream], bytes, written);
+    } catch (error) {
+      const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+      if (code === "EPIPE" || code === "ECONNRESET") return;
+      if (code !== "EAGAIN") throw writeError(stream, /** @type {Error} */ (error));
+      // Some process made the pipe non-blocking, and it is full: sleep for a millisecond.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/**
+ * @param {Stream} stream
+ * @param {Error} cause
+ */
+function writeError(stream, cause) {
+  const { FallowError } = require("./error.js");
+  return new FallowError({ code: "FALLOW_OUTPUT_FAILED", message: `cannot write to ${stream}: ${cause.message}` });
+}
+
+/**
+ * Runs a launcher's work and exits with the code it gives, or with an error on stderr.
+ * @param {() => Promise<number>} main
+ */
+async function runProgram(main) {
+  try {
+    process.exitCode = await main();
+  } catch (cause) {
+    const { message, help } = require("./error.js").FallowError.from(cause);
+    process.exitCode = EXIT_ERROR;
+    write("stderr", `error: ${message}\n${help ? `help: ${help}\n` : ""}`);
+  }
+}
+
+module.exports = { describeTerminal, runProgram, write };

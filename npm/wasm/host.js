@@ -1,0 +1,68 @@
+// What the wasm core asks of the world, answered by Node. wasm/src/host.rs is the other side, and reads the `code`
+// of whatever is thrown here. Every answer must equal that of the native `OsHost`.
+"use strict";
+
+const fs = require("node:fs");
+const { write } = require("../stdio.js");
+
+/** @param {fs.Dirent | fs.Stats} entry */
+function kindLetter(entry) {
+  if (entry.isFile()) return "f";
+  if (entry.isDirectory()) return "d";
+  return entry.isSymbolicLink() ? "l" : "s";
+}
+
+/** @param {string} code */
+function systemError(code) {
+  return Object.assign(new Error(code), { code });
+}
+
+module.exports = {
+  /**
+   * @param {string} path
+   * @param {number} maxBytes
+   */
+  read(path, maxBytes) {
+    const stats = fs.statSync(path);
+    if (!stats.isFile()) throw systemError("EINVAL");
+    if (stats.size > maxBytes) throw systemError("EFBIG");
+    return fs.readFileSync(path);
+  },
+
+  /**
+   * One string for the whole folder, since every value that crosses into wasm has a price.
+   * @param {string} dir
+   */
+  list(dir) {
+    const entries = fs.readdirSync(dir, { withFileTypes: true });
+    return entries.map((entry) => kindLetter(entry) + entry.name).join("/");
+  },
+
+  /** @param {string} path */
+  kind: (path) => kindLetter(fs.statSync(path)),
+
+  /** @param {string} path */
+  realPath: (path) => fs.realpathSync.native(path),
+
+  /**
+   * @param {string} program
+   * @param {string[]} args
+   * @param {string} cwd
+   */
+  run(program, args, cwd) {
+    const { spawnSync } = require("node:child_process");
+    const finished = spawnSync(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"], maxBuffer: Infinity });
+    if (finished.error) throw finished.error;
+    return finished;
+  },
+
+  cwd: () => process.cwd(),
+
+  /** @param {string} name */
+  env: (name) => process.env[name],
+
+  clockMs: () => performance.now(),
+
+  /** @param {string} text */
+  progress: (text) => write("stderr", text),
+};

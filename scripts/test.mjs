@@ -1,0 +1,77 @@
+// `npm test [-- step...]`: sets everything up, then runs every check, or the steps named.
+
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ENGINES } from "./lib/engines.mjs";
+import { pack } from "./lib/pack.mjs";
+import { CHECKOUT, announce, main, run, select } from "./lib/run.mjs";
+import { WASM_TARGET, installNodeModules, wasmEnvironment } from "./lib/setup.mjs";
+
+const WASM_CRATE = ["--package=fallow-wasm", `--target=${WASM_TARGET}`];
+const DENY_WARNINGS = ["--", "-D", "warnings"];
+
+/** In the order they run: quick checks first. */
+const STEPS = {
+  format() {
+    check("cargo", ["fmt", "--all", "--check"]);
+  },
+  lint() {
+    check(process.execPath, ["node_modules/oxlint/bin/oxlint", "--deny-warnings"]);
+    check("cargo", ["clippy", "--workspace", "--all-targets", ...DENY_WARNINGS]);
+    check("cargo", ["clippy", ...WASM_CRATE, "--all-targets", ...DENY_WARNINGS], wasmEnvironment());
+  },
+  rust() {
+    check("cargo", ["test", "--workspace"]);
+  },
+  wasm() {
+    // The release profile, because the engine needs its dependencies built that way in any case.
+    check("cargo", ["test", "--release", ...WASM_CRATE], wasmEnvironment());
+  },
+  async types() {
+    await ENGINES.wasm();
+    check(process.execPath, ["node_modules/typescript/bin/tsc"]);
+  },
+  async e2e() {
+    for (const build of Object.values(ENGINES)) await build();
+    const folder = mkdtempSync(join(tmpdir(), "fallow-pack-"));
+    try {
+      const env = { ...process.env, FALLOW_TEST_TARBALL: pack(folder) };
+      check(process.execPath, ["--test", "--test-reporter=spec", ...testFiles("tests", 1)], env);
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  },
+};
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+function check(program, args, env) {
+  run(program, args, { env, stdio: ["ignore", "inherit", "inherit"] });
+}
+
+/**
+ * Every `*.test.mjs` down to `depth` folders below; what lies deeper belongs to fixture projects.
+ * @param {string} folder
+ * @param {number} depth
+ * @returns {string[]}
+ */
+function testFiles(folder, depth) {
+  return readdirSync(join(CHECKOUT, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return depth > 0 ? testFiles(path, depth - 1) : [];
+    return entry.name.endsWith(".test.mjs") ? [path] : [];
+  });
+}
+
+await main(async () => {
+  const steps = select(STEPS, process.argv.slice(2));
+  installNodeModules();
+  for (const [name, step] of steps) {
+    announce(`Step: ${name}`);
+    await step();
+  }
+});

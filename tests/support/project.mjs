@@ -1,0 +1,94 @@
+// Projects on disk for one test run.
+
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "fallow-test-")));
+// One test runs as another user.
+chmodSync(scratch, 0o755);
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+let count = 0;
+
+/** Writes `files` (text, or an object for JSON) into a new folder, and gives its path. */
+export function project(files, name = "project") {
+  const root = join(scratch, String(++count), name);
+  mkdirSync(root, { recursive: true });
+  writeFiles(root, files);
+  return root;
+}
+
+export function writeFiles(root, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+const lines = (length, line) => Array.from({ length }, (_, index) => line(index)).join("\n");
+
+const tally = (name) => `export function ${name}(orders: number[]) {
+  let total = 0;
+${lines(12, (index) => `  total += (orders[${index}] * ${index + 2}) % ${index + 7};`)}
+  return total;
+}
+`;
+
+export const CLEAN = {
+  "package.json": { name: "clean", main: "src/index.ts" },
+  "src/index.ts": "export const answer = 42;\n",
+};
+
+/** Something for every analysis to find, and one file that none can read. */
+export const SHOP = {
+  "package.json": {
+    name: "shop",
+    main: "src/index.ts",
+    workspaces: ["packages/*"],
+    scripts: { seed: "node scripts/seed.js" },
+    dependencies: { "left-pad": "1.3.0", "@shop/money": "*" },
+    devDependencies: { "is-odd": "3.0.1", typescript: "6.0.3" },
+  },
+  "tsconfig.json": { compilerOptions: { paths: { "~/*": ["./src/*"] } } },
+  "packages/money/package.json": { name: "@shop/money", main: "index.ts" },
+  "packages/money/index.ts": "export const cents = 100;\n",
+  "scripts/seed.js": "console.log('seeded');\n",
+  "src/index.ts": `import { cents } from "@shop/money";
+import { vat } from "~/tax.js";
+import { cartTotal } from "./cart";
+import { invoiceTotal } from "./invoice";
+import { shippingZone } from "./shipping";
+import { ping } from "./ping";
+import "./missing";
+import "not-listed";
+console.log(cents, vat, cartTotal, invoiceTotal, shippingZone, ping);
+`,
+  "src/tax.ts": "export const vat = 21;\nexport const oldVat = 19;\nexport type Rate = number;\n",
+  "src/cart.ts": tally("cartTotal"),
+  "src/invoice.ts": tally("invoiceTotal"),
+  "src/shipping.ts": `export function shippingZone(code: number) {
+${lines(25, (index) => `  if (code === ${index}) return "zone ${index}";`)}
+}
+`,
+  "src/ping.ts": 'import { pong } from "./pong";\nexport const ping = (): unknown => pong;\n',
+  "src/pong.ts": 'import { ping } from "./ping";\nexport const pong = (): unknown => ping;\n',
+  "src/orphan.ts": "export const forgotten = true;\n",
+  "src/broken.ts": "export const = {;\n",
+};
+
+/** Enough unused files that the report outgrows any pipe, and the analysis any ping. */
+export const CROWD_SIZE = 3000;
+export const CROWD = {
+  ...CLEAN,
+  ...Object.fromEntries(Array.from({ length: CROWD_SIZE }, (_, index) => [`src/f${index}.ts`, tally(`f${index}`)])),
+};
+
+/** Each operation by its three names, and the type of its answer. */
+export const OPERATIONS = [
+  { command: ["dead-code"], tool: "analyze", function: "analyze", type: "CheckOutput" },
+  { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput" },
+  { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
+  { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
+  { command: [], function: "combined", type: "CombinedOutput" },
+];

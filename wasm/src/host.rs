@@ -1,0 +1,128 @@
+//! The core's [`Host`] on top of `npm/wasm/host.js`. Each question is one call into JavaScript.
+
+use std::io::{self, ErrorKind};
+
+use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type NodeHost;
+
+    #[wasm_bindgen(method, catch, js_name = read)]
+    fn js_read(this: &NodeHost, path: &str, max_bytes: f64) -> Result<Vec<u8>, SystemError>;
+
+    /// Entries joined by `/`, each the letter of its kind and then its name.
+    #[wasm_bindgen(method, catch, js_name = list)]
+    fn js_list(this: &NodeHost, dir: &str) -> Result<String, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = kind)]
+    fn js_kind(this: &NodeHost, path: &str) -> Result<char, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = realPath)]
+    fn js_real_path(this: &NodeHost, path: &str) -> Result<String, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = run)]
+    fn js_run(this: &NodeHost, program: &str, args: Vec<String>, cwd: &str) -> Result<Finished, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = cwd)]
+    fn js_cwd(this: &NodeHost) -> Result<String, SystemError>;
+
+    #[wasm_bindgen(method, js_name = env)]
+    fn js_env(this: &NodeHost, name: &str) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = clockMs)]
+    fn js_clock_ms(this: &NodeHost) -> f64;
+
+    /// Writes to stderr at once.
+    #[wasm_bindgen(method)]
+    pub fn progress(this: &NodeHost, text: &str);
+
+    type SystemError;
+
+    #[wasm_bindgen(method, getter)]
+    fn code(this: &SystemError) -> Option<String>;
+
+    type Finished;
+
+    #[wasm_bindgen(method, getter)]
+    fn status(this: &Finished) -> Option<i32>;
+
+    #[wasm_bindgen(method, getter)]
+    fn stdout(this: &Finished) -> Vec<u8>;
+
+    #[wasm_bindgen(method, getter)]
+    fn stderr(this: &Finished) -> Vec<u8>;
+}
+
+impl Host for NodeHost {
+    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
+        Ok(self.js_read(path, max_bytes as f64)?)
+    }
+
+    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
+        let listing = self.js_list(dir)?;
+        let entries = listing.split('/').filter_map(|entry| {
+            let mut chars = entry.chars();
+            Some(DirEntry { kind: kind_of(chars.next()?), name: chars.as_str().to_owned() })
+        });
+        Ok(entries.collect())
+    }
+
+    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
+        Ok(kind_of(self.js_kind(path)?))
+    }
+
+    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
+        Ok(SlashPath::new(&self.js_real_path(path)?))
+    }
+
+    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
+        let finished = self.js_run(program, args.iter().map(ToString::to_string).collect(), cwd)?;
+        Ok(ProcessOutput {
+            success: finished.status() == Some(0),
+            stdout: finished.stdout(),
+            stderr: finished.stderr(),
+        })
+    }
+
+    fn cwd(&self) -> SlashPath {
+        SlashPath::new(&self.js_cwd().unwrap_or_default())
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        self.js_env(name)
+    }
+
+    fn clock_ms(&self) -> f64 {
+        self.js_clock_ms()
+    }
+}
+
+fn kind_of(letter: char) -> EntryKind {
+    match letter {
+        'f' => EntryKind::File,
+        'd' => EntryKind::Dir,
+        'l' => EntryKind::Symlink,
+        _ => EntryKind::Special,
+    }
+}
+
+/// Sorts errors as the standard library does on a native host.
+impl From<SystemError> for io::Error {
+    fn from(error: SystemError) -> Self {
+        let kind = match error.code().unwrap_or_default().as_str() {
+            "ENOENT" => ErrorKind::NotFound,
+            "EACCES" | "EPERM" => ErrorKind::PermissionDenied,
+            "EISDIR" => ErrorKind::IsADirectory,
+            "ENOTDIR" => ErrorKind::NotADirectory,
+            "ENAMETOOLONG" => ErrorKind::InvalidFilename,
+            "EFBIG" | "ERR_FS_FILE_TOO_LARGE" => ErrorKind::FileTooLarge,
+            // The second is Node's word for a path that holds a NUL.
+            "EINVAL" | "ERR_INVALID_ARG_VALUE" => ErrorKind::InvalidInput,
+            _ => ErrorKind::Other,
+        };
+        kind.into()
+    }
+}
