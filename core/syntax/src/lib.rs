@@ -14,6 +14,7 @@ mod tokens;
 mod value;
 
 pub use complexity::*;
+pub use embedded::angular::{AngularTemplate, angular_template_script};
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
 pub use module::facts::*;

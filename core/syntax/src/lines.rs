@@ -13,15 +13,37 @@ pub struct LineIndex {
     /// The offset after each line break.
     breaks: Box<[u32]>,
     len: u32,
+    origins: Box<[Origin]>,
+}
+
+/// A piece of a template, which the parser saw at `start`, past the end of the text.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Origin {
+    pub start: u32,
+    pub source: u32,
+    pub len: u32,
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32 + 1).collect();
-        Self { breaks, len: text.len() as u32 }
+        Self { breaks, len: text.len() as u32, origins: Box::default() }
+    }
+
+    pub(crate) fn set_origins(&mut self, origins: Vec<Origin>) {
+        self.origins = origins.into();
+    }
+
+    /// The place in the text that the offset of a fact stands for. The two differ only for the code of a template.
+    pub fn source_offset(&self, offset: u32) -> u32 {
+        match self.origins[..self.origins.partition_point(|origin| origin.start <= offset)].last() {
+            Some(origin) => origin.source + (offset - origin.start).min(origin.len),
+            None => offset.min(self.len),
+        }
     }
 
     pub fn position(&self, offset: u32) -> Position {
+        let offset = self.source_offset(offset);
         let above = self.breaks.partition_point(|&start| start <= offset);
         let start = above.checked_sub(1).map_or(0, |line| self.breaks[line]);
         Position { line: above as u32 + 1, col: offset - start }

@@ -16,6 +16,9 @@ pub struct ModuleFacts {
     pub signature_mentions: Vec<SignatureMention>,
     /// Names that the file reads and never declares; a framework may import them behind its back.
     pub globals: Vec<Name>,
+    /// Components and directives that a template names and no binding matches, in PascalCase: `v-focus` is `VFocus`.
+    /// Sorted.
+    pub tags: Vec<Name>,
     /// Shell commands that the file runs.
     pub commands: Vec<String>,
     /// Hashes, by [`word_hash`], of the strings that could name a package. Sorted.
