@@ -1,1 +1,131 @@
-//! The module graph and the session that holds it.
+//! The module graph, and the [`Session`] that walks and parses a project once for every analysis.
+
+mod auto_imports;
+mod exports;
+mod load;
+mod module;
+mod roots;
+mod usage;
+
+use std::sync::OnceLock;
+
+use fallow_host::SlashPath;
+use fallow_project::{Diagnostic, Folder, Origin, Package, Project, Setup};
+use fallow_syntax::{Name, Wanted};
+use oxc_index::IndexVec;
+use rustc_hash::FxHashMap;
+
+pub use exports::{ExportIndex, ExportRef};
+pub use module::{Link, Module, ModuleId};
+pub use usage::{Liveness, Usage};
+
+pub struct Session {
+    pub project: Project,
+    /// The project's own source files by path, then any others that those lead to.
+    pub modules: IndexVec<ModuleId, Module>,
+    /// Empty unless modules were wanted.
+    pub setup: Setup,
+    /// Each stage with its milliseconds.
+    pub timings: Vec<(&'static str, f64)>,
+    by_path: FxHashMap<SlashPath, ModuleId>,
+    exports: OnceLock<ExportIndex>,
+    declared_modules: OnceLock<Vec<Name>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EntryPoint {
+    pub path: SlashPath,
+    pub source: String,
+    pub script: Option<String>,
+}
+
+impl Session {
+    pub fn load(project: Project, wanted: Wanted) -> Self {
+        let timings = vec![("discover", project.elapsed_ms)];
+        let (modules, by_path, exports, declared_modules) = Default::default();
+        let mut session =
+            Self { project, modules, setup: Setup::default(), timings, by_path, exports, declared_modules };
+        session.timed("parse", |session| session.parse_sources(wanted));
+        if wanted.modules {
+            session.timed("resolve", Self::link_modules);
+        }
+        session
+    }
+
+    fn timed(&mut self, stage: &'static str, work: impl FnOnce(&mut Self)) {
+        let started = self.project.host.clock_ms();
+        work(self);
+        self.timings.push((stage, self.project.host.clock_ms() - started));
+    }
+
+    /// The files that reports are about, sorted by path.
+    pub fn sources(&self) -> impl Iterator<Item = (ModuleId, &Module)> {
+        self.modules.iter_enumerated().take_while(|(_, module)| module.is_own)
+    }
+
+    pub fn sources_below(&self, dir: &str) -> &[Module] {
+        let own = &self.modules.raw[..self.modules.raw.partition_point(|module| module.is_own)];
+        let prefix = if dir.is_empty() { String::new() } else { format!("{dir}/") };
+        let from = &own[own.partition_point(|module| module.path.as_str() < prefix.as_str())..];
+        &from[..from.partition_point(|module| module.path.starts_with(&prefix))]
+    }
+
+    /// Names and patterns that `declare module` or an import map provides. Augmenting a package does not provide it.
+    pub fn declared_modules(&self) -> impl Iterator<Item = &str> {
+        let declared = self.declared_modules.get_or_init(|| {
+            let declaring = self.modules.iter().filter(|module| module.folder != Some(Folder::Fixtures));
+            declaring
+                .flat_map(|module| &module.facts.module.declared_modules)
+                .filter(|name| *name != "*")
+                .cloned()
+                .collect()
+        });
+        declared.iter().map(Name::as_str)
+    }
+
+    /// Whether a `fallow-ignore` comment hides the rule `id` at a place.
+    pub fn is_suppressed(&self, id: &str, path: &str, line: Option<u32>) -> bool {
+        self.module_at(path).is_some_and(|module| self.modules[module].facts.is_suppressed(id, line))
+    }
+
+    /// A manifest, config or folder of `package` that could not be understood.
+    pub fn setup_gap(&self, package: &Package) -> Option<&Diagnostic> {
+        let mut gaps =
+            self.project.diagnostics.iter().chain(&self.setup.diagnostics).filter(|gap| gap.degrades_analysis);
+        gaps.find(|gap| self.project.packages.owner(&SlashPath::new(&gap.path)).id == package.id)
+    }
+
+    pub fn module_at(&self, path: &str) -> Option<ModuleId> {
+        self.by_path.get(path).copied()
+    }
+
+    pub fn exports(&self) -> &ExportIndex {
+        self.exports.get_or_init(|| ExportIndex::new(&self.modules))
+    }
+
+    /// Gaps first, each group by path.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let of_files = self.modules.iter().filter_map(|module| module.diagnostic(&self.project));
+        let mut all: Vec<Diagnostic> =
+            self.project.diagnostics.iter().chain(&self.setup.diagnostics).cloned().chain(of_files).collect();
+        all.sort_by(|a, b| b.degrades_analysis.cmp(&a.degrades_analysis).then_with(|| a.cmp(b)));
+        all.dedup_by(|a, b| a.path == b.path && a.kind == b.kind && a.message == b.message);
+        all
+    }
+
+    /// Each entry file once, under its strongest reason.
+    pub fn entry_points(&self) -> Vec<EntryPoint> {
+        let mut entries: Vec<_> = self.entries().map(|(_, entry)| entry).collect();
+        entries.dedup_by_key(|entry| &entry.path);
+        let describe = |entry: &fallow_project::Entry| EntryPoint {
+            path: entry.path.clone(),
+            source: entry.origin.label(),
+            script: if let Origin::Script(name) = &entry.origin { Some(name.to_string()) } else { None },
+        };
+        entries.into_iter().map(describe).collect()
+    }
+
+    pub fn plugins(&self) -> Vec<&str> {
+        self.setup.plugins.iter().map(|name| name.as_str()).collect()
+    }
+}

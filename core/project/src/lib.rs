@@ -1,1 +1,134 @@
-//! A project as its files and manifests describe it.
+//! A project as its files, manifests and tool configs describe it: what is source, where execution starts, and what
+//! each specifier means. Nothing here looks inside ordinary source files or runs the project's code.
+
+mod config;
+mod conventions;
+mod data;
+mod diagnostic;
+mod glob;
+mod installed;
+mod listing;
+mod manifest;
+mod packages;
+pub mod plugins;
+mod resolve;
+mod setup;
+mod shell;
+mod tsconfig;
+mod walk;
+
+use std::io;
+use std::sync::Arc;
+
+use fallow_host::{EntryKind, Error, ErrorCode, Host, SlashPath, describe_io_error};
+
+pub use config::*;
+pub use conventions::{Folder, is_test_path};
+pub use diagnostic::{Diagnostic, DiagnosticKind};
+pub use glob::Globs;
+pub use installed::{Installed, InstalledPackage};
+pub use listing::{ListedFile, Listing, Visibility};
+pub use manifest::{Dependency, Manifest, Section};
+pub use packages::{Package, PackageId, Packages};
+pub use resolve::{Importer, Outcome, Resolution, Resolver, match_star};
+pub use setup::{AutoImport, Convention, Entry, Mention, Origin, PackageMention, Role, Setup};
+pub use tsconfig::{Tsconfig, Tsconfigs};
+
+const DEFAULT_MAX_FILE_SIZE_MB: u32 = 5;
+
+/// Hears the stage, how much of it is done, and its total.
+pub type Progress = Arc<dyn Fn(&'static str, usize, usize) + Send + Sync>;
+
+#[derive(Default, Clone)]
+pub struct OpenOptions {
+    pub root: Option<String>,
+    pub config: Option<String>,
+    pub max_file_size_mb: Option<u32>,
+    pub production: Option<bool>,
+    pub progress: Option<Progress>,
+}
+
+pub struct Project {
+    pub host: Arc<dyn Host>,
+    /// Absolute, with links resolved. Every other path in the core is relative to it.
+    pub root: SlashPath,
+    /// The top of the git work tree that holds the root.
+    pub repository: Option<SlashPath>,
+    excluded: Globs,
+    pub config: Config,
+    pub listing: Arc<Listing>,
+    pub packages: Packages,
+    /// The project's own plugins.
+    pub plugins: Vec<plugins::Plugin>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub max_file_size_mb: u32,
+    /// Only code that ships counts as a use.
+    pub production: bool,
+    pub progress: Option<Progress>,
+    /// How long opening took.
+    pub elapsed_ms: f64,
+}
+
+impl Project {
+    pub fn open(host: Arc<dyn Host>, options: &OpenOptions) -> Result<Self, Error> {
+        let started = host.clock_ms();
+        let root = find_root(&*host, options.root.as_deref().unwrap_or("."))?;
+        let repository = std::iter::once(root.as_str())
+            .chain(root.ancestors())
+            .map(SlashPath::new)
+            .find(|dir| host.kind(&dir.join(".git")).is_ok());
+        let (config, mut diagnostics) = Config::load(&*host, &root, options.config.as_deref())?;
+        let excluded = Globs::new(&config.ignore_patterns);
+        let ((listing, gaps), _) = fallow_host::parallel::join(
+            || walk::walk(&*host, &root, repository.as_ref(), &excluded),
+            plugins::built_in,
+        );
+        diagnostics.extend(gaps);
+        let mut project = Self {
+            production: options.production.unwrap_or(config.production),
+            max_file_size_mb: options.max_file_size_mb.unwrap_or(DEFAULT_MAX_FILE_SIZE_MB),
+            progress: options.progress.clone(),
+            listing: Arc::new(listing),
+            packages: Packages::default(),
+            plugins: Vec::new(),
+            elapsed_ms: 0.0,
+            host,
+            root,
+            repository,
+            excluded,
+            config,
+            diagnostics,
+        };
+        let (packages, gaps) = Packages::load(&project);
+        project.packages = packages;
+        project.diagnostics.extend(gaps);
+        project.plugins = plugins::load_external(&project)?;
+        project.elapsed_ms = project.host.clock_ms() - started;
+        Ok(project)
+    }
+
+    /// Whether `ignorePatterns` keeps a file out of the analysis.
+    pub fn is_excluded(&self, path: &str) -> bool {
+        self.listing
+            .get(path)
+            .map_or_else(|| self.excluded.matches(path), |file| file.visibility == Visibility::Excluded)
+    }
+
+    /// Reads a file within the size limit, which 0 lifts as far as 32-bit offsets allow.
+    pub fn read_text(&self, path: &SlashPath) -> io::Result<String> {
+        let megabytes = if self.max_file_size_mb == 0 { u32::MAX } else { self.max_file_size_mb };
+        self.host.read_text(&self.root.join(path), u64::from(megabytes.min(1024)) << 20)
+    }
+}
+
+fn find_root(host: &dyn Host, written: &str) -> Result<SlashPath, Error> {
+    let path = host.cwd().join(written);
+    let found = host.kind(&path).and_then(|kind| match kind {
+        EntryKind::Dir => host.list(&path).and_then(|_| host.real_path(&path)),
+        _ => Err(io::ErrorKind::NotADirectory.into()),
+    });
+    found.map_err(|cause| {
+        Error::new(ErrorCode::InvalidRoot, format!("cannot analyze '{written}': {}", describe_io_error(&cause)))
+            .with_help("Give the folder of the project, usually the one that holds package.json.")
+    })
+}

@@ -108,12 +108,29 @@ impl Scorer {
     }
 
     fn give_name<N: AsRef<str>>(&mut self, value: Option<&Expression>, name: impl FnOnce() -> Option<N>) {
-        let start = match value.map(Expression::get_inner_expression) {
-            Some(Expression::ArrowFunctionExpression(arrow)) => arrow.span.start,
-            Some(Expression::FunctionExpression(function)) => function.span.start,
-            _ => return,
-        };
-        self.given_names.extend(name().map(|name| (start, name.as_ref().into())));
+        if let Some(start) = value.and_then(function_start) {
+            self.given_names.extend(name().map(|name| (start, name.as_ref().into())));
+        }
+    }
+}
+
+/// Where the function that a value stands for starts, looking through wrappers such as `memo(...)`.
+fn function_start(value: &Expression) -> Option<u32> {
+    match value.get_inner_expression() {
+        Expression::ArrowFunctionExpression(arrow) => Some(arrow.span.start),
+        Expression::FunctionExpression(function) => Some(function.span.start),
+        Expression::CallExpression(call) if is_wrapper(&call.callee) => {
+            function_start(call.arguments.first()?.as_expression()?)
+        }
+        _ => None,
+    }
+}
+
+/// A method, such as `list.map`, usually returns something other than the function it is given.
+fn is_wrapper(callee: &Expression) -> bool {
+    match callee {
+        Expression::StaticMemberExpression(member) => member.object.is_specific_id("React"),
+        _ => callee.is_identifier_reference(),
     }
 }
 

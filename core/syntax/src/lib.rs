@@ -10,6 +10,7 @@ mod lines;
 mod module;
 mod nesting;
 mod parse;
+mod suppressions;
 mod tokens;
 mod value;
 
@@ -19,6 +20,7 @@ pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
 pub use module::facts::*;
 pub use nesting::MAX_NESTING;
+pub use suppressions::Suppression;
 pub use tokens::*;
 pub use value::{PROJECT_ROOT, Value, evaluate_module};
 
@@ -39,6 +41,7 @@ pub struct FileFacts {
     pub module: ModuleFacts,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
+    pub suppressions: Vec<Suppression>,
     pub problem: Option<Problem>,
 }
 
@@ -64,6 +67,7 @@ impl Problem {
 impl FileFacts {
     pub fn extract(text: &str, language: Language, wanted: Wanted) -> Self {
         let mut facts = Self { lines: LineIndex::new(text), ..Self::default() };
+        facts.suppressions = suppressions::extract(text, &facts.lines);
         match language {
             Language::Script(source_type) => facts.read_script(text, source_type, wanted),
             _ => embedded::extract(&mut facts, text, language, wanted),

@@ -215,7 +215,9 @@ impl Extractor<'_, '_> {
 
     pub(super) fn read_module_declaration(&mut self, module: &TSExternalModuleDeclaration) {
         self.facts.is_ambient = true;
-        self.facts.declared_modules.push(module.id.value.as_str().into());
+        if !self.semantic.nodes().program().body.iter().any(Statement::is_module_declaration) {
+ self.facts.declared_modules.push(module.id.value.as_str().into());
+ }
         let augmented = Import::new(&module.id.value, ImportKind::Static, module.id.span.start);
         let id = self.facts.imports.push(Import { timing: Timing::Never, optional: true, ..augmented });
         for statement in module.body.iter().flat_map(|block| &block.body) {

@@ -1,6 +1,7 @@
 //! What a file imports and exports, as written: nothing here is resolved.
 
 use oxc_index::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::Name;
@@ -34,6 +35,21 @@ pub struct ModuleFacts {
     pub has_shebang: bool,
 }
 
+impl ModuleFacts {
+    /// The top-level types that the signatures of `owners` name, directly or through other types.
+    pub fn types_in_signatures<'f>(&'f self, owners: impl Iterator<Item = &'f str>) -> FxHashSet<&'f str> {
+        let mut by_owner: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for mention in &self.signature_mentions {
+            by_owner.entry(&mention.owner).or_default().push(&mention.mentioned);
+        }
+        let (mut pending, mut found) = (owners.collect::<Vec<_>>(), FxHashSet::default());
+        while let Some(owner) = pending.pop() {
+            pending.extend(by_owner.remove(owner).into_iter().flatten().filter(|name| found.insert(*name)));
+        }
+        found
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Import {
     pub specifier: Name,
@@ -60,6 +76,12 @@ impl Import {
             optional: false,
             uses: Vec::new(),
         }
+    }
+
+    /// Whether the code is broken when the target is not there.
+    pub fn is_required(&self) -> bool {
+        use ImportKind::{Dynamic, Require, Star, Static, Style, Url};
+        !self.optional && matches!(self.kind, Static | Star | Dynamic | Require | Url | Style)
     }
 
     /// Anything the target exports may be read.
@@ -123,7 +145,7 @@ pub struct Use {
     pub reach: Reach,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reach {
     /// The name must exist, but nothing inside it is read.
     Name,
@@ -191,4 +213,10 @@ pub fn package_name(specifier: &str) -> &str {
 
 pub fn word_hash(word: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(word.as_bytes())
+}
+
+/// Whether an option of this name lists files or packages that a tool should leave alone, or merely look at.
+pub fn lists_exceptions(key: &str) -> bool {
+    ["ignore", "Ignore", "exclude", "Exclude"].iter().any(|word| key.contains(word))
+        || matches!(key, "files" | "overrides" | "coverage" | "collectCoverageFrom" | "name" | "title")
 }

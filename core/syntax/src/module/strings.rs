@@ -5,7 +5,7 @@ use oxc_ast::ast::{Argument, CallExpression, TemplateLiteral};
 use oxc_semantic::NodeId;
 
 use super::Extractor;
-use super::facts::{Import, ImportKind, ModuleFacts, package_name, word_hash};
+use super::facts::{Import, ImportKind, ModuleFacts, lists_exceptions, package_name, word_hash};
 use crate::SCRIPT_EXTENSIONS;
 
 const MAX_NAME_LENGTH: usize = 200;
@@ -41,7 +41,13 @@ impl Extractor<'_, '_> {
 
     /// Specifiers are read as imports, and printed text or a URL on some host names nothing in the project.
     fn is_accounted_for(&self, id: NodeId) -> bool {
-        match self.semantic.nodes().parent_kind(id) {
+        let nodes = self.semantic.nodes();
+        match nodes.parent_kind(id) {
+            AstKind::ArrayExpression(_) => match nodes.parent_kind(nodes.parent_id(id)) {
+                AstKind::ObjectProperty(option) => option.key.static_name().is_some_and(|key| lists_exceptions(&key)),
+                AstKind::CallExpression(call) => call.callee_name().is_some_and(lists_exceptions),
+                _ => false,
+            },
             AstKind::ImportDeclaration(_)
             | AstKind::ExportFromDeclaration(_)
             | AstKind::ExportAllDeclaration(_)

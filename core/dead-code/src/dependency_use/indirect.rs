@@ -1,0 +1,121 @@
+//! Uses that no import or config spells out: commands, peers of used packages, and global types.
+
+use fallow_project::{Dependency, Package, PackageId};
+
+use super::{Ledger, types_package};
+
+/// `@types` packages that declare globals rather than a module to import.
+const GLOBAL_TYPES: &[&str] = &[
+    "node",
+    "bun",
+    "deno",
+    "web",
+    "jest",
+    "mocha",
+    "jasmine",
+    "qunit",
+    "chrome",
+    "firefox-webext-browser",
+    "webpack-env",
+    "serviceworker",
+    "google.maps",
+    "gtag.js",
+    "jquery",
+    "cordova",
+    "office-js",
+];
+const PLATFORMS: &[&str] =
+    &["-linux-", "-darwin-", "-win32-", "-android-", "-freebsd-", "-wasm32-", "/linux-", "/darwin-", "/win32-"];
+
+impl<'s> Ledger<'s> {
+    pub(super) fn credit_indirect_uses(&mut self) {
+        for (package, dependency) in self.uncredited() {
+            // A loader picks its platform's binary package by a name that it computes.
+            let is_platform_build = PLATFORMS.iter().any(|platform| dependency.name.contains(platform));
+            if is_platform_build || self.is_run(package, dependency) || self.gives_global_types(package, dependency) {
+                self.used.insert((package.id, &dependency.name));
+            }
+        }
+        self.credit_peers();
+        for (package, name) in self.used.clone() {
+            self.credit(package, &types_package(name));
+        }
+    }
+
+    /// Commands of the root and its CI often run inside a workspace, through `--filter` or a working folder.
+    fn commands_near(&self, package: &Package) -> impl Iterator<Item = &'s str> {
+        let (packages, id) = (&self.session.project.packages, package.id);
+        let is_within =
+            move |inner: PackageId, outer: PackageId| packages.lineage(inner).any(|above| above.id == outer);
+        self.commands
+            .iter()
+            .filter(move |(runner, _)| is_within(*runner, id) || is_within(id, *runner))
+            .map(|(_, command)| *command)
+    }
+
+    /// The commands of a dependency: the ones on record, or else the names that such a package customarily uses.
+    pub(super) fn commands_of(&self, package: &Package, dependency: &Dependency) -> Vec<String> {
+        match self.installed.describe(package, dependency) {
+            Some(known) if !known.has_unnamed_binaries => known.binaries,
+            _ => {
+                let name = dependency.real_name();
+                let (scope, base) = name.trim_start_matches('@').split_once('/').unwrap_or(("", name));
+                let customary =
+                    [base, base.trim_end_matches("-cli"), if matches!(base, "cli" | "core") { scope } else { name }];
+                customary.map(str::to_owned).into()
+            }
+        }
+    }
+
+    fn is_run(&self, package: &Package, dependency: &Dependency) -> bool {
+        let provided = self.commands_of(package, dependency);
+        !provided.is_empty() && self.commands_near(package).any(|command| provided.iter().any(|name| name == command))
+    }
+
+    fn gives_global_types(&self, package: &Package, dependency: &Dependency) -> bool {
+        dependency.name.strip_prefix("@types/").is_some_and(|name| GLOBAL_TYPES.contains(&name))
+            && self.loads_all_types(package)
+    }
+
+    /// Whether the compiler loads every `@types` package that it finds for some code of `package`.
+    pub(super) fn loads_all_types(&self, package: &Package) -> bool {
+        let mut configs =
+            self.session.setup.tsconfigs.iter().filter(|config| config.path.below(&package.dir).is_some()).peekable();
+        configs.peek().is_none() || configs.any(|config| config.types.is_none())
+    }
+
+    /// A required peer of a used package is used, and may require peers in turn.
+    fn credit_peers(&mut self) {
+        let packages = &self.session.project.packages;
+        let mut in_question: Vec<PackageId> = self.uncredited().iter().map(|(package, _)| package.id).collect();
+        in_question.dedup();
+        let mut described = rustc_hash::FxHashSet::default();
+        loop {
+            let matters =
+                |id: PackageId| packages.lineage(id).any(|above| in_question.binary_search(&above.id).is_ok());
+            let fresh: Vec<_> =
+                self.used.iter().copied().filter(|used| matters(used.0) && described.insert(*used)).collect();
+            if fresh.is_empty() {
+                return;
+            }
+            for (id, name) in fresh {
+                let known = packages[id]
+                    .manifest
+                    .declarations(name)
+                    .first()
+                    .and_then(|dependency| self.installed.describe(&packages[id], dependency));
+                let Some(known) = known else { continue };
+                for peer in &known.peers {
+                    if known.optional_peers.contains(peer) {
+                        self.optional_peers
+                            .entry((id, peer.clone()))
+                            .and_modify(|user| *user = name.min(user))
+                            .or_insert(name);
+                    } else {
+                        self.credit(id, peer);
+                    }
+                }
+            }
+        }
+    }
+}

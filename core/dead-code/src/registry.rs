@@ -1,0 +1,65 @@
+//! The list of rules, and the report's arrays and counts, which derive from it.
+
+use fallow_findings::{Collector, Finding, Headline, Rule, Subject};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::Context;
+use crate::rules::*;
+
+/// Each line is the report's array, the type of its items, the rule and its check.
+macro_rules! rules {
+    ($($(#[$attribute:meta])* $array:ident: $subject:ident = $rule:path, $check:path;)*) => {
+        pub const RULES: &[&Rule] = &[$(&$rule),*];
+
+        #[derive(Debug, Clone, Serialize, Tsify)]
+        pub struct DeadCodeFindings {
+            $($(#[$attribute])* pub $array: Vec<Finding<$subject>>,)*
+        }
+
+        /// The length of each array. `unused_dependencies` also counts dev and optional ones.
+        #[derive(Debug, Clone, Serialize, Tsify)]
+        pub struct DeadCodeSummary {
+            pub total_issues: usize,
+            $(pub $array: usize,)*
+        }
+
+        impl DeadCodeFindings {
+            pub(crate) fn collect(context: &Context, collector: &Collector) -> Self {
+                Self { $($array: collector.collect(&$rule, || $check(context)),)* }
+            }
+
+            /// Drops the findings that lie wholly inside unused files, and counts them.
+            pub(crate) fn hide_inside(&mut self, is_unused: impl Fn(&str) -> bool) -> usize {
+                let (before, files) = (self.summary().total_issues, self.unused_files.clone());
+                $(self.$array.retain(|finding| !finding.subject.places().iter().all(|(path, _)| is_unused(path)));)*
+                self.unused_files = files;
+                before - self.summary().total_issues
+            }
+
+            pub(crate) fn summary(&self) -> DeadCodeSummary {
+                let mut summary = DeadCodeSummary { total_issues: 0 $(+ self.$array.len())*, $($array: self.$array.len(),)* };
+                summary.unused_dependencies += summary.unused_dev_dependencies + summary.unused_optional_dependencies;
+                summary
+            }
+
+            pub(crate) fn headlines(&self) -> Vec<Headline> {
+                let mut lines = Vec::new();
+                $(lines.extend(self.$array.iter().map(|finding| finding.headline(&$rule)));)*
+                lines
+            }
+        }
+    };
+}
+
+rules! {
+    unresolved_imports: UnresolvedImport = unresolved_import::RULE, unresolved_import::check;
+    unlisted_dependencies: UnlistedDependency = unlisted_dependency::RULE, unlisted_dependency::check;
+    unused_files: UnusedFile = unused_file::RULE, unused_file::check;
+    unused_dependencies: UnusedDependency = unused_dependency::RULE, unused_dependency::check;
+    unused_dev_dependencies: UnusedDependency = unused_dependency::DEV_RULE, unused_dependency::check_dev;
+    unused_optional_dependencies: UnusedDependency = unused_dependency::OPTIONAL_RULE, unused_dependency::check_optional;
+    unused_exports: UnusedExport = unused_export::RULE, unused_export::check_values;
+    unused_types: UnusedExport = unused_export::TYPE_RULE, unused_export::check_types;
+    circular_dependencies: CircularDependency = circular_dependency::RULE, circular_dependency::check;
+}

@@ -1,0 +1,131 @@
+//! Exported values and types that no used file imports.
+
+use fallow_graph::{ExportRef, Liveness, Module, ModuleId, Session};
+use fallow_syntax::{Export, ExportSource};
+use rustc_hash::FxHashSet;
+
+use super::prelude::*;
+
+pub(crate) const RULE: Rule = Rule {
+    id: "unused-export",
+    key: "unused-exports",
+    flag: "unused-exports",
+    title: "Unused exports",
+    why: "No used file imports this export.",
+    default: Severity::Error,
+};
+
+pub(crate) const TYPE_RULE: Rule = Rule {
+    id: "unused-type",
+    key: "unused-types",
+    flag: "unused-types",
+    title: "Unused types",
+    why: "No used file imports this type, and no used export has it in its signature.",
+    default: Severity::Error,
+};
+
+/// JSDoc tags by which an author says that an export is meant to be there.
+const KEEP_TAGS: &[&str] = &["public", "internal", "alpha", "beta", "expected-unused"];
+/// How many re-exports are followed to learn whether a name is a type.
+const MAX_HOPS: usize = 64;
+
+#[derive(Debug, Clone, Serialize, Tsify)]
+pub struct UnusedExport {
+    #[serde(flatten)]
+    pub location: Location,
+    pub export_name: String,
+    pub is_type_only: bool,
+    pub span_start: u32,
+    pub is_re_export: bool,
+    /// The file itself uses the declaration, so only the `export` can go.
+    pub used_in_file: bool,
+    #[serde(skip)]
+    imported_by_dead_code: bool,
+}
+
+pub(crate) fn check_values(context: &Context) -> Vec<Draft<UnusedExport>> {
+    check(context, false)
+}
+
+pub(crate) fn check_types(context: &Context) -> Vec<Draft<UnusedExport>> {
+    check(context, true)
+}
+
+fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
+    let mut drafts = Vec::new();
+    for (id, module) in context.reportable() {
+        let mut in_signatures = None;
+        for (export, facts) in module.facts.module.exports.iter_enumerated() {
+            let export = ExportRef { module: id, export };
+            let liveness = context.usage.export(export);
+            if liveness == Liveness::Used || is_kept(facts) || is_type(context.session, export) != types {
+                continue;
+            }
+            let in_signatures = in_signatures.get_or_insert_with(|| types_in_used_signatures(context, id, module));
+            if facts.name != "default" && facts.local_name().is_some_and(|name| in_signatures.contains(name)) {
+                continue;
+            }
+            let subject = UnusedExport {
+                location: locate(module, facts.offset),
+                export_name: facts.name.to_string(),
+                is_type_only: types,
+                span_start: facts.offset,
+                is_re_export: !matches!(facts.source, ExportSource::Local(_)),
+                used_in_file: facts.used_locally,
+                imported_by_dead_code: liveness == Liveness::UsedByDeadCode,
+            };
+            drafts.push(Draft::new(subject, context.usage.doubt(liveness)));
+        }
+    }
+    drafts
+}
+
+fn is_kept(export: &Export) -> bool {
+    export.pinned
+        || export.doc.as_ref().is_some_and(|doc| doc.names.iter().any(|tag| KEEP_TAGS.contains(&tag.as_str())))
+}
+
+/// A re-export need not say `type` to forward one.
+pub(crate) fn is_type(session: &Session, export: ExportRef) -> bool {
+    let facts = |export: ExportRef| &session.modules[export.module].facts.module.exports[export.export];
+    let forwarded = |export: &ExportRef| match &facts(*export).source {
+        ExportSource::Named(import, name) => {
+            session.find_export(*session.modules[export.module].links[*import].targets.first()?, name).first().copied()
+        }
+        _ => None,
+    };
+    std::iter::successors(Some(export), forwarded).take(MAX_HOPS).any(|export| facts(export).is_type)
+}
+
+/// The local names of the types that users of the module's used exports get to see.
+fn types_in_used_signatures<'m>(context: &Context, id: ModuleId, module: &'m Module) -> FxHashSet<&'m str> {
+    let facts = &module.facts.module;
+    let is_used = |export| context.usage.export(ExportRef { module: id, export }) == Liveness::Used;
+    let used = facts.exports.iter_enumerated().filter(|(export, facts)| is_used(*export) || is_kept(facts));
+    facts.types_in_signatures(used.map(|(_, export)| export.local_name().unwrap_or(&export.name)))
+}
+
+impl Subject for UnusedExport {
+    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+        vec![self.location.place()]
+    }
+
+    fn name(&self) -> String {
+        self.export_name.clone()
+    }
+
+    fn actions(&self, rule: &Rule) -> Vec<Action> {
+        let description = match (self.is_re_export, self.used_in_file) {
+            (true, _) => "Remove the re-export",
+            (_, true) => "Remove the export and keep the declaration, which this file uses",
+            _ => "Delete the declaration",
+        };
+        let remove = if self.imported_by_dead_code {
+            Action::manual("remove-export", description)
+                .with_note(Some("An unused file imports it; delete that file first."))
+        } else {
+            Action::mechanical("remove-export", description)
+        };
+        vec![remove, Action::suppress_line(rule.id)]
+    }
+}

@@ -1,0 +1,91 @@
+//! Finds an export by name, through `export *` chains of any depth.
+
+use std::sync::OnceLock;
+
+use fallow_syntax::{ExportId, ImportKind, Name};
+use oxc_index::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::{Module, ModuleId, Session};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExportRef {
+    pub module: ModuleId,
+    pub export: ExportId,
+}
+
+/// A name has several exports when stars clash, or lead to one file for each platform.
+type Table = FxHashMap<Name, SmallVec<[ExportRef; 1]>>;
+
+/// A table is built when a module is first asked about, so barrels that nobody imports from cost nothing.
+pub struct ExportIndex {
+    tables: IndexVec<ModuleId, OnceLock<Table>>,
+}
+
+impl ExportIndex {
+    pub(crate) fn new(modules: &IndexVec<ModuleId, Module>) -> Self {
+        Self { tables: modules.iter().map(|_| OnceLock::new()).collect() }
+    }
+}
+
+impl Session {
+    /// The exports that importing `name` from `module` reaches: its own, or those that its stars forward.
+    pub fn find_export(&self, module: ModuleId, name: &str) -> &[ExportRef] {
+        self.export_table(module).get(name).map_or(&[], |found| found)
+    }
+
+    /// Every export that can be imported from `module`, in no particular order.
+    pub fn visible_exports(&self, module: ModuleId) -> impl Iterator<Item = ExportRef> {
+        self.export_table(module).values().flatten().copied()
+    }
+
+    fn export_table(&self, module: ModuleId) -> &Table {
+        self.exports().tables[module].get_or_init(|| build_table(&self.modules, module))
+    }
+}
+
+enum Step {
+    Enter(ModuleId),
+    Leave(ModuleId),
+}
+
+fn build_table(modules: &IndexVec<ModuleId, Module>, top: ModuleId) -> Table {
+    let mut table = Table::default();
+    let mut seen = FxHashSet::default();
+    // A barrel's own export hides the same name further down; this counts such barrels on the current path.
+    let mut hidden: FxHashMap<&str, u32> = FxHashMap::default();
+    let mut steps = vec![Step::Enter(top)];
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(module) if seen.insert(module) => {
+                let exports = &modules[module].facts.module.exports;
+                for (export, facts) in exports.iter_enumerated() {
+                    // A star never forwards `default`.
+                    if (module == top || facts.name != "default")
+                        && hidden.get(facts.name.as_str()).is_none_or(|count| *count == 0)
+                    {
+                        table.entry(facts.name.clone()).or_default().push(ExportRef { module, export });
+                    }
+                }
+                let stars = modules[module].imports().filter(|(import, _)| import.kind == ImportKind::Star);
+                let mut below = stars.flat_map(|(_, link)| &link.targets).peekable();
+                if below.peek().is_some() {
+                    exports.iter().for_each(|export| *hidden.entry(&export.name).or_default() += 1);
+                    steps.push(Step::Leave(module));
+                    steps.extend(below.map(|&target| Step::Enter(target)));
+                }
+            }
+            Step::Enter(_) => {}
+            Step::Leave(module) => {
+                modules[module]
+                    .facts
+                    .module
+                    .exports
+                    .iter()
+                    .for_each(|export| *hidden.entry(&export.name).or_default() -= 1);
+            }
+        }
+    }
+    table
+}

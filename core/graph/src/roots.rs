@@ -1,0 +1,174 @@
+//! Where use begins: files that are surely run without an import, and files that may be.
+
+use fallow_host::SlashPath;
+use fallow_project::{DiagnosticKind, Entry, Folder, Origin, Outcome, Package, PackageId, Role, is_test_path};
+use fallow_syntax::{ImportKind, Language, is_declaration_file};
+use rustc_hash::FxHashSet;
+
+use crate::{Module, ModuleId, Session};
+
+/// Folders that a web server hands out as they are.
+const SERVED_FOLDERS: &[&str] = &["public", "static"];
+const SCRIPT_FOLDERS: &[&str] = &["scripts", "script", "tools", "bin", "tasks", "migrations", "seeds"];
+
+/// Files that may be used in a way we cannot follow.
+pub(crate) struct Doubt {
+    pub modules: Vec<ModuleId>,
+    pub reason: String,
+}
+
+impl Session {
+    /// The declared entry points, sorted by path. Production mode leaves out those of tests.
+    pub fn entries(&self) -> impl Iterator<Item = (ModuleId, &Entry)> {
+        let entries = self.setup.entries.iter().filter(|entry| !(self.project.production && entry.role == Role::Test));
+        entries.filter_map(|entry| Some((self.module_at(&entry.path)?, entry)))
+    }
+
+    /// Files that count as used for what they are or where they lie.
+    pub(crate) fn is_used_by_custom(&self, module: &Module) -> bool {
+        let top_folder =
+            || module.path.below(&self.project.packages[module.package].dir)?.split_once('/').map(|(top, _)| top);
+        let runs_own_tests = || {
+            module
+                .facts
+                .module
+                .imports
+                .iter()
+                .any(|import| matches!(import.specifier.as_str(), "node:test" | "bun:test"))
+        };
+        module.is_own
+            && (module.folder.is_some()
+                || module.language == Language::Html
+                || is_declaration_file(&module.path)
+                || top_folder().is_some_and(|top| SERVED_FOLDERS.contains(&top))
+                || (is_test_path(&module.path)
+                    && (runs_own_tests() || module.facts.module.globals.iter().any(|name| name == "Deno"))))
+    }
+
+    /// `is_reached` tells what is already known to be used.
+    pub(crate) fn doubts(&self, is_reached: impl Fn(ModuleId) -> bool) -> Vec<Doubt> {
+        let unreached: Vec<(ModuleId, &Module)> = self.sources().filter(|(id, _)| !is_reached(*id)).collect();
+        let mut doubts = Vec::new();
+        for (_, module) in self
+            .modules
+            .iter_enumerated()
+            .filter(|(id, module)| is_reached(*id) && module.folder != Some(Folder::Fixtures))
+        {
+            self.doubts_from(module, &unreached, &mut doubts);
+        }
+        let with_entries: FxHashSet<PackageId> = self
+            .entries()
+            .filter(|(_, entry)| entry.role == Role::Runtime)
+            .map(|(id, _)| self.modules[id].package)
+            .collect();
+        let configured = self.entries().any(|(_, entry)| entry.origin == Origin::Config("entry"));
+        for &(id, module) in &unreached {
+            let package = &self.project.packages[module.package];
+            let reason =
+                run_by_hand(module, package).map(str::to_owned).or_else(|| self.broken_setup(package)).or_else(|| {
+                    let manifest = package.manifest_path();
+                    (!configured && !with_entries.contains(&package.id))
+                        .then(|| format!("no entry point was found for {manifest}"))
+                });
+            doubts.extend(reason.map(|reason| Doubt { modules: vec![id], reason }));
+        }
+        doubts
+    }
+
+    /// What a used file might reach beyond its resolved imports.
+    fn doubts_from(&self, module: &Module, unreached: &[(ModuleId, &Module)], doubts: &mut Vec<Doubt>) {
+        let path = &module.path;
+        let among = |fits: &dyn Fn(&Module) -> bool| {
+            unreached.iter().filter(|(_, other)| fits(other)).map(|(id, _)| *id).collect()
+        };
+        if module.unreadable.is_some() {
+            let modules =
+                self.sources().filter(|(_, other)| other.package == module.package).map(|(id, _)| id).collect();
+            doubts.push(Doubt { modules, reason: format!("{path} could not be read and may use it") });
+        }
+        for (import, link) in module.imports() {
+            let specifier = &import.specifier;
+            let (modules, reason) = match import.kind {
+                ImportKind::Guess if !link.targets.is_empty() => {
+                    (link.targets.to_vec(), format!("{path} could not be parsed and may use it"))
+                }
+                ImportKind::PathString { anchored: true }
+                    if link.targets.is_empty() && (module.facts.module.has_computed_import || is_test_path(path)) =>
+                {
+                    let folder = path.dir().join(specifier);
+                    if path.below(&folder).is_some() {
+                        continue;
+                    }
+                    (
+                        among(&|other| other.path.below(&folder).is_some()),
+                        format!("{path} may load the files in {folder}"),
+                    )
+                }
+                ImportKind::Static | ImportKind::Star | ImportKind::Dynamic | ImportKind::Require
+                    if link.outcome == Outcome::Missing && !specifier.starts_with('.') =>
+                {
+                    let tail = specifier
+                        .split_once('/')
+                        .map_or(specifier.trim_start_matches(['#', '~', '$', '@']), |(_, tail)| tail);
+                    let named = self
+                        .sources()
+                        .filter(|(_, other)| other.package == module.package && ends_like(&other.path, tail));
+                    (
+                        named.map(|(id, _)| id).collect(),
+                        format!("the unresolved import '{specifier}' in {path} may mean it"),
+                    )
+                }
+                _ => continue,
+            };
+            doubts.push(Doubt { modules, reason });
+        }
+    }
+
+    fn broken_setup(&self, package: &Package) -> Option<String> {
+        let gap = self.setup_gap(package)?;
+        Some(match gap.kind {
+            DiagnosticKind::UnmappedEntryPoint => format!("{} has an entry point whose source was not found", gap.path),
+            _ => format!("{} could not be read and may lead to it", gap.path),
+        })
+    }
+}
+
+/// Whether `tail`, the end of a specifier, could name `path`.
+fn ends_like(path: &SlashPath, tail: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path.as_str(), |(stem, _)| stem);
+    let tail = tail.strip_suffix(".js").unwrap_or(tail);
+    [path.as_str(), stem, stem.trim_end_matches("/index")]
+        .iter()
+        .any(|name| name.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/')))
+}
+
+/// Why a file that nothing names may be in use all the same.
+fn run_by_hand(module: &Module, package: &Package) -> Option<&'static str> {
+    let inside = module.path.below(&package.dir).unwrap_or(&module.path);
+    let name = module.path.file_name();
+    let facts = &module.facts.module;
+    let is_shipped = || {
+        let covers =
+            |listed: &str| SlashPath::new(inside).below(&SlashPath::new(listed.trim_start_matches('/'))).is_some();
+        package.is_published()
+            && package.manifest.value.get("exports").is_none()
+            && !inside.starts_with("src/")
+            && package.manifest.value.texts("files").into_iter().any(covers)
+    };
+    if facts.has_shebang {
+        Some("it starts with #!, so it may be run by hand")
+    } else if is_test_path(name) {
+        Some("it is named like a test or story, though no runner's config includes it")
+    } else if name.contains(".config.") || name.contains(".conf.") || name.starts_with('.') {
+        Some("it is named like the config of a tool that has no plugin")
+    } else if module.language.is_script()
+        && inside.split('/').rev().skip(1).any(|folder| SCRIPT_FOLDERS.contains(&folder))
+        && !inside.starts_with("src/")
+    {
+        Some("it lies among scripts, which may be run by hand")
+    } else if is_shipped() {
+        Some("the package ships it, and has no `exports` to stop users from importing it")
+    } else {
+        None
+    }
+}

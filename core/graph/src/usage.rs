@@ -1,0 +1,237 @@
+//! Which files and exports are used, unused or unknown.
+//!
+//! Use spreads in three waves: from what surely runs, then from what may, then from what is left. Whatever a wave
+//! reaches first keeps that wave's verdict, so each later wave only pays for what is new.
+
+use fallow_project::{Origin, Role};
+use fallow_syntax::{ExportId, ExportSource, ImportKind, Name, Reach, UsePath};
+use oxc_index::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{ExportRef, ModuleId, Session};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Liveness {
+    Used,
+    /// Something we cannot follow may use it; [`Usage::doubt`] says what.
+    Unknown(u32),
+    /// Only unused files use it.
+    UsedByDeadCode,
+    Unused,
+}
+
+pub struct Usage {
+    pub modules: IndexVec<ModuleId, Liveness>,
+    exports: IndexVec<ModuleId, IndexVec<ExportId, Liveness>>,
+    reasons: Vec<String>,
+}
+
+enum Work {
+    Load(ModuleId),
+    Read(ModuleId, UsePath, Reach),
+}
+
+struct Spread<'s> {
+    session: &'s Session,
+    usage: Usage,
+    verdict: Liveness,
+    pending: Vec<Work>,
+    /// Reads that lead on to further reads, and so could go round in circles.
+    followed: FxHashSet<(ExportRef, UsePath, Reach)>,
+    read_whole: FxHashSet<ModuleId>,
+}
+
+impl Usage {
+    /// With `check_entries`, being an entry point does not count as a use of a file's exports.
+    pub fn compute(session: &Session, check_entries: bool) -> Self {
+        let mut spread = Spread::new(session);
+        spread.start_from_entries(check_entries);
+        spread.run(Liveness::Used);
+        spread.follow_auto_imports();
+
+        let mut reasons = FxHashMap::default();
+        for doubt in session.doubts(|module| spread.usage.modules[module] == Liveness::Used) {
+            let index = *reasons.entry(doubt.reason).or_insert_with_key(|reason| {
+                spread.usage.reasons.push(reason.clone());
+                spread.usage.reasons.len() as u32 - 1
+            });
+            doubt.modules.into_iter().for_each(|module| spread.use_whole(module));
+            spread.run(Liveness::Unknown(index));
+        }
+
+        let modules = spread.usage.modules.clone();
+        spread.pending.extend(session.modules.indices().map(Work::Load));
+        spread.run(Liveness::UsedByDeadCode);
+        Self { modules, ..spread.usage }
+    }
+
+    /// What a user of the project's packages can reach: the entries that manifests of published packages declare.
+    pub fn of_public_api(session: &Session) -> Self {
+        let mut spread = Spread::new(session);
+        let is_public = |module: ModuleId| session.project.packages[session.modules[module].package].is_published();
+        for (module, _) in session.entries().filter(|(module, entry)| {
+            matches!(entry.origin, Origin::Manifest(field) if field != "bin") && is_public(*module)
+        }) {
+            spread.pending.push(Work::Read(module, UsePath::new(), Reach::Whole));
+        }
+        spread.run(Liveness::Used);
+        spread.usage
+    }
+
+    pub fn export(&self, export: ExportRef) -> Liveness {
+        self.exports[export.module][export.export]
+    }
+
+    /// Why something is [`Liveness::Unknown`].
+    pub fn doubt(&self, liveness: Liveness) -> Option<&str> {
+        match liveness {
+            Liveness::Unknown(index) => Some(&self.reasons[index as usize]),
+            _ => None,
+        }
+    }
+}
+
+impl<'s> Spread<'s> {
+    fn new(session: &'s Session) -> Self {
+        let usage = Usage {
+            modules: session.modules.iter().map(|_| Liveness::Unused).collect(),
+            exports: session
+                .modules
+                .iter()
+                .map(|module| module.facts.module.exports.iter().map(|_| Liveness::Unused).collect())
+                .collect(),
+            reasons: Vec::new(),
+        };
+        Self {
+            session,
+            usage,
+            verdict: Liveness::Used,
+            pending: Vec::new(),
+            followed: FxHashSet::default(),
+            read_whole: FxHashSet::default(),
+        }
+    }
+
+    fn start_from_entries(&mut self, check_entries: bool) {
+        let session = self.session;
+        let mut with_convention = FxHashSet::default();
+        for convention in
+            session.setup.conventions.iter().filter(|convention| convention.is_exhaustive || check_entries)
+        {
+            let Some(module) = session.module_at(&convention.path) else { continue };
+            with_convention.insert(module);
+            let path = |name: &String| (name != "*").then(|| Name::from(name)).into_iter().collect();
+            self.pending.extend(convention.exports.iter().map(|name| Work::Read(module, path(name), Reach::Whole)));
+        }
+        for (module, entry) in session.entries() {
+            let is_plugin = matches!(entry.origin, Origin::Plugin(_));
+            if (is_plugin && with_convention.contains(&module))
+                || (check_entries && !is_plugin && entry.role == Role::Runtime)
+            {
+                self.pending.push(Work::Load(module));
+            } else {
+                self.use_whole(module);
+            }
+        }
+        for (id, module) in session.sources() {
+            if session.is_used_by_custom(module) {
+                self.use_whole(id);
+            } else if module.facts.module.is_ambient {
+                self.pending.push(Work::Load(id));
+            }
+        }
+    }
+
+    /// A framework imports these when code names them, and what it imports may name more.
+    fn follow_auto_imports(&mut self) {
+        let mut waiting = self.session.auto_imported();
+        loop {
+            let is_named = |candidate: &crate::auto_imports::Candidate| {
+                candidate.users.iter().any(|user| self.usage.modules[*user] == Liveness::Used)
+            };
+            let named: Vec<_> = waiting.extract_if(.., |candidate| is_named(candidate)).collect();
+            if named.is_empty() {
+                return;
+            }
+            for candidate in named {
+                self.pending.extend([
+                    Work::Load(candidate.module),
+                    Work::Read(candidate.module, candidate.export, Reach::Whole),
+                ]);
+            }
+            self.run(Liveness::Used);
+        }
+    }
+
+    fn use_whole(&mut self, module: ModuleId) {
+        self.pending.extend([Work::Load(module), Work::Read(module, UsePath::new(), Reach::Whole)]);
+    }
+
+    fn run(&mut self, verdict: Liveness) {
+        self.verdict = verdict;
+        while let Some(work) = self.pending.pop() {
+            match work {
+                Work::Load(module) => self.load(module),
+                Work::Read(module, path, reach) => self.read(module, &path, reach),
+            }
+        }
+    }
+
+    fn load(&mut self, id: ModuleId) {
+        if self.usage.modules[id] != Liveness::Unused {
+            return;
+        }
+        self.usage.modules[id] = self.verdict;
+        let module = &self.session.modules[id];
+        let follows_guesses = self.verdict != Liveness::Used;
+        for (import, link) in module.imports().filter(|(import, _)| import.kind != ImportKind::Guess || follows_guesses)
+        {
+            // A file that names its own path does not thereby use its exports.
+            for &target in link.targets.iter().filter(|&&target| {
+                target != id || !matches!(import.kind, ImportKind::PathString { .. } | ImportKind::Glob { .. })
+            }) {
+                if self.usage.modules[target] == Liveness::Unused {
+                    self.pending.push(Work::Load(target));
+                }
+                import.uses.iter().for_each(|used| self.read(target, &used.path, used.reach));
+            }
+        }
+        for (export, _) in module.facts.module.exports.iter_enumerated().filter(|(_, export)| export.pinned) {
+            self.mark(ExportRef { module: id, export }, &[], Reach::Whole);
+        }
+    }
+
+    fn read(&mut self, module: ModuleId, path: &[Name], reach: Reach) {
+        let session = self.session;
+        let Some((name, rest)) = path.split_first() else {
+            if reach == Reach::Whole && self.read_whole.insert(module) {
+                session.visible_exports(module).for_each(|export| self.mark(export, &[], Reach::Whole));
+            }
+            return;
+        };
+        let found = session.find_export(module, name);
+        found.iter().for_each(|&export| self.mark(export, rest, reach));
+        // To an `import`, the default export of a CommonJS module is its whole exports object.
+        if name == "default" && session.modules[module].facts.module.is_commonjs {
+            self.pending.push(Work::Read(module, rest.into(), reach));
+        }
+    }
+
+    fn mark(&mut self, export: ExportRef, rest: &[Name], reach: Reach) {
+        let liveness = &mut self.usage.exports[export.module][export.export];
+        if *liveness == Liveness::Unused {
+            *liveness = self.verdict;
+        }
+        let module = &self.session.modules[export.module];
+        let (import, name) = match &module.facts.module.exports[export.export].source {
+            ExportSource::Local(_) => return,
+            ExportSource::Named(import, name) => (import, Some(name)),
+            ExportSource::Namespace(import) => (import, None),
+        };
+        if self.followed.insert((export, rest.into(), reach)) {
+            let path: UsePath = name.into_iter().chain(rest).cloned().collect();
+            self.pending
+                .extend(module.links[*import].targets.iter().map(|&target| Work::Read(target, path.clone(), reach)));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Globs as JavaScript tools write them.
+
+use fallow_host::SlashPath;
+
+/// Patterns applied in order, where one that starts with `!` takes back earlier matches.
+#[derive(Debug, Clone, Default)]
+pub struct Globs {
+    patterns: Vec<(Glob, bool)>,
+}
+
+impl Globs {
+    pub fn new(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let parse = |pattern: &str| match pattern.strip_prefix('!') {
+            Some(negated) => (Glob::new(negated), false),
+            None => (Glob::new(pattern), true),
+        };
+        Self { patterns: patterns.into_iter().map(|pattern| parse(pattern.as_ref())).collect() }
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.patterns.iter().rev().find(|(glob, _)| glob.matches(path)).is_some_and(|(_, included)| *included)
+    }
+
+    /// Whether everything below a folder matches, so that it need not be walked.
+    pub(crate) fn covers_folder(&self, path: &str) -> bool {
+        self.patterns.iter().all(|(_, included)| *included)
+            && self.patterns.iter().any(|(glob, _)| glob.text.ends_with("/**") && glob.matches(&format!("{path}/*")))
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Glob {
+    text: String,
+    /// The longest text that every match contains. Looking for it first rules out most paths cheaply.
+    required: String,
+}
+
+impl Glob {
+    pub fn new(pattern: &str) -> Self {
+        let mut text = extglobs_to_braces(&pattern.replace('\\', "/"));
+        text = text.trim_start_matches("./").to_owned();
+        if text.ends_with('/') {
+            text += "**";
+        }
+        Self { required: longest_literal(&text).to_owned(), text }
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        if !path.contains(&self.required) {
+            return false;
+        }
+        match self.text.strip_prefix("**/").filter(|name| !name.contains('/') && !name.contains("**")) {
+            Some(name) => fast_glob::glob_match(name, path.rsplit('/').next().unwrap_or(path)),
+            None => fast_glob::glob_match(&self.text, path),
+        }
+    }
+}
+
+pub(crate) fn has_wildcards(text: &str) -> bool {
+    text.contains(['*', '?', '{', '[']) || text.contains("@(") || text.contains("+(")
+}
+
+/// Moves the plain folders at the start of `pattern` onto `dir`, whose own name may hold glob characters.
+pub(crate) fn anchor<'p>(dir: &SlashPath, pattern: &'p str) -> (SlashPath, &'p str) {
+    let plain =
+        pattern.match_indices('/').map(|(at, _)| at + 1).take_while(|&end| !has_wildcards(&pattern[..end])).last();
+    let (folders, rest) = pattern.split_at(plain.unwrap_or(0));
+    (dir.join(folders), rest)
+}
+
+/// `a.{b,c}` as `a.b` and `a.c`.
+pub(crate) fn expand_braces(pattern: &str) -> Vec<String> {
+    let innermost = pattern.find('}').and_then(|close| Some((pattern[..close].rfind('{')?, close)));
+    let Some((open, close)) = innermost else { return vec![pattern.to_owned()] };
+    let choices = pattern[open + 1..close].split(',');
+    choices.flat_map(|choice| expand_braces(&[&pattern[..open], choice, &pattern[close + 1..]].concat())).collect()
+}
+
+/// Rewrites `@(a|b)` and its kin as braces. Repetition counts as once, and `!(a)` as anything.
+fn extglobs_to_braces(pattern: &str) -> String {
+    let mut text = String::new();
+    let mut rest = pattern;
+    while let Some((before, (choices, after))) =
+        rest.split_once('(').and_then(|(before, inner)| Some((before, inner.split_once(')')?)))
+    {
+        let list = choices.replace('|', ",");
+        let head = before.strip_suffix(['@', '+', '?', '*', '!']);
+        text += head.unwrap_or(before);
+        text += &match before.chars().next_back().filter(|_| head.is_some()) {
+            Some('!') => "*".to_owned(),
+            Some('?' | '*') => format!("{{{list},}}"),
+            None if !choices.contains('|') => format!("({choices})"),
+            _ => format!("{{{list}}}"),
+        };
+        rest = after;
+    }
+    text + rest
+}
+
+fn longest_literal(pattern: &str) -> &str {
+    let mut depth = 0u32;
+    let is_break = |c: char| {
+        depth += u32::from(matches!(c, '{' | '['));
+        let inside = depth > 0;
+        depth = depth.saturating_sub(u32::from(matches!(c, '}' | ']')));
+        inside || matches!(c, '*' | '?' | '/')
+    };
+    pattern.split(is_break).max_by_key(|part| part.len()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Globs;
+
+    #[test]
+    fn extglobs_from_test_runners_match() {
+        let jest = Globs::new(["**/?(*.)+(spec|test).[jt]s?(x)"]);
+        assert!(jest.matches("src/a.test.tsx") && jest.matches("spec.js"));
+        assert!(!jest.matches("src/latest.ts"));
+    }
+
+    #[test]
+    fn later_patterns_win_and_plain_parentheses_are_text() {
+        let globs = Globs::new(["./app/(shop)/**", "!**/keep.ts", r"vendor\"]);
+        assert!(globs.matches("app/(shop)/a.ts") && globs.matches("vendor/x/keep.ts"));
+        assert!(!globs.matches("app/(shop)/keep.ts"));
+    }
+}

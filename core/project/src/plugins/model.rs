@@ -1,0 +1,191 @@
+//! The shape of a plugin.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Role;
+
+/// What one tool or framework does with a project.
+///
+/// A plugin applies to a package that depends on one of its `enablers`, passes its `detection` or runs one of its
+/// `binaries`, and to any folder that holds one of its `configPatterns`. Patterns are read from that folder, and may
+/// start with a `<variable>`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Plugin {
+    #[serde(default, rename = "$schema")]
+    pub schema: Option<String>,
+    pub name: String,
+    /// Dependency names. One that ends in `/` or `*` is a prefix. They count as used once a config or an entry is found.
+    #[serde(default)]
+    pub enablers: Vec<String>,
+    pub detection: Option<Detection>,
+    /// Each command that the tool provides, with the package it comes from.
+    #[serde(default)]
+    pub binaries: BTreeMap<String, String>,
+    /// Flags of those commands whose value is a config file.
+    #[serde(default)]
+    pub config_flags: Vec<String>,
+    /// The commands check, format or copy the files they are given, which makes no entry points of them.
+    #[serde(default)]
+    pub inspects_arguments: bool,
+    /// Config files, whose presence shows that the tool is in use.
+    #[serde(default)]
+    pub config_patterns: Vec<String>,
+    /// Config files that other tools use too, and that only count where the plugin applies for another reason.
+    #[serde(default)]
+    pub shared_config_patterns: Vec<String>,
+    /// Keys of package.json that hold the config.
+    #[serde(default)]
+    pub manifest_keys: Vec<String>,
+    /// The config files are shell scripts.
+    #[serde(default)]
+    pub shell: bool,
+    /// Folders that the config can move.
+    #[serde(default)]
+    pub variables: Vec<Variable>,
+    /// Dotted paths to parts of the config that are configs in their own right, such as `projects` or `overrides`.
+    #[serde(default)]
+    pub scopes: Vec<String>,
+    /// What to take from the config. Without any, and beside them, a string that is exactly the name of a dependency
+    /// or the path of a source file counts as a use of it.
+    #[serde(default)]
+    pub reads: Vec<Read>,
+    /// Files that the tool loads by itself. `!` leaves some out.
+    #[serde(default)]
+    pub entry_points: Vec<String>,
+    #[serde(default)]
+    pub entry_point_role: Role,
+    /// Further files that the tool loads, which are not part of what ships.
+    #[serde(default)]
+    pub always_used: Vec<String>,
+    /// Packages that the tool loads without being told. `*` at the end makes a prefix.
+    #[serde(default)]
+    pub tooling_dependencies: Vec<String>,
+    /// For a file extension, the packages that the tool needs in order to read such files.
+    #[serde(default)]
+    pub file_dependencies: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    pub used_exports: Vec<UsedExports>,
+    /// Class members that the framework calls.
+    #[serde(default)]
+    pub used_class_members: Vec<UsedMembers>,
+    /// Files whose component or exports code may use without an import.
+    #[serde(default)]
+    pub auto_imports: Vec<AutoImports>,
+    /// Import prefixes that the tool defines, each with the path it stands for.
+    #[serde(default)]
+    pub aliases: BTreeMap<String, String>,
+    /// Specifiers, with at most one `*`, that the tool answers itself.
+    #[serde(default)]
+    pub virtual_modules: Vec<String>,
+    /// What may stand between a file's name and its extension, such as `.ios`.
+    #[serde(default)]
+    pub platform_suffixes: Vec<String>,
+    #[serde(skip)]
+    pub is_external: bool,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Detection {
+    Dependency { package: String },
+    FileExists { pattern: String },
+    All { conditions: Vec<Detection> },
+    Any { conditions: Vec<Detection> },
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Variable {
+    pub name: String,
+    /// Dotted paths in the config; the first that holds a string wins.
+    #[serde(default)]
+    pub at: Vec<String>,
+    /// The first of these that exists, or else the last.
+    pub default: Vec<String>,
+    /// The folder that a value from the config is relative to.
+    pub base: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Read {
+    /// Dotted paths in the config. `*` is any key; lists, conditions and wrapping calls are searched through.
+    /// The empty path is the whole config.
+    pub at: Vec<String>,
+    #[serde(rename = "as")]
+    pub kind: ReadKind,
+    /// Takes the keys of an object rather than its values.
+    #[serde(default)]
+    pub keys: bool,
+    /// Looks, at any depth, for calls of these functions and reads their arguments.
+    #[serde(default)]
+    pub calls: Vec<String>,
+    /// What applies when the config says nothing.
+    #[serde(default)]
+    pub default: Vec<String>,
+    /// The folder that paths are relative to; the plugin's folder by default.
+    pub base: Option<String>,
+    /// The plugin's `entryPointRole` by default for `entry`, and `support` otherwise.
+    pub role: Option<Role>,
+    /// Further spellings of each value, in which `{}` stands for it.
+    #[serde(default)]
+    pub names: Vec<String>,
+    /// Shorthand as ESLint and Babel have it: with `eslint-plugin`, `a` is also `eslint-plugin-a`, `@s` is
+    /// `@s/eslint-plugin`, and `@s/a` is `@s/eslint-plugin-a`.
+    pub prefix: Option<String>,
+    /// Reads only the values that start with this, and without it.
+    pub strip: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ReadKind {
+    /// Paths or globs of files that the tool loads.
+    Entry,
+    /// Regular expressions for the paths of files that the tool loads.
+    EntryRegex,
+    /// Specifiers of files or packages. Of a list inside a list, only the first item counts.
+    Module,
+    /// Further config files of the same tool.
+    Config,
+    Command,
+    /// An object from prefix to path, or a list of `{ find, replacement }`.
+    Alias,
+    /// An object from regular expression to path.
+    RegexAlias,
+    /// Specifiers that the tool leaves for the runtime to answer.
+    Virtual,
+}
+
+/// The exports that a framework reads from some files.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UsedExports {
+    pub pattern: String,
+    pub exports: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum UsedMembers {
+    /// A name or glob, on any class.
+    Anywhere(String),
+    Inherited {
+        extends: Option<String>,
+        implements: Option<String>,
+        members: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AutoImports {
+    pub patterns: Vec<String>,
+    /// Each file is a component that templates name after its path; otherwise code names the file's exports.
+    #[serde(default)]
+    pub components: bool,
+}

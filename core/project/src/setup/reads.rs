@@ -1,0 +1,374 @@
+//! Applies one plugin in one folder: reads its config and collects what the plugin says follows.
+
+use fallow_host::{SlashPath, describe_io_error};
+use fallow_syntax::{Language, PROJECT_ROOT, Value};
+
+use super::activation::{Config, Instance};
+use super::{AutoImport, Convention, Origin, Pending, Reference, Role, Uses, matching_files};
+use crate::data::read_value;
+use crate::plugins::{Plugin, Read, ReadKind};
+use crate::resolve::{Alias, Scope};
+use crate::{Diagnostic, DiagnosticKind, Folder, PackageId, Project, glob, shell};
+
+pub(super) struct Applied<'a> {
+    pub plugin: &'a Plugin,
+    pub dir: SlashPath,
+    pub scope: Scope,
+    pub pending: Vec<Pending>,
+    pub uses: Uses,
+    pub conventions: Vec<Convention>,
+    pub auto_imports: Vec<AutoImport>,
+    pub further_configs: Vec<Instance<'a>>,
+    pub gap: Option<Diagnostic>,
+}
+
+struct Reader<'a, 'p> {
+    project: &'p Project,
+    package: PackageId,
+    variables: Vec<(&'a str, SlashPath)>,
+    out: Applied<'a>,
+}
+
+pub(super) fn apply<'a>(project: &Project, Instance { plugin, dir, config }: Instance<'a>) -> Applied<'a> {
+    let package = project.packages.owner(&dir).id;
+    let out = Applied {
+        plugin,
+        dir,
+        scope: Scope::default(),
+        pending: Vec::new(),
+        uses: Uses::default(),
+        conventions: Vec::new(),
+        auto_imports: Vec::new(),
+        further_configs: Vec::new(),
+        gap: None,
+    };
+    let mut reader = Reader { project, package, variables: Vec::new(), out };
+    let value = reader.load(&config);
+    reader.set_variables(&value);
+    reader.apply_conventions(matches!(config, Config::File(_) | Config::ManifestKey(_)));
+    reader.read_config(&value);
+    if plugin.reads.iter().all(|read| read.kind != ReadKind::Command) && !matches!(config, Config::SharedFile(_)) {
+        reader.read_any_strings(&value);
+    }
+    let outer = reader.variables.clone();
+    for part in plugin
+        .scopes
+        .iter()
+        .flat_map(|path| value.select(path))
+        .flat_map(Value::items)
+        .filter(|part| !part.entries().is_empty())
+    {
+        reader.set_variables(part);
+        reader.read_config(part);
+        reader.variables.clone_from(&outer);
+    }
+    reader.out
+}
+
+impl<'a> Reader<'a, '_> {
+    fn load(&mut self, config: &Config) -> Value {
+        let path = match config {
+            Config::Defaults => return Value::Unknown,
+            Config::ManifestKey(key) => {
+                return Value::OneOf(
+                    self.project.packages[self.package].manifest.value.select(key).into_iter().cloned().collect(),
+                );
+            }
+            Config::File(path) | Config::SharedFile(path) => path,
+        };
+        self.push(Reference::Files(vec![(path.clone(), String::new(), false)]), Role::Support);
+        let loaded = if self.out.plugin.shell {
+            let script = self.project.read_text(path).map_err(|cause| describe_io_error(&cause).to_owned());
+            script.map(|script| self.run(&script, &self.out.dir.clone(), Role::Support)).map(|()| Value::Unknown)
+        } else {
+            read_value(self.project, path)
+        };
+        loaded.unwrap_or_else(|cause| {
+            let message =
+                format!("The files and packages that this config names are unknown: {cause}. Correct the file.");
+            let report = if Folder::of(path) == Some(Folder::Fixtures) { Diagnostic::remark } else { Diagnostic::gap };
+            self.out.gap = Some(report(path, DiagnosticKind::InvalidToolConfig, message));
+            Value::Unknown
+        })
+    }
+
+    /// A part of the config inherits each variable that it does not set.
+    fn set_variables(&mut self, config: &Value) {
+        for variable in &self.out.plugin.variables {
+            let written = variable.at.iter().find_map(|path| config.text(path));
+            let dir = match written {
+                Some(text) => self.path(&self.base(variable.base.as_deref()), text),
+                None if self.variables.iter().any(|(name, _)| *name == variable.name) => continue,
+                None => {
+                    let defaults: Vec<SlashPath> =
+                        variable.default.iter().map(|text| self.path(&self.out.dir, text)).collect();
+                    defaults
+                        .iter()
+                        .find(|dir| self.project.listing.has_dir(dir))
+                        .or(defaults.last())
+                        .unwrap_or(&self.out.dir)
+                        .clone()
+                }
+            };
+            self.variables.push((&variable.name, dir));
+        }
+    }
+
+    /// The folder that `text` starts from, and the rest of it.
+    fn split<'t>(&self, base: &SlashPath, text: &'t str) -> (SlashPath, &'t str) {
+        if let Some(rest) = text.strip_prefix(PROJECT_ROOT) {
+            return (SlashPath::default(), rest.trim_start_matches('/'));
+        }
+        let by_variable = text.strip_prefix('<').and_then(|text| text.split_once('>')).and_then(|(name, rest)| {
+            Some((self.variables.iter().rev().find(|(known, _)| *known == name)?.1.clone(), rest))
+        });
+        let (dir, rest) = by_variable.unwrap_or_else(|| (base.clone(), text));
+        (dir, rest.trim_start_matches('/'))
+    }
+
+    fn path(&self, base: &SlashPath, text: &str) -> SlashPath {
+        let (dir, rest) = self.split(base, text);
+        dir.join(rest)
+    }
+
+    fn base(&self, written: Option<&str>) -> SlashPath {
+        self.path(&self.out.dir, written.unwrap_or_default())
+    }
+
+    fn patterns(&self, base: &SlashPath, texts: &[impl AsRef<str>]) -> Vec<(SlashPath, String, bool)> {
+        let pattern = |text: &str| {
+            let (dir, rest) = self.split(base, text.trim_start_matches('!'));
+            (dir, rest.to_owned(), text.starts_with('!'))
+        };
+        texts.iter().map(|text| pattern(text.as_ref())).collect()
+    }
+
+    fn files(&self, patterns: &[impl AsRef<str>]) -> Vec<SlashPath> {
+        matching_files(self.project, &self.patterns(&self.out.dir, patterns))
+    }
+
+    fn push(&mut self, reference: Reference, role: Role) {
+        self.out.pending.push(Pending {
+            reference,
+            role,
+            origin: Origin::Plugin(self.out.plugin.name.as_str().into()),
+        });
+    }
+
+    fn run(&mut self, script: &str, cwd: &SlashPath, role: Role) {
+        for call in shell::invocations(script, cwd) {
+            self.push(Reference::Run { call, package: self.package }, role);
+        }
+    }
+
+    fn apply_conventions(&mut self, is_configured: bool) {
+        let (plugin, dir) = (self.out.plugin, self.out.dir.clone());
+        let entries = self.files(&plugin.entry_points);
+        let is_in_use = is_configured || !entries.is_empty();
+        for (files, role) in [(entries, plugin.entry_point_role), (self.files(&plugin.always_used), Role::Support)] {
+            self.push(Reference::Files(files.into_iter().map(|file| (file, String::new(), false)).collect()), role);
+        }
+        let below = self.project.listing.files_below(&dir);
+        let for_files = plugin.file_dependencies.iter().filter(|(extension, _)| {
+            below.iter().any(|file| file.path.ends_with(*extension) && file.path.extension() == *extension)
+        });
+        let enablers = plugin.enablers.iter().filter(|name| is_in_use && !name.ends_with(['/', '*']));
+        for name in plugin.tooling_dependencies.iter().chain(enablers).chain(for_files.flat_map(|(_, names)| names)) {
+            self.out.uses.mention(self.package, name);
+        }
+        for used in &plugin.used_exports {
+            let conventions = self.files(&[&used.pattern]).into_iter().map(|path| Convention {
+                path,
+                exports: used.exports.clone(),
+                is_exhaustive: plugin.is_external,
+            });
+            self.out.conventions.extend(conventions);
+        }
+        for automatic in &plugin.auto_imports {
+            for (base, pattern, _) in self.patterns(&dir, &automatic.patterns) {
+                let component_root = automatic.components.then(|| glob::anchor(&base, &pattern).0);
+                let files = self.project.listing.glob(&base, &pattern).into_iter();
+                self.out.auto_imports.extend(files.map(|path| AutoImport {
+                    scope: dir.clone(),
+                    path: path.clone(),
+                    component_root: component_root.clone(),
+                }));
+            }
+        }
+        let aliases: Vec<Alias> = plugin
+            .aliases
+            .iter()
+            .map(|(name, target)| Alias::prefix(name, &rooted(&self.path(&dir, target))))
+            .collect();
+        self.out.scope = Scope {
+            aliases,
+            virtual_modules: plugin.virtual_modules.clone(),
+            platform_suffixes: plugin.platform_suffixes.clone(),
+        };
+    }
+
+    fn read_config(&mut self, config: &Value) {
+        for read in &self.out.plugin.reads {
+            let values: Vec<&Value> = read.at.iter().flat_map(|path| config.select(path)).collect();
+            let base = self.base(read.base.as_deref());
+            if matches!(read.kind, ReadKind::Alias | ReadKind::RegexAlias) {
+                values
+                    .into_iter()
+                    .flat_map(Value::items)
+                    .for_each(|value| self.read_aliases(value, &base, read.kind == ReadKind::RegexAlias));
+                continue;
+            }
+            let (mut texts, is_complete) = strings_of(&values, read);
+            if values.is_empty() || !is_complete {
+                texts.extend(read.default.iter().map(String::as_str));
+            }
+            let texts: Vec<String> = texts.into_iter().flat_map(|text| spellings(text, read)).collect();
+            self.use_texts(read, &base, &texts);
+        }
+    }
+
+    fn use_texts(&mut self, read: &Read, base: &SlashPath, texts: &[String]) {
+        let (plugin, role) = (self.out.plugin, read.role.unwrap_or_default());
+        let entry_role = read.role.unwrap_or(plugin.entry_point_role);
+        match read.kind {
+            ReadKind::Entry => self.push(Reference::Files(self.patterns(base, texts)), entry_role),
+            ReadKind::EntryRegex => {
+                let regexes: Vec<_> =
+                    texts.iter().filter_map(|text| regex_lite::Regex::new(&text.replace("\\/", "/")).ok()).collect();
+                let files = self
+                    .project
+                    .listing
+                    .files_below(base)
+                    .iter()
+                    .filter(|file| regexes.iter().any(|regex| regex.is_match(&format!("/{}", file.path))));
+                self.push(
+                    Reference::Files(files.map(|file| (file.path.clone(), String::new(), false)).collect()),
+                    entry_role,
+                );
+            }
+            ReadKind::Module => texts.iter().for_each(|text| self.use_module(base, text, role)),
+            ReadKind::Config => {
+                for path in matching_files(self.project, &self.patterns(base, texts)) {
+                    self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::File(path) });
+                }
+            }
+            ReadKind::Command => texts.iter().for_each(|text| self.run(text, base, role)),
+            ReadKind::Virtual => self.out.scope.virtual_modules.extend(texts.iter().cloned()),
+            ReadKind::Alias | ReadKind::RegexAlias => {}
+        }
+    }
+
+    fn use_module(&mut self, base: &SlashPath, text: &str, role: Role) {
+        let (dir, rest) = self.split(base, text);
+        let specifier = if text.starts_with(['<', '/']) { format!("./{rest}") } else { rest.to_owned() };
+        self.push(Reference::Module { from: dir.join("package.json"), specifier }, role);
+    }
+
+    fn read_aliases(&mut self, value: &Value, base: &SlashPath, keys_are_regexes: bool) {
+        let pairs: Vec<(Value, &Value)> = match value.get("find").zip(value.get("replacement")) {
+            Some((find, replacement)) => vec![(find.clone(), replacement)],
+            None => value.entries().into_iter().map(|(key, target)| (Value::Text(key.to_owned()), target)).collect(),
+        };
+        for (find, targets) in pairs {
+            let targets = targets.texts("");
+            // Where the alias leads is unknown, but it is no package, and not missing either.
+            if let Some(name) = find.as_text().filter(|_| targets.is_empty() && !keys_are_regexes) {
+                self.out.scope.virtual_modules.extend([name.to_owned(), format!("{}/*", name.trim_end_matches('/'))]);
+            }
+            for target in targets {
+                let is_path = target.starts_with(['.', '/', '<'])
+                    || self.project.listing.has_dir(&base.join(target.split('/').next().unwrap_or(target)));
+                let slash = if target.ends_with('/') { "/" } else { "" };
+                let replacement = if is_path { rooted(&self.path(base, target)) + slash } else { target.to_owned() };
+                self.out.scope.aliases.extend(match &find {
+                    Value::Text(name) if !keys_are_regexes => Some(Alias::prefix(name, &replacement)),
+                    Value::Text(pattern) | Value::Regex(pattern) => {
+                        Alias::regex(pattern, &replacement, keys_are_regexes)
+                    }
+                    _ => None,
+                });
+                // A stand-in for assets or for another package's imports is reached by no import that we resolve.
+                if !is_path || (Language::of(&SlashPath::new(target)).is_some() && !target.contains('$')) {
+                    self.use_module(base, target, Role::Support);
+                }
+            }
+        }
+    }
+
+    /// Tools have more options than a plugin lists, and a string that names a dependency or a file is rarely chance.
+    fn read_any_strings(&mut self, config: &Value) {
+        let mut pending = vec![config];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Object(entries) => pending.extend(
+                    entries.iter().filter(|(key, _)| !fallow_syntax::lists_exceptions(key)).map(|(_, value)| value),
+                ),
+                Value::List(items) | Value::OneOf(items) | Value::Call { arguments: items, .. } => {
+                    pending.extend(items)
+                }
+                Value::Text(text) if text.contains([' ', '*', '\n']) => {}
+                Value::Text(text) if Language::of(&SlashPath::new(text)).is_some() => {
+                    self.use_module(&self.out.dir.clone(), text, Role::Support)
+                }
+                Value::Text(text) => {
+                    self.out.uses.mention(self.package, text.rsplit("node_modules/").next().unwrap_or(text))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn rooted(path: &SlashPath) -> String {
+    format!("{PROJECT_ROOT}/{}", path.as_str())
+}
+
+/// The strings that `values` hold for `read`, and whether those are all: part of a list may be computed.
+fn strings_of<'v>(values: &[&'v Value], read: &Read) -> (Vec<&'v str>, bool) {
+    let mut items: Vec<&Value> = values.iter().flat_map(|value| value.items()).collect();
+    if !read.calls.is_empty() {
+        let arguments = |value: &'v Value| match value {
+            Value::Call { callee, arguments } if read.calls.contains(callee) => arguments.as_slice(),
+            _ => &[],
+        };
+        items = items.into_iter().flat_map(Value::descendants).flat_map(arguments).flat_map(Value::items).collect();
+    }
+    let (mut texts, mut is_complete) = (Vec::new(), true);
+    for item in items {
+        match item {
+            Value::Text(text) | Value::Regex(text) => texts.push(text.as_str()),
+            Value::List(tuple) if read.kind == ReadKind::Module => texts.extend(tuple.first().and_then(Value::as_text)),
+            Value::List(_) => texts.extend(item.texts("")),
+            Value::Object(entries) if read.keys => texts.extend(entries.iter().map(|(key, _)| key.as_str())),
+            Value::Object(_) if read.kind != ReadKind::Module && read.calls.is_empty() => texts.extend(item.texts("*")),
+            Value::Unknown | Value::Call { .. } => is_complete = false,
+            _ => {}
+        }
+    }
+    (texts, is_complete)
+}
+
+/// Every name or path that a value may stand for. Naming one that does not exist does no harm.
+fn spellings(text: &str, read: &Read) -> Vec<String> {
+    let Some(text) = read.strip.as_ref().map_or(Some(text), |start| text.strip_prefix(start)) else {
+        return Vec::new();
+    };
+    let mut all: Vec<String> = read.names.iter().map(|name| name.replace("{}", text)).collect();
+    if let Some(prefix) = read.prefix.as_ref().filter(|_| !text.starts_with(['.', '/', '<'])) {
+        let mut parts = text.split('/');
+        match (parts.next().unwrap_or(text), parts.next()) {
+            (scope, name) if scope.starts_with('@') => {
+                all.push(format!("{scope}/{prefix}"));
+                all.extend(name.map(|name| format!("{scope}/{prefix}-{name}")));
+            }
+            (name, _) => all.push(format!("{prefix}-{name}")),
+        }
+    }
+    // With shorthand, `react` means the plugin and not the package of that name.
+    if read.prefix.as_ref().is_none_or(|prefix| {
+        text.starts_with(['.', '/', '<', '@']) || text.contains(prefix.rsplit('-').next().unwrap_or(prefix))
+    }) {
+        all.push(text.to_owned());
+    }
+    all
+}
