@@ -3,19 +3,29 @@
 use std::sync::Arc;
 
 use fallow_host::Host;
+use fallow_project::Progress;
 
 pub struct Context {
     pub host: Arc<dyn Host>,
+    /// The folder to analyze when the request names none.
+    pub root: Option<String>,
     pub policy: Policy,
+    pub progress: Option<Progress>,
+    /// The process ends after this request, so freeing memory would only delay the answer.
+    pub one_shot: bool,
 }
 
+/// The facts about a caller that bear on the verdict.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Policy {
+    /// Every finding fails the run, whatever its severity.
     pub fail_on_issues: bool,
+    /// A person reads the report, not a program.
+    pub for_person: bool,
 }
 
 impl Context {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, policy: Policy::default() }
+        Self { host, root: None, policy: Policy::default(), progress: None, one_shot: false }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tsify::Tsify;
 
-use crate::Context;
+use crate::{Context, ReportFooter};
 
 pub trait Operation {
     /// The name of the MCP tool; in camel case, the name of the Node function.
@@ -23,6 +23,11 @@ pub trait Operation {
     type Response: Serialize + Tsify;
 
     fn run(context: &Context, request: &Self::Request) -> Result<Self::Response, Error>;
+
+    /// Where a report keeps its verdict, gaps and timings. A response without one always passes.
+    fn footer(_response: &Self::Response) -> Option<&ReportFooter> {
+        None
+    }
 }
 
 /// What an MCP client is told before it calls a tool.

@@ -11,7 +11,13 @@ use crate::{Context, Operation, params};
 #[macro_export]
 macro_rules! with_operations {
     ($callback:ident) => {
-        $callback! {}
+        $callback! {
+            $crate::operations::analyze::Analyze,
+            $crate::operations::find_dupes::FindDupes,
+            $crate::operations::check_health::CheckHealth,
+            $crate::operations::project_info::ProjectInfo,
+            $crate::operations::combined::Combined,
+        }
     };
 }
 

@@ -1,8 +1,27 @@
-//! The command line: arguments in, text and an exit code out. It prints nothing itself.
+//! The command line: arguments in, text and an exit code out.
+//!
+//! Its commands and their flags come from the operation registry; this crate adds only how an answer is shown.
+//! It prints nothing itself, so the same code serves the plain binary, the addon and WebAssembly.
+
+mod args;
+mod failure;
+mod human;
+mod output;
+mod progress;
+mod rerun;
+mod screen;
 
 use std::sync::Arc;
 
-use fallow_host::Host;
+use clap::{ArgMatches, Command, FromArgMatches};
+use fallow_api::{Context, EXIT_FAILED, Operation, Policy, to_json};
+use fallow_host::{Error, Host};
+
+use crate::human::{Human, View};
+use crate::output::{Format, Output};
+use crate::progress::ProgressLine;
+use crate::rerun::Rerun;
+use crate::screen::Screen;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Terminal {
@@ -18,19 +37,82 @@ pub struct Outcome {
     pub exit_code: u8,
 }
 
+type Sink = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// Runs one command. `args` come without the program's name, and `progress` writes to stderr at once.
-pub fn run(
-    _host: Arc<dyn Host>,
-    args: Vec<String>,
-    _terminal: &Terminal,
-    _progress: Arc<dyn Fn(&str) + Send + Sync>,
-) -> Outcome {
-    let command = clap::Command::new("fallow").version(fallow_api::VERSION).no_binary_name(true);
-    match command.try_get_matches_from(args) {
-        Ok(_) => Outcome::default(),
-        Err(error) if error.use_stderr() => {
-            Outcome { stderr: error.to_string(), exit_code: fallow_api::EXIT_ERROR, ..Outcome::default() }
+///
+/// The analysis is not freed, since the process is expected to end. A long-lived caller uses `fallow_api::Engine`.
+pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress: Sink) -> Outcome {
+    let mut command = args::command();
+    let outcome = match command.try_get_matches_from_mut(&args) {
+        Ok(matches) => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
+        Err(error) if error.use_stderr() => Err(failure::from_clap(&error)),
+        Err(help) => {
+            let text = help.render();
+            let colour = screen::wants_colour(&*host, terminal.stdout_is_tty);
+            Ok(Outcome {
+                stdout: if colour { text.ansi().to_string() } else { text.to_string() },
+                ..Outcome::default()
+            })
         }
-        Err(help) => Outcome { stdout: help.to_string(), ..Outcome::default() },
+    };
+    outcome.unwrap_or_else(|error| failure::outcome(&error, &*host, &args, terminal))
+}
+
+struct Invocation<'a> {
+    host: &'a Arc<dyn Host>,
+    command: &'a Command,
+    matches: &'a ArgMatches,
+    terminal: &'a Terminal,
+    progress: Sink,
+}
+
+fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
+    args::reject_misplaced_flags(invocation.command, invocation.matches)?;
+    let name = invocation.matches.subcommand_name().unwrap_or_default();
+    macro_rules! execute_named {
+        ($($operation:ty,)*) => {
+            $(if name == <$operation>::COMMAND {
+                return execute::<$operation>(invocation);
+            })*
+        };
     }
+    fallow_api::with_operations!(execute_named);
+    unreachable!("clap accepts only the commands of the registry")
+}
+
+fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
+    let &Invocation { host, command, matches, terminal, ref progress } = invocation;
+    let own_matches = matches.subcommand().map_or(matches, |(_, matches)| matches);
+    let request = O::Request::from_arg_matches(own_matches).map_err(|error| failure::from_clap(&error))?;
+    let output = Output::new(own_matches, &**host)?;
+    let progress = (!output.quiet).then(|| ProgressLine::start(host.clone(), terminal.stderr_is_tty, progress.clone()));
+    let context = Context {
+        root: args::root(command, matches, &**host)?,
+        policy: Policy { fail_on_issues: output.fail_on_issues, for_person: output.format == Format::Human },
+        progress: progress.as_ref().map(ProgressLine::callback),
+        one_shot: true,
+        ..Context::new(host.clone())
+    };
+    let response = O::run(&context, &request);
+    progress.inspect(|line| line.finish());
+    let response = response?;
+
+    let stdout = match output.format {
+        Format::Json => to_json(&response, output.pretty)? + "\n",
+        Format::Human => {
+            let screen = Screen::new(screen::wants_colour(&**host, terminal.stdout_is_tty));
+            let rerun = Rerun::new(command, matches, context.root.as_deref());
+            let mut view = View::new(screen, terminal, &output, rerun, context.root.as_deref());
+            O::render(&mut view, &request, &response);
+            view.finish()
+        }
+    };
+    let footer = O::footer(&response);
+    let failed = footer.is_some_and(|footer| footer.failed_gates().next().is_some());
+    Ok(Outcome {
+        stdout,
+        stderr: footer.map(|footer| human::timings(&footer.performance)).unwrap_or_default(),
+        exit_code: if failed { EXIT_FAILED } else { 0 },
+    })
 }

@@ -1,0 +1,167 @@
+//! `fallow dupes`, the tool `find_dupes`.
+
+use fallow_dupes::{DupesReport, Options};
+use fallow_host::Error;
+use fallow_project::DuplicatesMode;
+use fallow_syntax::Wanted;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+use tsify::Tsify;
+
+use crate::run::Run;
+use crate::values::{AtLeast, Percent, on_or_off};
+use crate::words::counted;
+use crate::{CommonParams, Context, GateOutcome, Operation, ReportFooter, ReportHeader};
+
+pub struct FindDupes;
+
+/// Declares the settings of clone detection under the given names, since the bare run puts `dupes_` before each.
+macro_rules! clone_params {
+    ($name:ident: $mode:ident $min_tokens:ident $min_lines:ident $min_occurrences:ident $threshold:ident
+        $skip_local:ident $ignore_imports:ident $no_ignore_imports:ident) => {
+        #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+        #[serde(default)]
+        pub struct $name {
+            /// How alike copies must be (default mild).
+            #[arg(long, value_name = "MODE")]
+            pub $mode: Option<DuplicatesMode>,
+            /// Smallest clone in tokens (default 50).
+            #[arg(long, value_name = "N")]
+            #[tsify(type = "number")]
+            pub $min_tokens: Option<AtLeast<1>>,
+            /// Smallest clone in lines (default 5).
+            #[arg(long, value_name = "N")]
+            #[tsify(type = "number")]
+            pub $min_lines: Option<AtLeast<1>>,
+            /// Fewest copies that make a clone group (default 2).
+            #[arg(long, value_name = "N")]
+            #[tsify(type = "number")]
+            pub $min_occurrences: Option<AtLeast<2>>,
+            /// Fail above this percentage of duplicated lines; 0 never fails.
+            #[arg(long, value_name = "PERCENT")]
+            #[tsify(type = "number")]
+            pub $threshold: Option<Percent>,
+            /// Leave out clones whose copies all lie in one folder.
+            #[arg(long, num_args = 0, default_missing_value = "true")]
+            pub $skip_local: Option<bool>,
+            /// Do not compare import declarations (the default).
+            #[arg(long, num_args = 0, default_missing_value = "true")]
+            pub $ignore_imports: Option<bool>,
+            /// Compare import declarations too.
+            #[arg(long, conflicts_with = stringify!($ignore_imports))]
+            #[serde(skip)]
+            pub $no_ignore_imports: bool,
+            /// Add the source text of each copy.
+            #[arg(long = "no-fragments", action = clap::ArgAction::SetFalse)]
+            #[arg(help = "Leave the source text of each copy out of JSON")]
+            pub include_fragments: bool,
+        }
+
+        impl $name {
+            pub(crate) fn options(&self) -> Options {
+                Options {
+                    mode: self.$mode,
+                    min_tokens: self.$min_tokens.map(AtLeast::count),
+                    min_lines: self.$min_lines.map(AtLeast::count),
+                    min_occurrences: self.$min_occurrences.map(AtLeast::count),
+                    threshold: self.$threshold.map(Percent::get),
+                    skip_local: self.$skip_local,
+                    ignore_imports: on_or_off(self.$ignore_imports, self.$no_ignore_imports),
+                    fragments: self.include_fragments,
+                    top: None,
+                }
+            }
+        }
+    };
+}
+
+clone_params!(CloneParams: mode min_tokens min_lines min_occurrences threshold skip_local ignore_imports no_ignore_imports);
+clone_params!(PrefixedCloneParams: dupes_mode dupes_min_tokens dupes_min_lines dupes_min_occurrences dupes_threshold
+    dupes_skip_local dupes_ignore_imports dupes_no_ignore_imports);
+
+#[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+#[serde(default)]
+pub struct DupesRequest {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub clones: CloneParams,
+    /// List only the first N clone groups; the statistics still count all.
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub common: CommonParams,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct DupesOutput {
+    #[tsify(type = "\"dupes\"")]
+    kind: &'static str,
+    #[serde(flatten)]
+    pub header: ReportHeader,
+    #[serde(flatten)]
+    pub body: DupesBody,
+    #[serde(flatten)]
+    pub footer: ReportFooter,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct DupesBody {
+    #[tsify(type = "10")]
+    schema_version: u32,
+    #[serde(flatten)]
+    pub report: DupesReport,
+}
+
+impl Operation for FindDupes {
+    const TOOL: &str = "find_dupes";
+    const COMMAND: &str = "dupes";
+    const SUMMARY: &str = "Find copied code across all files";
+
+    type Request = DupesRequest;
+    type Response = DupesOutput;
+
+    fn run(context: &Context, request: &DupesRequest) -> Result<DupesOutput, Error> {
+        let wanted = Wanted { tokens: true, ..Wanted::default() };
+        context.analyze(
+            &request.common,
+            |_| wanted,
+            |run| {
+                let body = DupesBody::new(run, &Options { top: request.top, ..request.clones.options() });
+                let footer = run.footer(body.gates(run), Vec::new());
+                DupesOutput { kind: "dupes", header: run.header(), body, footer }
+            },
+        )
+    }
+
+    fn footer(response: &DupesOutput) -> Option<&ReportFooter> {
+        Some(&response.footer)
+    }
+}
+
+impl DupesBody {
+    pub(crate) fn new(run: &Run, options: &Options) -> Self {
+        Self { schema_version: 10, report: run.stage("duplication", || fallow_dupes::analyze(run.session, options)) }
+    }
+
+    /// Duplication fails a run only on request.
+    pub(crate) fn gates(&self, run: &Run) -> Vec<GateOutcome> {
+        let stats = &self.report.stats;
+        let mut gates = Vec::new();
+        if let Some(threshold) = self.report.threshold {
+            let share = stats.duplication_percentage;
+            let cause = format!("{share:.2}% duplication against a threshold of {threshold}%");
+            let observed = Number::from_f64(share).unwrap_or(0.into());
+            let gate = GateOutcome::new("duplication-threshold", self.report.exceeds_threshold(), observed, cause);
+            gates.push(GateOutcome { threshold: Some(threshold), ..gate });
+        }
+        if run.context.policy.fail_on_issues {
+            let groups = stats.clone_groups;
+            let gate =
+                GateOutcome::new("duplication-findings", groups > 0, groups.into(), counted(groups, "clone group"));
+            gates.push(GateOutcome { threshold: Some(0.0), ..gate });
+        }
+        gates
+    }
+}

@@ -1,0 +1,7 @@
+//! One module for each operation. The list in `registry` makes it a command, a tool and a function.
+
+pub mod analyze;
+pub mod check_health;
+pub mod combined;
+pub mod find_dupes;
+pub mod project_info;

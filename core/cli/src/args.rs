@@ -1,0 +1,102 @@
+//! Builds the grammar of the command line from the operation registry.
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command};
+use fallow_api::{Operation, VERSION, closest};
+use fallow_host::{Error, ErrorCode, Host};
+
+use crate::failure::usage_error;
+use crate::output::OutputFlags;
+
+/// The id of the optional folder that stands for `--root`.
+const FOLDER: &str = "folder";
+
+const AFTER_HELP: &str = "\
+Examples:
+  fallow                             Everything, on one screen
+  fallow dead-code --unused-exports  One kind of finding
+  fallow dupes --threshold 5         Fail above 5% duplicated lines
+  fallow health --format json        For scripts and agents
+
+Exit codes: 0 passed, 1 findings failed a gate, 2 the run could not be done.";
+
+pub(crate) fn command() -> Command {
+    macro_rules! commands {
+        ($($operation:ty,)*) => { vec![$(command_for::<$operation>()),*] };
+    }
+    let (mut bare, subcommands): (Vec<_>, Vec<_>) =
+        fallow_api::with_operations!(commands).into_iter().partition(|command| command.get_name().is_empty());
+    let bare = bare.pop().expect("the registry has a bare command");
+    let summary = bare.get_about().cloned().unwrap_or_default();
+    let version = Arg::new("version").short('v').short_alias('V').long("version").help("Print the version");
+    OutputFlags::augment_args(bare)
+        .next_help_heading(None)
+        .name("fallow")
+        .bin_name("fallow")
+        .no_binary_name(true)
+        .about(summary)
+        .after_help(AFTER_HELP)
+        .version(VERSION)
+        .disable_version_flag(true)
+        .arg(version.action(ArgAction::Version))
+        .disable_help_flag(true)
+        // One layout for -h and --help: clap's long one takes three lines for each flag.
+        .arg(Arg::new("help").short('h').long("help").help("Print help").action(ArgAction::HelpShort).global(true))
+        // A script may add flags to those that a package.json script already passes.
+        .args_override_self(true)
+        .subcommands(subcommands)
+}
+
+fn command_for<O: Operation>() -> Command {
+    let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
+    let takes_folder = command.get_positionals().next().is_none();
+    let folder = Arg::new(FOLDER).value_name("PATH").help("Project folder; the same as --root");
+    command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES).about(O::SUMMARY).long_about(None)
+}
+
+/// The flags of `command` that were typed.
+pub(crate) fn typed_flags<'a>(
+    command: &'a Command,
+    matches: &'a ArgMatches,
+) -> impl Iterator<Item = (&'a str, &'a Arg)> {
+    let typed = |arg: &&Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+    command.get_arguments().filter(typed).filter_map(|arg| Some((arg.get_long()?, arg)))
+}
+
+/// Clap accepts the bare run's own flags in front of a command, where nothing would read them.
+pub(crate) fn reject_misplaced_flags(command: &Command, matches: &ArgMatches) -> Result<(), Error> {
+    let Some(name) = matches.subcommand_name() else { return Ok(()) };
+    match typed_flags(command, matches).find(|(_, arg)| !arg.is_global_set()) {
+        None => Ok(()),
+        Some((flag, _)) => Err(usage_error(format!("--{flag} cannot come before the command `{name}`"))
+            .with_help(format!("A command's own flags follow its name; `fallow {name} --help` lists them."))),
+    }
+}
+
+/// The project folder, from `--root` or from a PATH before or after the command.
+pub(crate) fn root(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Result<Option<String>, Error> {
+    let value = |matches: &ArgMatches, id| matches.try_get_one::<String>(id).ok().flatten().cloned();
+    let first_word = value(matches, FOLDER);
+    if let Some(word) = &first_word
+        && !word.contains(['/', '\\', '.'])
+        && host.kind(&host.cwd().join(word)).is_err()
+    {
+        return Err(neither_command_nor_folder(command, word));
+    }
+    let after_command = matches.subcommand().and_then(|(_, matches)| value(matches, FOLDER));
+    let mut folders = [value(matches, "root"), first_word, after_command].into_iter().flatten();
+    match (folders.next(), folders.next()) {
+        (Some(one), Some(other)) => Err(usage_error(format!("two project folders are given: `{one}` and `{other}`"))
+            .with_help("Pass either PATH or --root, once.")),
+        (folder, _) => Ok(folder),
+    }
+}
+
+fn neither_command_nor_folder(command: &Command, word: &str) -> Error {
+    let names: Vec<&str> = command.get_subcommands().map(Command::get_name).collect();
+    let help = match closest(word, &names) {
+        Some(name) => format!("Did you mean `fallow {name}`?"),
+        None => "`fallow --help` lists the commands.".to_owned(),
+    };
+    Error::new(ErrorCode::InvalidRoot, format!("`{word}` is neither a command nor a folder")).with_help(help)
+}

@@ -1,0 +1,51 @@
+//! The duplication report: the share of copied lines, then the clone groups that would save the most.
+
+use fallow_api::operations::find_dupes::{DupesOutput, DupesRequest, FindDupes};
+use fallow_api::words::{counted, grouped};
+use fallow_dupes::{CloneGroup, DupesReport};
+
+use super::{Human, View, ending};
+use crate::screen::{Cell, FAINT, PLAIN, WARNING};
+
+const COPIES_SHOWN: usize = 2;
+
+impl Human for FindDupes {
+    fn render(view: &mut View, _: &DupesRequest, response: &DupesOutput) {
+        section(view, &response.body.report, 18);
+        ending::render(view, &response.header, &response.footer);
+    }
+}
+
+pub(super) fn section(view: &mut View, report: &DupesReport, room: usize) {
+    let stats = &report.stats;
+    if stats.clone_groups == 0 {
+        return view.heading("Duplication", "none found");
+    }
+    let summary = format!(
+        "{:.1}% of lines ({} of {}), in {}",
+        stats.duplication_percentage,
+        grouped(stats.duplicated_lines),
+        grouped(stats.total_lines),
+        counted(stats.clone_groups, "clone group"),
+    );
+    view.heading("Duplication", &summary);
+
+    let shown = &report.clone_groups[..view.limit(room).min(report.clone_groups.len())];
+    let rows: Vec<_> = shown.iter().flat_map(|group| rows(view, group)).collect();
+    view.screen.table(&rows);
+    view.more(stats.clone_groups - shown.len(), &view.rerun.command(&["dupes", "--all"]));
+}
+
+fn rows(view: &View, group: &CloneGroup) -> Vec<[Cell; 3]> {
+    let copies = group.instances.len();
+    let shown = if view.shows_all() { copies } else { copies.min(COPIES_SHOWN) };
+    let size = format!("{} × {}", counted(group.line_count, "line"), grouped(copies));
+    let mut rows: Vec<[Cell; 3]> = (group.instances[..shown].iter())
+        .map(|copy| [Cell::default(), (PLAIN, view.location(&copy.file, copy.start_line)), Cell::default()])
+        .collect();
+    rows[0][0] = (WARNING, size);
+    if shown < copies {
+        rows[shown - 1][2] = (FAINT, format!("and {} more", grouped(copies - shown)));
+    }
+    rows
+}

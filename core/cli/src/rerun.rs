@@ -1,0 +1,53 @@
+//! Spells the command that repeats this run, or one section of it, in full.
+
+use clap::{ArgMatches, Command};
+use fallow_api::shell;
+
+use crate::args::typed_flags;
+
+/// Flags that shape only the run they were typed for. The root is added apart, since it may have been a PATH.
+const NOT_REPEATED: [&str; 4] = ["top", "all", "performance", "root"];
+
+pub(crate) struct Rerun<'a> {
+    grammar: &'a Command,
+    matches: &'a ArgMatches,
+    root: Option<&'a str>,
+}
+
+impl<'a> Rerun<'a> {
+    pub fn new(grammar: &'a Command, matches: &'a ArgMatches, root: Option<&'a str>) -> Self {
+        Self { grammar, matches, root }
+    }
+
+    /// `fallow WORDS`, with those typed flags that the command accepts. The bare run's `--dupes-mode` becomes the
+    /// `--mode` of `dupes`.
+    pub fn command(&self, words: &[&str]) -> String {
+        let named =
+            |name: Option<&str>| name.and_then(|name| self.grammar.find_subcommand(name)).unwrap_or(self.grammar);
+        let (source, target) = (named(self.matches.subcommand_name()), named(words.first().copied()));
+        let matches = self.matches.subcommand().map_or(self.matches, |(_, matches)| matches);
+        let prefix = format!("{}-", target.get_name());
+
+        let mut line: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
+        for (flag, arg) in typed_flags(source, matches) {
+            let flag = flag.strip_prefix(&prefix).unwrap_or(flag);
+            let accepted = target.get_arguments().any(|arg| arg.get_long() == Some(flag));
+            if !accepted || NOT_REPEATED.contains(&flag) || words.contains(&format!("--{flag}").as_str()) {
+                continue;
+            }
+            if arg.get_num_args().is_some_and(|range| range.takes_values()) {
+                let values = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+                line.extend(values.flat_map(|value| shell::flag(flag, &value.to_string_lossy())));
+            } else {
+                line.push(format!("--{flag}"));
+            }
+        }
+        line.extend(self.root.into_iter().flat_map(|root| shell::flag("root", root)));
+        shell::command(&line)
+    }
+
+    /// The command that was typed, with nothing cut.
+    pub fn in_full(&self) -> String {
+        self.command(&self.matches.subcommand_name().into_iter().chain(["--all"]).collect::<Vec<_>>())
+    }
+}

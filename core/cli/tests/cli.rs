@@ -1,0 +1,195 @@
+//! The command line, on projects held in memory.
+
+use std::sync::Arc;
+
+use fallow_cli::{Outcome, Terminal};
+use fallow_host::MemoryHost;
+use serde_json::Value;
+
+const TOTAL: &str = "(items) {
+  let sum = 0;
+  for (const item of items) {
+    if (item.taxed && item.price > 10) sum += item.price * 1.21;
+    else sum += item.price * item.count;
+  }
+  return Math.round(sum * 100) / 100;
+}
+";
+
+/// A project in `dir` with one unused file, one unused export, and one function written twice.
+fn shop_in(dir: &str) -> MemoryHost {
+    [
+        ("package.json", r#"{"name": "shop", "main": "src/main.ts"}"#),
+        ("src/main.ts", "import { cart } from './cart';\nimport { bill } from './bill';\ncart(bill([]));\n"),
+        ("src/cart.ts", &format!("export function cart{TOTAL}")),
+        ("src/bill.ts", &format!("export const spare = 1;\nexport function bill{TOTAL}")),
+        ("src/old.ts", "console.log(1);\n"),
+    ]
+    .into_iter()
+    .fold(MemoryHost::default(), |host, (path, text)| host.with_file(&format!("{dir}/{path}"), text))
+}
+
+fn shop() -> MemoryHost {
+    shop_in(".")
+}
+
+fn run_on(terminal: Terminal, host: MemoryHost, line: &str) -> Outcome {
+    let progress = Arc::new(|text: &str| panic!("a short run printed the progress {text:?}"));
+    fallow_cli::run(Arc::new(host), shlex::split(line).unwrap(), &terminal, progress)
+}
+
+fn run(host: MemoryHost, line: &str) -> Outcome {
+    run_on(Terminal::default(), host, line)
+}
+
+fn json(host: MemoryHost, line: &str) -> Value {
+    serde_json::from_str(&run(host, line).stdout).unwrap()
+}
+
+#[test]
+fn the_bare_run_is_one_report() {
+    let outcome = run(shop(), "");
+    assert_eq!(outcome.stdout, include_str!("bare.txt").replace("\r\n", "\n"));
+    assert_eq!((outcome.stderr.as_str(), outcome.exit_code), ("", 1));
+}
+
+#[test]
+fn exit_codes_follow_the_gates() {
+    let warnings_only =
+        || shop().with_file(".fallowrc.json", r#"{"rules": {"unused-files": "warn", "unused-exports": "warn"}}"#);
+    for (host, line, expected) in [
+        (shop(), "--format json", 0),
+        (shop(), "--format json --fail-on-issues", 1),
+        (shop(), "--skip dead-code", 0),
+        (shop(), "--only dupes --dupes-threshold 5", 1),
+        (shop(), "check --format json", 1),
+        (shop(), "dead-code --unused-deps", 0),
+        (warnings_only(), "dead-code", 0),
+        (warnings_only(), "dead-code --fail-on-issues", 1),
+        (shop(), "dupes", 0),
+        (shop(), "dupes --threshold 5", 1),
+        (shop(), "--fail-on-issues dupes", 1),
+        (shop(), "health", 0),
+        (shop(), "health --max-cyclomatic 2 --top 0", 1),
+        (shop(), "health --max-cyclomatic 2 --report-only", 0),
+        (shop(), "list --fail-on-issues", 0),
+    ] {
+        assert_eq!(run(host, line).exit_code, expected, "fallow {line}");
+    }
+}
+
+#[test]
+fn the_project_and_the_format_can_be_named_on_either_side_of_the_command() {
+    for line in
+        ["-r app -f json dead-code", "dead-code --root=app --output json", "app dead-code -fjson", "-f json check app"]
+    {
+        assert_eq!(json(shop_in("app"), line)["unused_files"][0]["path"], "src/old.ts", "fallow {line}");
+    }
+}
+
+#[test]
+fn json_is_one_line_with_fragments_unless_asked_otherwise() {
+    let text = |line| run(shop().with_env("FALLOW_FORMAT", "json"), line).stdout;
+    assert_eq!(text("dupes").lines().count(), 1);
+    assert!(text("dupes").contains("Math.round") && !text("dupes --no-fragments").contains("Math.round"));
+    assert!(text("dupes --pretty").starts_with("{\n  \"kind\": \"dupes\""));
+    assert!(text("dupes --format human").starts_with("Duplication"));
+}
+
+#[test]
+fn a_long_report_is_cut_and_names_the_command_for_the_rest() {
+    let host = || (0..200).fold(shop_in("my app"), |host, n| host.with_file(&format!("my app/src/a{n}.ts"), "1"));
+    let screen = run(host(), "'my app' --no-production --dupes-min-lines 3").stdout;
+    assert!(screen.lines().count() <= 50, "{screen}");
+    assert!(
+        screen.contains("my app/src/bill.ts:1"),
+        "one noisy rule hides another, or paths cannot be clicked:\n{screen}"
+    );
+
+    let rest = screen.lines().find_map(|line| line.strip_prefix("  … 190 more: fallow ")).unwrap();
+    assert_eq!(rest, "dead-code --all --no-production --root 'my app'");
+    assert_eq!(run(host(), rest).stdout.lines().filter(|line| line.ends_with("  unused file")).count(), 201);
+
+    let screen = run(shop(), "--top 0 --dupes-mode weak").stdout;
+    assert!(screen.contains("… 1 more: fallow dupes --all --mode weak\n"), "{screen}");
+}
+
+#[test]
+fn colour_needs_a_terminal_or_a_request() {
+    let coloured = |stdout_is_tty, (name, value)| {
+        let terminal = Terminal { stdout_is_tty, ..Terminal::default() };
+        run_on(terminal, shop().with_env(name, value), "").stdout.contains('\x1b')
+    };
+    assert!(coloured(true, ("NO_COLOR", "")) && coloured(false, ("FORCE_COLOR", "1")));
+    assert!(!coloured(true, ("NO_COLOR", "1")) && !coloured(true, ("FORCE_COLOR", "0")) && !coloured(false, ("A", "")));
+}
+
+#[test]
+fn control_characters_in_names_stay_text() {
+    let report = run(shop().with_file("src/a\x1b[2J\n.ts", "1"), "dead-code").stdout;
+    assert!(report.contains(r"src/a\u{1b}[2J\n.ts") && !report.contains('\x1b'), "{report}");
+    assert!(!run(shop(), "--root \x1b[2J").stderr.contains('\x1b'));
+}
+
+#[test]
+fn a_gap_is_shown_whatever_the_limit() {
+    let report = run(shop().with_file("src/big.ts", " ".repeat(2 << 20)), "health --max-file-size 1 --top 0").stdout;
+    assert!(report.contains("Gaps") && report.contains("src/big.ts"), "{report}");
+}
+
+#[test]
+fn timings_go_to_stderr() {
+    let stderr = run(shop(), "--performance health").stderr;
+    assert!(stderr.contains("ms  health\n") && stderr.ends_with("ms  total\n"), "{stderr}");
+}
+
+#[test]
+fn a_mistake_gets_its_cause_and_a_remedy() {
+    for (line, cause, remedy) in [
+        ("dupse", "`dupse` is neither a command nor a folder", "Did you mean `fallow dupes`?"),
+        ("dead-code --unused-file", "unexpected argument '--unused-file'", "'--unused-files'"),
+        ("dupes --threshold 200", "expected a percentage from 0 to 100", "--help"),
+        ("--only health dupes", "--only cannot come before the command `dupes`", "fallow dupes --help"),
+        ("src --root .", "two project folders", "once"),
+    ] {
+        let outcome = run(shop(), line);
+        assert_eq!((outcome.stdout.as_str(), outcome.exit_code), ("", 2));
+        let (first, second) = outcome.stderr.split_once('\n').unwrap();
+        assert!(first.contains(cause) && second.contains(remedy), "{}", outcome.stderr);
+    }
+    assert!(run(shop().with_env("FALLOW_QUIET", "maybe"), "").stderr.contains("FALLOW_QUIET"));
+}
+
+#[test]
+fn errors_are_json_when_json_was_asked_for() {
+    for (host, line, code) in [
+        (shop(), "--nope --format json", "FALLOW_INVALID_CLI_ARGUMENTS"),
+        (shop().with_env("FALLOW_FORMAT", "json"), "health --top many", "FALLOW_INVALID_CLI_ARGUMENTS"),
+        (shop(), "list --root missing --format=json", "FALLOW_INVALID_ROOT"),
+        (shop().with_file(".fallowrc.json", "{"), "-f json", "FALLOW_INVALID_CONFIG"),
+    ] {
+        let error = json(host, line);
+        assert_eq!((error["code"].as_str(), error["exit_code"].as_u64()), (Some(code), Some(2)), "fallow {line}");
+    }
+}
+
+#[test]
+fn every_spelling_of_version_works() {
+    for line in ["-v", "-V", "--version"] {
+        assert_eq!(run(shop(), line).stdout, format!("fallow {}\n", fallow_api::VERSION));
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let manual = include_str!("../../../docs/cli.md");
+    for operation in fallow_api::catalogue() {
+        assert!(manual.contains(&format!("`fallow {}", operation.command)), "{}", operation.command);
+        let help = run(shop(), &format!("{} --help", operation.command));
+        assert!(help.stdout.starts_with(operation.summary) && help.exit_code == 0, "{}", help.stdout);
+        for flag in help.stdout.split_whitespace().filter(|word| word.starts_with("--")) {
+            let flag = flag.replace("--dupes-", "--");
+            assert!(manual.contains(&flag), "docs/cli.md lacks {flag}");
+        }
+    }
+}
