@@ -6,7 +6,7 @@ use fallow_api::shell;
 use crate::args::typed_flags;
 
 /// Flags that shape only the run they were typed for. The root is added apart, since it may have been a PATH.
-const NOT_REPEATED: [&str; 4] = ["top", "all", "performance", "root"];
+const NOT_REPEATED: [&str; 5] = ["top", "all", "quiet", "performance", "root"];
 
 pub(crate) struct Rerun<'a> {
     grammar: &'a Command,

@@ -16,7 +16,7 @@ pub(crate) const BAD: Style = ERROR.bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// A cell wider than this pushes its own row out of line, not the whole column.
-const WIDEST_COLUMN: usize = 64;
+const WIDEST_COLUMN: usize = 72;
 
 /// As force-color.org and no-color.org ask, with Node's `FORCE_COLOR=0` for off.
 pub(crate) fn wants_colour(host: &dyn Host, is_tty: bool) -> bool {
@@ -60,10 +60,7 @@ impl Screen {
 
     /// Indents rows and lines their cells up.
     pub fn table<const N: usize>(&mut self, rows: &[[Cell; N]]) {
-        let widths: [usize; N] = std::array::from_fn(|column| {
-            let cells = rows.iter().map(|row| width(&row[column].1));
-            cells.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
-        });
+        let widths = column_widths(rows);
         for row in rows {
             for ((style, text), column_width) in row.iter().zip(widths) {
                 if !text.is_empty() {
@@ -80,6 +77,13 @@ impl Screen {
     pub fn finish(self) -> String {
         self.text
     }
+}
+
+pub(crate) fn column_widths<const N: usize>(rows: &[[Cell; N]]) -> [usize; N] {
+    std::array::from_fn(|column| {
+        let cells = rows.iter().map(|row| width(&row[column].1));
+        cells.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
+    })
 }
 
 pub(crate) fn width(text: &str) -> usize {

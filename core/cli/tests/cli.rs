@@ -193,3 +193,19 @@ fn the_manual_names_every_command_and_flag() {
         }
     }
 }
+
+#[test]
+fn doubtful_findings_are_marked_come_last_and_fail_nothing() {
+    let host = || {
+        MemoryHost::new(&[
+            ("package.json", r#"{"main": "main.ts"}"#),
+            ("main.ts", "import './broken';\nimport './missing';\n"),
+            ("broken.ts", "import './a';\nconst = ;\n"),
+            ("a.ts", "console.log(1);\n"),
+        ])
+    };
+    let report = run(host(), "dead-code").stdout;
+    let rows: Vec<&str> = report.lines().skip(3).take(2).collect();
+    assert!(rows[0].contains("unresolved import") && rows[1].ends_with("unused file (low confidence)"), "{report}");
+    assert_eq!(run(host(), "dead-code --unused-files").exit_code, 0);
+}

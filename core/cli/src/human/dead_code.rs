@@ -1,7 +1,7 @@
 //! The dead-code report: counts by rule, then the findings that matter most, file by file.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fallow_api::operations::analyze::{Analyze, CheckOutput, CheckRequest};
 use fallow_api::words::{counted, grouped};
@@ -10,7 +10,7 @@ use fallow_findings::{Confidence, Headline, Rule};
 use fallow_project::{Severity, is_test_path};
 
 use super::{Human, View, ending};
-use crate::screen::{self, Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
+use crate::screen::{Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
 
 impl Human for Analyze {
     fn render(view: &mut View, _: &CheckRequest, response: &CheckOutput) {
@@ -37,7 +37,7 @@ pub(super) fn section(view: &mut View, report: &DeadCodeReport, room: usize) {
     }
     let previous = std::iter::once(None).chain(shown.iter().copied().map(Some));
     let rows: Vec<_> = shown.iter().zip(previous).map(|(finding, previous)| row(view, finding, previous)).collect();
-    view.screen.table(&rows);
+    view.fitted_table(rows);
     view.more(findings.len() - shown.len(), &view.rerun.command(&["dead-code", "--all"]));
 }
 
@@ -58,8 +58,8 @@ fn counts_by_rule(findings: &[Headline]) -> Vec<String> {
     RULES.iter().filter_map(count_of).collect()
 }
 
-/// Sure before doubtful, then errors before warnings. Among equals the rules take turns, so that one noisy rule
-/// cannot fill the screen; each starts with the product files that have the most findings.
+/// Sure before doubtful, errors before warnings, product code before tests, and a new place before one already shown.
+/// Among equals the rules take turns, so that a noisy one cannot fill the screen; each starts with its worst files.
 fn by_priority(findings: &[Headline]) -> Vec<&Headline> {
     let mut in_file: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings {
@@ -68,13 +68,16 @@ fn by_priority(findings: &[Headline]) -> Vec<&Headline> {
     let mut ranked: Vec<&Headline> = findings.iter().collect();
     ranked.sort_by_cached_key(|&finding| {
         let path = finding.path.as_str();
-        (is_test_path(path), Reverse(in_file[path]), path, finding.line)
+        (Reverse(in_file[path]), path, finding.line)
     });
 
     let mut turns: BTreeMap<_, usize> = BTreeMap::new();
+    let mut places = BTreeSet::new();
     let mut keyed = Vec::with_capacity(ranked.len());
     for finding in ranked {
-        let tier = (is_doubtful(finding), finding.severity != Severity::Error);
+        let repeats_place = !places.insert((finding.rule.id, &finding.path, finding.line));
+        let is_warning = finding.severity != Severity::Error;
+        let tier = (is_doubtful(finding), is_warning, is_test_path(&finding.path), repeats_place);
         let turn = turns.entry((tier, finding.rule.id)).or_default();
         *turn += 1;
         keyed.push(((tier, *turn), finding));
@@ -100,6 +103,5 @@ fn row(view: &View, finding: &Headline, previous: Option<&Headline>) -> [Cell; 3
         (false, Severity::Error) => (ERROR, singular(finding.rule)),
         (false, _) => (WARNING, singular(finding.rule) + " (warning)"),
     };
-    let subject = view.fit(&finding.subject, screen::width(&location).max(48) + 28);
-    [(if opens_file { PLAIN } else { FAINT }, location), (label_style, label), (STRONG, subject)]
+    [(if opens_file { PLAIN } else { FAINT }, location), (label_style, label), (STRONG, finding.subject.clone())]
 }

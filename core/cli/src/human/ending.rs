@@ -38,7 +38,10 @@ pub(super) fn gaps(view: &mut View, diagnostics: &[Diagnostic]) {
     match (gaps.len(), notes.len()) {
         (0, 0) => return,
         (0, notes) => view.heading("Notes", &grouped(notes)),
-        (gaps, _) => view.heading("Gaps", &format!("{} may make this report incomplete", counted(gaps, "problem"))),
+        (gaps, notes) => {
+            let others = if notes > 0 { format!("; {} besides", counted(notes, "note")) } else { String::new() };
+            view.heading("Gaps", &format!("{} may make this report incomplete{others}", counted(gaps, "problem")));
+        }
     }
     // `--top` is about findings: a small one must not hide that the answer is partial.
     let shown = view.limit(GAP_ROWS).max(GAP_ROWS);

@@ -6,11 +6,11 @@ use fallow_host::SlashPath;
 use crate::Terminal;
 use crate::output::Output;
 use crate::rerun::Rerun;
-use crate::screen::{self, COMMAND, FAINT, PLAIN, STRONG, Screen};
+use crate::screen::{self, COMMAND, Cell, FAINT, PLAIN, STRONG, Screen};
 
 const DEFAULT_COLUMNS: usize = 120;
 /// Text is never cut shorter than this; on a narrow terminal the line wraps instead.
-const SHORTEST_CUT: usize = 32;
+const SHORTEST_CUT: usize = 24;
 
 pub(crate) struct View<'a> {
     pub screen: Screen,
@@ -45,10 +45,16 @@ impl<'a> View<'a> {
         format!("{}:{line}", self.path(path))
     }
 
-    /// Cuts `text` to what is left of a line after `taken` columns.
-    pub fn fit(&self, text: &str, taken: usize) -> String {
-        let room = if self.shows_all() { usize::MAX } else { self.columns.saturating_sub(taken).max(SHORTEST_CUT) };
-        screen::shorten(text, room)
+    /// A table whose last column is cut where it would wrap.
+    pub fn fitted_table<const N: usize>(&mut self, mut rows: Vec<[Cell; N]>) {
+        if !self.shows_all() {
+            let taken: usize = screen::column_widths(&rows)[..N - 1].iter().map(|width| width + 2).sum();
+            let room = self.columns.saturating_sub(taken + 2).max(SHORTEST_CUT);
+            for row in &mut rows {
+                row[N - 1].1 = screen::shorten(&row[N - 1].1, room);
+            }
+        }
+        self.screen.table(&rows);
     }
 
     pub fn heading(&mut self, title: &str, summary: &str) {
