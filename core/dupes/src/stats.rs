@@ -1,0 +1,75 @@
+//! Totals over all the files compared. Code that belongs to several groups counts once.
+
+use std::ops::Range;
+
+use fallow_graph::Module;
+use fallow_host::SlashPath;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::ranges::merge;
+use crate::{CloneGroup, CloneInstance, families};
+
+#[derive(Debug, Clone, Serialize, Tsify)]
+pub struct DupesStats {
+    pub total_files: usize,
+    pub files_with_clones: usize,
+    pub total_lines: usize,
+    /// The lines of every instance.
+    pub duplicated_lines: usize,
+    pub total_tokens: usize,
+    /// The tokens of every instance but the first of each group.
+    pub duplicated_tokens: usize,
+    pub clone_groups: usize,
+    pub clone_families: usize,
+    pub clone_instances: usize,
+    pub duplication_percentage: f64,
+    /// How many groups `min_occurrences` hid; absent when it hid none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub clone_groups_below_min_occurrences: Option<usize>,
+}
+
+impl DupesStats {
+    pub(crate) fn new(modules: &[&Module], groups: &[CloneGroup], below_min_occurrences: usize) -> Self {
+        let lines = ranges_by_file(groups.iter().flat_map(|group| &group.instances), |instance| {
+            instance.start_line as usize..instance.end_line as usize + 1
+        });
+        let tokens =
+            ranges_by_file(groups.iter().flat_map(|group| &group.instances[1..]), |instance| instance.symbols.clone());
+        let files_with_clones = lines.len();
+        let duplicated_lines = total_len(lines);
+        let total_lines: usize = modules.iter().map(|module| module.facts.lines.line_count() as usize).sum();
+        Self {
+            total_files: modules.len(),
+            files_with_clones,
+            total_lines,
+            duplicated_lines,
+            total_tokens: modules.iter().map(|module| module.facts.tokens.as_slice().len()).sum(),
+            duplicated_tokens: total_len(tokens),
+            clone_groups: groups.len(),
+            clone_families: families::by_files(groups).len(),
+            clone_instances: groups.iter().map(|group| group.instances.len()).sum(),
+            duplication_percentage: 100.0 * duplicated_lines as f64 / total_lines.max(1) as f64,
+            clone_groups_below_min_occurrences: (below_min_occurrences > 0).then_some(below_min_occurrences),
+        }
+    }
+}
+
+type RangesByFile<'a> = FxHashMap<&'a SlashPath, Vec<Range<usize>>>;
+
+fn ranges_by_file<'a>(
+    instances: impl Iterator<Item = &'a CloneInstance>,
+    range_of: impl Fn(&CloneInstance) -> Range<usize>,
+) -> RangesByFile<'a> {
+    let mut by_file = RangesByFile::default();
+    for instance in instances {
+        by_file.entry(&instance.file).or_default().push(range_of(instance));
+    }
+    by_file
+}
+
+fn total_len(by_file: RangesByFile) -> usize {
+    by_file.into_values().flat_map(merge).map(|range| range.len()).sum()
+}

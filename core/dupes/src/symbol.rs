@@ -1,0 +1,41 @@
+//! A token as a mode sees it: two pieces of code are copies when their symbols are equal.
+
+use fallow_syntax::{Token, TokenClass};
+
+use crate::Mode;
+
+/// The borders of units are part of a symbol, so every copy of a repeat can be trimmed at the same places.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Symbol(u32);
+
+const STARTS_UNIT: u32 = 1 << 29;
+const ENDS_UNIT: u32 = 1 << 30;
+const SEPARATOR: u32 = 1 << 31;
+
+impl Symbol {
+    pub fn of(token: Token, mode: Mode) -> Self {
+        let value = match (mode, token.class()) {
+            (Mode::Weak, class @ TokenClass::Text)
+            | (Mode::Semantic, class @ (TokenClass::Text | TokenClass::Name | TokenClass::Number)) => class as u32,
+            _ => token.value(),
+        };
+        Self(value | (u32::from(token.starts_unit()) * STARTS_UNIT) | (u32::from(token.ends_unit()) * ENDS_UNIT))
+    }
+
+    /// Equal to no token and to no separator of another number, so no repeat runs across it.
+    pub fn separator(number: usize) -> Self {
+        Self(SEPARATOR | number as u32)
+    }
+
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub fn starts_unit(self) -> bool {
+        self.0 & STARTS_UNIT != 0
+    }
+
+    pub fn ends_unit(self) -> bool {
+        self.0 & ENDS_UNIT != 0
+    }
+}
