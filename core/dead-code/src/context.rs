@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use fallow_findings::Location;
 use fallow_graph::{Liveness, Module, ModuleId, Session, Usage};
-use fallow_project::Folder;
+use fallow_project::{Folder, PackageId, Role};
 
 use crate::dependency_use::DependencyUse;
 
@@ -12,15 +12,39 @@ pub(crate) struct Context<'s> {
     pub session: &'s Session,
     pub usage: Usage,
     dependencies: OnceLock<DependencyUse<'s>>,
+    public_api: OnceLock<Usage>,
+    shipped: OnceLock<Usage>,
 }
 
 impl<'s> Context<'s> {
     pub fn new(session: &'s Session, check_entries: bool) -> Self {
-        Self { session, usage: Usage::compute(session, check_entries), dependencies: OnceLock::new() }
+        Self {
+            session,
+            usage: Usage::compute(session, check_entries),
+            dependencies: OnceLock::new(),
+            public_api: OnceLock::new(),
+            shipped: OnceLock::new(),
+        }
     }
 
     pub fn dependencies(&self) -> &DependencyUse<'s> {
-        self.dependencies.get_or_init(|| DependencyUse::compute(self.session))
+        self.dependencies.get_or_init(|| DependencyUse::compute(self))
+    }
+
+    /// The exports that users of the project's published packages can import.
+    pub fn public_api(&self) -> &Usage {
+        self.public_api.get_or_init(|| Usage::of_public_api(self.session))
+    }
+
+    /// Whether a runtime entry point leads to the file, rather than only tests and tools.
+    pub fn is_shipped(&self, module: ModuleId) -> bool {
+        self.shipped.get_or_init(|| Usage::of_runtime(self.session)).modules[module] == Liveness::Used
+    }
+
+    pub fn has_runtime_entry(&self, package: PackageId) -> bool {
+        self.session
+            .entries()
+            .any(|(module, entry)| entry.role == Role::Runtime && self.session.modules[module].package == package)
     }
 
     /// The files that rules report on. Fixtures are data, and often wrong on purpose.

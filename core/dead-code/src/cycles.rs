@@ -87,3 +87,8 @@ fn shortest_loops<W>(graph: &DiGraph<(), W>, inside: &FxHashSet<NodeIndex>, star
     }
     loops
 }
+
+/// `a → b → a`
+pub(crate) fn arrows<'n>(names: impl Iterator<Item = &'n str> + Clone) -> String {
+    names.clone().chain(names.take(1)).collect::<Vec<_>>().join(" → ")
+}

@@ -61,5 +61,17 @@ rules! {
     unused_optional_dependencies: UnusedDependency = unused_dependency::OPTIONAL_RULE, unused_dependency::check_optional;
     unused_exports: UnusedExport = unused_export::RULE, unused_export::check_values;
     unused_types: UnusedExport = unused_export::TYPE_RULE, unused_export::check_types;
+    unused_class_members: UnusedMember = unused_member::CLASS_RULE, unused_member::check_classes;
+    unused_enum_members: UnusedMember = unused_member::ENUM_RULE, unused_member::check_enums;
+    duplicate_exports: DuplicateExport = duplicate_export::RULE, duplicate_export::check;
     circular_dependencies: CircularDependency = circular_dependency::RULE, circular_dependency::check;
+    re_export_cycles: ReExportCycle = re_export_cycle::RULE, re_export_cycle::check;
+    package_cycles: PackageCycle = package_cycle::RULE, package_cycle::check;
+    type_only_dependencies: DevOnlyDependency = dev_only_dependency::TYPE_RULE, dev_only_dependency::check_types;
+    test_only_dependencies: DevOnlyDependency = dev_only_dependency::TEST_RULE, dev_only_dependency::check_tests;
+    unresolved_catalog_references: CatalogEntry = catalogs::UNRESOLVED_RULE, catalogs::check_unresolved;
+    unused_catalog_entries: CatalogEntry = catalogs::UNUSED_RULE, catalogs::check_unused;
+    empty_catalog_groups: EmptyCatalog = catalogs::EMPTY_RULE, catalogs::check_empty;
+    private_type_leaks: PrivateTypeLeak = private_type_leak::RULE, private_type_leak::check;
+    deprecated_exports_in_use: DeprecatedExport = deprecated_export::RULE, deprecated_export::check;
 }

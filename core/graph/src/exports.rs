@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fallow_syntax::{ExportId, ImportKind, Name};
+use fallow_syntax::{Export, ExportId, ExportSource, ImportKind, Name};
 use oxc_index::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -38,6 +38,29 @@ impl Session {
     /// Every export that can be imported from `module`, in no particular order.
     pub fn visible_exports(&self, module: ModuleId) -> impl Iterator<Item = ExportRef> {
         self.export_table(module).values().flatten().copied()
+    }
+
+    pub fn export(&self, export: ExportRef) -> &Export {
+        &self.modules[export.module].facts.module.exports[export.export]
+    }
+
+    /// An export, then each one that it re-exports by name, down to the declaration.
+    pub fn forwarding_chain(&self, export: ExportRef) -> impl Iterator<Item = ExportRef> {
+        let forwarded = |export: &ExportRef| match &self.export(*export).source {
+            ExportSource::Named(import, name) => self.modules[export.module].links[*import]
+                .targets
+                .iter()
+                .find_map(|target| self.find_export(*target, name).first())
+                .copied(),
+            _ => None,
+        };
+        // Only a loop of re-exports could be longer.
+        std::iter::successors(Some(export), forwarded).take(2 * self.modules.len())
+    }
+
+    /// A re-export need not say `type` to forward one.
+    pub fn is_type(&self, export: ExportRef) -> bool {
+        self.forwarding_chain(export).any(|export| self.export(export).is_type)
     }
 
     fn export_table(&self, module: ModuleId) -> &Table {

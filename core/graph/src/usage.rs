@@ -78,6 +78,18 @@ impl Usage {
         spread.usage
     }
 
+    /// What the entry points that ship lead to.
+    pub fn of_runtime(session: &Session) -> Self {
+        let mut spread = Spread::new(session);
+        session
+            .entries()
+            .filter(|(_, entry)| entry.role == Role::Runtime)
+            .for_each(|(module, _)| spread.use_whole(module));
+        spread.run(Liveness::Used);
+        spread.follow_auto_imports();
+        spread.usage
+    }
+
     pub fn export(&self, export: ExportRef) -> Liveness {
         self.exports[export.module][export.export]
     }

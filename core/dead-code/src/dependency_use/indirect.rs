@@ -2,7 +2,7 @@
 
 use fallow_project::{Dependency, Package, PackageId};
 
-use super::{Ledger, types_package};
+use super::{Ledger, Need, types_package};
 
 /// `@types` packages that declare globals rather than a module to import.
 const GLOBAL_TYPES: &[&str] = &[
@@ -29,15 +29,15 @@ const PLATFORMS: &[&str] =
 
 impl<'s> Ledger<'s> {
     pub(super) fn credit_indirect_uses(&mut self) {
-        for (package, dependency) in self.uncredited() {
+        for (package, dependency) in self.in_question() {
             // A loader picks its platform's binary package by a name that it computes.
             let is_platform_build = PLATFORMS.iter().any(|platform| dependency.name.contains(platform));
             if is_platform_build || self.is_run(package, dependency) || self.gives_global_types(package, dependency) {
-                self.used.insert((package.id, &dependency.name));
+                self.used.insert((package.id, &dependency.name), Need::Anything);
             }
         }
         self.credit_peers();
-        for (package, name) in self.used.clone() {
+        for (package, name) in self.used.clone().into_keys() {
             self.credit(package, &types_package(name));
         }
     }
@@ -87,14 +87,14 @@ impl<'s> Ledger<'s> {
     /// A required peer of a used package is used, and may require peers in turn.
     fn credit_peers(&mut self) {
         let packages = &self.session.project.packages;
-        let mut in_question: Vec<PackageId> = self.uncredited().iter().map(|(package, _)| package.id).collect();
+        let mut in_question: Vec<PackageId> = self.in_question().iter().map(|(package, _)| package.id).collect();
         in_question.dedup();
         let mut described = rustc_hash::FxHashSet::default();
         loop {
             let matters =
                 |id: PackageId| packages.lineage(id).any(|above| in_question.binary_search(&above.id).is_ok());
             let fresh: Vec<_> =
-                self.used.iter().copied().filter(|used| matters(used.0) && described.insert(*used)).collect();
+                self.used.keys().copied().filter(|used| matters(used.0) && described.insert(*used)).collect();
             if fresh.is_empty() {
                 return;
             }

@@ -4,17 +4,31 @@ mod doubts;
 mod indirect;
 
 use fallow_graph::{Link, Module, Session};
-use fallow_project::{Dependency, Folder, Globs, Installed, Mention, Outcome, Package, PackageId, Section, match_star};
+use fallow_project::{
+    Dependency, Folder, Globs, Installed, Mention, Outcome, Package, PackageId, Section, is_test_path, match_star,
+};
 use fallow_syntax::{Import, ImportKind, package_name};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+
+use crate::Context;
 
 pub(crate) struct DependencyUse<'s> {
-    pub unused: Vec<Unused<'s>>,
+    /// Every declaration that production may not need.
+    needless: Vec<Declared<'s>>,
     pub undeclared: Vec<Undeclared<'s>>,
-    ignored: Globs,
 }
 
-pub(crate) struct Unused<'s> {
+/// The strongest thing that a dependency is needed for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Need {
+    Nothing,
+    Tests,
+    Types,
+    Anything,
+}
+
+pub(crate) struct Declared<'s> {
+    pub need: Need,
     pub package: &'s Package,
     pub dependency: &'s Dependency,
     pub doubt: Option<String>,
@@ -32,7 +46,7 @@ pub(crate) struct Undeclared<'s> {
 struct Ledger<'s> {
     session: &'s Session,
     installed: Installed<'s>,
-    used: FxHashSet<(PackageId, &'s str)>,
+    used: FxHashMap<(PackageId, &'s str), Need>,
     /// Commands that are run, by the package that runs them.
     commands: Vec<(PackageId, &'s str)>,
     /// For each optional peer of a used package, that package.
@@ -40,18 +54,18 @@ struct Ledger<'s> {
 }
 
 impl<'s> DependencyUse<'s> {
-    pub fn compute(session: &'s Session) -> Self {
-        let project = &session.project;
+    pub fn compute(context: &Context<'s>) -> Self {
+        let (session, project) = (context.session, &context.session.project);
         let mut ledger = Ledger {
             session,
             installed: Installed::new(project),
-            used: FxHashSet::default(),
+            used: FxHashMap::default(),
             commands: Vec::new(),
             optional_peers: FxHashMap::default(),
         };
         let mut undeclared = Vec::new();
-        for module in &session.modules {
-            ledger.read_module(module, &mut undeclared);
+        for (id, module) in session.modules.iter_enumerated() {
+            ledger.read_module(module, is_test_path(&module.path) && !context.is_shipped(id), &mut undeclared);
         }
         for mention in &session.setup.mentions {
             match mention.kind {
@@ -60,21 +74,26 @@ impl<'s> DependencyUse<'s> {
             }
         }
         ledger.credit_indirect_uses();
-        let unused = ledger.uncredited().into_iter().map(|(package, dependency)| Unused {
+        let ignored = Globs::new(&project.config.ignore_dependencies);
+        undeclared.retain(|import| !ignored.matches(import.name));
+        let in_question = ledger.in_question().into_iter().filter(|(_, dependency)| !ignored.matches(&dependency.name));
+        let describe = |(package, dependency)| Declared {
+            need: ledger.need(package, dependency),
             package,
             dependency,
             doubt: ledger.doubt(package, dependency),
-        });
-        Self { unused: unused.collect(), undeclared, ignored: Globs::new(&project.config.ignore_dependencies) }
+        };
+        Self { needless: in_question.map(describe).collect(), undeclared }
     }
 
-    pub fn is_ignored(&self, name: &str) -> bool {
-        self.ignored.matches(name)
+    /// The declarations that are needed for this and no more.
+    pub fn needed_for(&self, need: Need) -> impl Iterator<Item = &Declared<'s>> {
+        self.needless.iter().filter(move |declared| declared.need == need)
     }
 }
 
 impl<'s> Ledger<'s> {
-    fn read_module(&mut self, module: &'s Module, undeclared: &mut Vec<Undeclared<'s>>) {
+    fn read_module(&mut self, module: &'s Module, is_test: bool, undeclared: &mut Vec<Undeclared<'s>>) {
         for (import, link) in module.imports().filter(|(import, _)| import.kind != ImportKind::Guess) {
             if let ImportKind::TestEnvironment(runner) = import.kind {
                 self.credit(module.package, &format!("{runner}-environment-{}", import.specifier));
@@ -88,7 +107,12 @@ impl<'s> Ledger<'s> {
             else {
                 continue;
             };
-            let is_declared = self.credit(module.package, name);
+            let need = match (is_test, module.survives_compilation(import)) {
+                (true, _) => Need::Tests,
+                (_, false) => Need::Types,
+                _ => Need::Anything,
+            };
+            let is_declared = self.credit_for(need, module.package, name);
             let has_types = self.credit(module.package, &types_package(name));
             let is_satisfied = is_declared || (has_types && !module.survives_compilation(import));
             if !is_satisfied && self.must_be_declared(module, import, link) {
@@ -135,13 +159,20 @@ impl<'s> Ledger<'s> {
             .then_some("a folder of the package has that name, so this may be an alias")
     }
 
-    /// Marks the declarations that give `from` the packages that `pattern` names, and tells whether there are any.
     fn credit(&mut self, from: PackageId, pattern: &str) -> bool {
+        self.credit_for(Need::Anything, from, pattern)
+    }
+
+    /// Marks the declarations that give `from` the packages that `pattern` names, and tells whether there are any.
+    fn credit_for(&mut self, need: Need, from: PackageId, pattern: &str) -> bool {
         let mut is_declared = false;
         for package in self.session.project.packages.lineage(from) {
             let mut is_installed_here = false;
             for dependency in package.manifest.matching(pattern) {
-                self.used.insert((package.id, &dependency.name));
+                self.used
+                    .entry((package.id, &dependency.name))
+                    .and_modify(|known| *known = need.max(*known))
+                    .or_insert(need);
                 is_declared = true;
                 is_installed_here |= dependency.section != Section::Peer;
             }
@@ -152,8 +183,12 @@ impl<'s> Ledger<'s> {
         is_declared
     }
 
+    fn need(&self, package: &Package, dependency: &Dependency) -> Need {
+        self.used.get(&(package.id, dependency.name.as_str())).copied().unwrap_or(Need::Nothing)
+    }
+
     /// The declarations that could be reported, as things stand.
-    fn uncredited(&self) -> Vec<(&'s Package, &'s Dependency)> {
+    fn in_question(&self) -> Vec<(&'s Package, &'s Dependency)> {
         let packages = self
             .session
             .project
@@ -163,7 +198,12 @@ impl<'s> Ledger<'s> {
         let declared = packages
             .flat_map(|package| package.manifest.dependencies.iter().map(move |dependency| (package, dependency)));
         declared
-            .filter(|(package, dependency)| !self.used.contains(&(package.id, dependency.name.as_str())))
+            .filter(|(package, dependency)| match self.need(package, dependency) {
+                Need::Nothing => true,
+                Need::Tests => dependency.section == Section::Dependencies,
+                Need::Types => dependency.section == Section::Dependencies && self.session.project.production,
+                Need::Anything => false,
+            })
             // A peer is a demand on the user, and the same name in another section installs it for development.
             .filter(|(package, dependency)| {
                 package.manifest.declarations(&dependency.name).iter().all(|other| other.section != Section::Peer)

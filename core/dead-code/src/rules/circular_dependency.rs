@@ -4,7 +4,6 @@ use fallow_graph::{ExportRef, Module, ModuleId, Session};
 use fallow_syntax::{ExportSource, Import, ImportId, ImportKind, Timing};
 
 use super::prelude::*;
-use super::unused_export::is_type;
 use crate::cycles;
 
 pub(crate) const RULE: Rule = Rule {
@@ -74,7 +73,7 @@ fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: Impor
         let mut forwarded = exports
             .filter(|(_, export)| matches!(export.source, ExportSource::Named(from, _) if from == import))
             .peekable();
-        forwarded.peek().is_some() && forwarded.all(|(export, _)| is_type(session, ExportRef { module: id, export }))
+        forwarded.peek().is_some() && forwarded.all(|(export, _)| session.is_type(ExportRef { module: id, export }))
     };
     // `./a.svg?url` and `./a.ts?worker` do not run the file.
     let is_asset = facts.specifier.contains('?');
@@ -91,7 +90,7 @@ impl Subject for CircularDependency {
     }
 
     fn name(&self) -> String {
-        self.files.iter().chain(self.files.first()).map(SlashPath::file_name).collect::<Vec<_>>().join(" → ")
+        cycles::arrows(self.files.iter().map(SlashPath::file_name))
     }
 
     fn identity(&self) -> String {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::prelude::*;
+use crate::dependency_use::{Need, Undeclared};
 
 pub(crate) const RULE: Rule = Rule {
     id: "unlisted-dependency",
@@ -24,16 +25,16 @@ pub struct UnlistedDependency {
 pub(crate) fn check(context: &Context) -> Vec<Draft<UnlistedDependency>> {
     let dependencies = context.dependencies();
     let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for import in dependencies.undeclared.iter().filter(|import| !dependencies.is_ignored(import.name)) {
+    for import in &dependencies.undeclared {
         by_name.entry(import.name).or_default().push(import);
     }
-    let draft = |(name, imports): (&str, Vec<&crate::dependency_use::Undeclared>)| {
+    let draft = |(name, imports): (&str, Vec<&Undeclared>)| {
         let mut imported_from: Vec<Location> =
             imports.iter().map(|import| locate(import.module, import.offset)).collect();
         imported_from.sort_unstable();
         imported_from.dedup_by(|a, b| a.path == b.path);
         let doubt = imports.iter().map(|import| import.doubt).reduce(Option::and).flatten();
-        let misplaced = dependencies.unused.iter().any(|unused| unused.dependency.name == name);
+        let misplaced = dependencies.needed_for(Need::Nothing).any(|unused| unused.dependency.name == name);
         Draft::new(UnlistedDependency { package_name: name.to_owned(), imported_from, misplaced }, doubt)
     };
     by_name.into_iter().map(draft).collect()

@@ -3,6 +3,7 @@
 use fallow_project::Section;
 
 use super::prelude::*;
+use crate::dependency_use::{Declared, Need};
 
 pub(crate) const RULE: Rule = Rule {
     id: "unused-dependency",
@@ -60,11 +61,8 @@ fn check_section(context: &Context, section: Section) -> Vec<Draft<UnusedDepende
     if project.production && section != Section::Dependencies {
         return Vec::new();
     }
-    let unused = dependencies
-        .unused
-        .iter()
-        .filter(|unused| unused.dependency.section == section && !dependencies.is_ignored(&unused.dependency.name));
-    let draft = |unused: &crate::dependency_use::Unused| {
+    let unused = dependencies.needed_for(Need::Nothing).filter(|unused| unused.dependency.section == section);
+    let draft = |unused: &Declared| {
         let importers = dependencies.undeclared.iter().filter(|import| import.name == unused.dependency.name);
         let mut used_in_workspaces: Vec<String> =
             importers.map(|import| project.packages[import.module.package].dir.to_string()).collect();

@@ -1,6 +1,6 @@
 //! Exported values and types that no used file imports.
 
-use fallow_graph::{ExportRef, Liveness, Module, ModuleId, Session};
+use fallow_graph::{ExportRef, Liveness, Module, ModuleId};
 use fallow_syntax::{Export, ExportSource};
 use rustc_hash::FxHashSet;
 
@@ -26,8 +26,6 @@ pub(crate) const TYPE_RULE: Rule = Rule {
 
 /// JSDoc tags by which an author says that an export is meant to be there.
 const KEEP_TAGS: &[&str] = &["public", "internal", "alpha", "beta", "expected-unused"];
-/// How many re-exports are followed to learn whether a name is a type.
-const MAX_HOPS: usize = 64;
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct UnusedExport {
@@ -58,7 +56,7 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
         for (export, facts) in module.facts.module.exports.iter_enumerated() {
             let export = ExportRef { module: id, export };
             let liveness = context.usage.export(export);
-            if liveness == Liveness::Used || is_kept(facts) || is_type(context.session, export) != types {
+            if liveness == Liveness::Used || is_kept(facts) || context.session.is_type(export) != types {
                 continue;
             }
             let in_signatures = in_signatures.get_or_insert_with(|| types_in_used_signatures(context, id, module));
@@ -83,18 +81,6 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
 fn is_kept(export: &Export) -> bool {
     export.pinned
         || export.doc.as_ref().is_some_and(|doc| doc.names.iter().any(|tag| KEEP_TAGS.contains(&tag.as_str())))
-}
-
-/// A re-export need not say `type` to forward one.
-pub(crate) fn is_type(session: &Session, export: ExportRef) -> bool {
-    let facts = |export: ExportRef| &session.modules[export.module].facts.module.exports[export.export];
-    let forwarded = |export: &ExportRef| match &facts(*export).source {
-        ExportSource::Named(import, name) => {
-            session.find_export(*session.modules[export.module].links[*import].targets.first()?, name).first().copied()
-        }
-        _ => None,
-    };
-    std::iter::successors(Some(export), forwarded).take(MAX_HOPS).any(|export| facts(export).is_type)
 }
 
 /// The local names of the types that users of the module's used exports get to see.

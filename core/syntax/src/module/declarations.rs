@@ -64,6 +64,7 @@ impl Extractor<'_, '_> {
                 uses.push(Use { path, reach: Reach::Name });
             }
             self.facts.imports[id].uses.append(&mut uses);
+self.facts.imports[id].binds_namespace |= name.is_none();
             bindings
                 .insert(symbol, name.map_or(ExportSource::Namespace(id), |name| ExportSource::Named(id, name.into())));
         }

@@ -60,6 +60,8 @@ pub struct Import {
     pub timing: Timing,
     /// Its failure is expected and handled, as inside `try`.
     pub optional: bool,
+    /// `import * as`, whose uses are member reads rather than imported names.
+    pub binds_namespace: bool,
     pub uses: Vec<Use>,
 }
 
@@ -73,7 +75,7 @@ impl Import {
             offset,
             specifier_offset: offset,
             timing,
-            optional: false,
+            optional: false, binds_namespace: false,
             uses: Vec::new(),
         }
     }
