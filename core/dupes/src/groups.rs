@@ -58,10 +58,10 @@ pub enum CloneLocation {
 }
 
 impl CloneInstance {
-    pub(crate) fn new(corpus: &Corpus, start: usize, len: usize) -> Self {
+    pub(crate) fn unless_suppressed(corpus: &Corpus, start: usize, len: usize) -> Option<Self> {
         let (module, bytes) = corpus.locate(start, len);
         let (from, to) = (module.facts.lines.position(bytes.start), module.facts.lines.position(bytes.end));
-        Self {
+        (!module.facts.is_suppressed(RULE_ID, Some(from.line))).then(|| Self {
             file: module.path.clone(),
             start_line: from.line,
             end_line: to.line,
@@ -70,7 +70,7 @@ impl CloneInstance {
             fragment: None,
             bytes,
             symbols: start..start + len,
-        }
+        })
     }
 
     pub fn line_count(&self) -> usize {

@@ -61,6 +61,7 @@ pub fn analyze(session: &Session, options: &Options) -> DupesReport {
         .sources()
         .map(|(_, module)| module)
         .filter(|module| !module.facts.tokens.as_slice().is_empty() && !is_ignored(&module.path))
+        .filter(|module| !module.facts.is_suppressed(RULE_ID, None))
         .collect();
 
     let corpus = Corpus::new(&modules, &config);

@@ -29,17 +29,21 @@ pub(crate) fn clone_groups(corpus: &Corpus, repeats: &Repeats, config: &Duplicat
         }
         let mut starts: Vec<usize> = repeats.starts(repeat).collect();
         starts.sort_unstable();
-        let instances = starts.iter().map(|&start| CloneInstance::new(corpus, start, repeat.len)).collect();
-        let group = CloneGroup::new(instances, &corpus.symbols()[repeat.first..][..repeat.len]);
-        if group.line_count < config.min_lines || (config.skip_local && group.spread == 0) {
-            continue;
+        let instances: Vec<_> =
+            starts.iter().filter_map(|&start| CloneInstance::unless_suppressed(corpus, start, repeat.len)).collect();
+        // A suppressed clone counts as reported, or its parts would be reported in its place.
+        if instances.len() > 1 {
+            let group = CloneGroup::new(instances, &corpus.symbols()[repeat.first..][..repeat.len]);
+            if group.line_count < config.min_lines || (config.skip_local && group.spread == 0) {
+                continue;
+            }
+            groups.push(group);
         }
         for start in starts {
             for known in &mut reported[start..][..repeat.len] {
                 *known = copies.max(*known);
             }
         }
-        groups.push(group);
     }
     groups
 }

@@ -199,3 +199,12 @@ fn planted_copies_are_found_exactly() {
         assert_eq!(clones_with(&files, &at_least(lines * 4 + 1)), [""; 0], "seed {seed}");
     }
 }
+
+#[test]
+fn a_comment_takes_its_instance_out_of_the_group() {
+    for comment in ["// fallow-ignore-next-line code-duplication", "// fallow-ignore-file code-duplication\n"] {
+        let accepted = format!("{comment}\n{TOTAL}");
+        assert_eq!(clones(&[("a.ts", &accepted), ("b.ts", TOTAL)]), [""; 0]);
+        assert_eq!(clones(&[("a.ts", &accepted), ("b.ts", TOTAL), ("c.ts", TOTAL)]), ["b.ts:1-7 c.ts:1-7"]);
+    }
+}

@@ -10,6 +10,9 @@ use tsify::Tsify;
 
 use crate::Options;
 
+/// The id by which suppression comments name both limits.
+const RULE_ID: &str = "complexity";
+
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct HealthFinding {
     #[tsify(type = "string")]
@@ -98,7 +101,7 @@ impl Limits {
             _ => Exceeded::Both,
         };
         let start = module.facts.lines.position(function.offset);
-        Some(HealthFinding {
+        (!module.facts.is_suppressed(RULE_ID, Some(start.line))).then(|| HealthFinding {
             path: module.path.clone(),
             name: function.name.to_string(),
             line: start.line,
@@ -121,7 +124,7 @@ impl Limits {
             Exceeded::Both => "Split it into functions that do one thing each, starting with the deepest blocks",
         };
         let mut actions = vec![Action::manual("refactor-function", advice)];
-        actions.extend(self.suggest_suppression.then(|| Action::suppress_line("complexity")));
+        actions.extend(self.suggest_suppression.then(|| Action::suppress_line(RULE_ID)));
         actions
     }
 }

@@ -144,3 +144,9 @@ fn the_config_sets_limits_files_and_severities() {
     let relaxed = with(r#"{"rules": {"complexity-cyclomatic": "off", "complexity-cognitive": "warn"}}"#, &defaults);
     assert_eq!((names(&relaxed), relaxed.failing()), (vec!["deep"], 0));
 }
+
+#[test]
+fn a_comment_hides_the_function_below_it() {
+    let source = format!("// fallow-ignore-next-line complexity\n{}{}", wide("hidden", 25), wide("shown", 25));
+    assert_eq!(names(&report(&[("a.ts", &source)], &Options::default())), ["shown"]);
+}
