@@ -88,7 +88,12 @@ for (const engine of ENGINES) {
     });
 
     test("spaces and accents in paths change nothing", () => {
-      const files = { ...CLEAN, "src/index.ts": 'import "./crème brûlée";', "src/crème brûlée.ts": "", "src/œuf à 2.ts": "" };
+      const files = {
+        ...CLEAN,
+        "src/index.ts": 'import "./crème brûlée";',
+        "src/crème brûlée.ts": "",
+        "src/œuf à 2.ts": "",
+      };
       const [plain, fancy] = [project(files), project(files, "mon café 日本")].map((root) => report(["dead-code"], root));
       assert.deepEqual(fancy.unused_files, plain.unused_files);
       assert.deepEqual([fancy.total_issues, fancy.unused_files[0].path], [1, "src/œuf à 2.ts"]);

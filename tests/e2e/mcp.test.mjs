@@ -41,7 +41,7 @@ for (const [title, without] of [
       }
       for (const { tool, command } of TOOLS) {
         const result = await client.callTool({ name: tool, arguments: { root: shop } });
-        const printed = fallow([...command, "--format", "json"], { cwd: shop }).stdout;
+        const printed = fallow([...command, "--format", "json", "--root", shop]).stdout;
         assert.equal(result.isError, false);
         assert.deepEqual(jsonOf(result), JSON.parse(withoutTimings(printed)));
       }

@@ -21,7 +21,7 @@ export function userEnv(extra) {
 export function install({ without = [] } = {}) {
   const home = project({ "package.json": { name: "consumer", private: true } });
   const tarball = process.env.FALLOW_TEST_TARBALL ?? pack(project({}));
-  npm(["install", "--save-dev", "--offline", "--no-audit", "--no-fund", tarball], { cwd: home, env: userEnv() });
+  npm(["install", "--save-dev", "--offline", "--no-audit", "--loglevel=error", tarball], { cwd: home, env: userEnv() });
   const folder = join(home, "node_modules", "fallow");
   for (const engine of without) rmSync(join(folder, "npm", "dist", engine), { recursive: true });
 
