@@ -25,7 +25,7 @@ const STEPS = {
     check("cargo", ["test", "--workspace"]);
   },
   wasm() {
-    // The release profile, because the engine needs its dependencies built that way in any case.
+    // The release profile is the one that ships, and it shares most dependencies with the engine.
     check("cargo", ["test", "--release", ...WASM_CRATE], wasmEnvironment());
   },
   async types() {
