@@ -39,9 +39,9 @@ for (const [title, without] of [
         assert.equal(inputSchema.properties.root.type, "string");
         assert.deepEqual([typeof annotations.readOnlyHint, annotations.destructiveHint], ["boolean", false]);
       }
-      for (const { tool, command } of TOOLS) {
+      for (const { tool, command, flags = [] } of TOOLS) {
         const result = await client.callTool({ name: tool, arguments: { root: shop } });
-        const printed = fallow([...command, "--format", "json", "--root", shop]).stdout;
+        const printed = fallow([...command, ...flags, "--format", "json", "--root", shop]).stdout;
         assert.equal(result.isError, false);
         assert.deepEqual(jsonOf(result), JSON.parse(withoutTimings(printed)));
       }

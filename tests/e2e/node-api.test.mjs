@@ -21,7 +21,9 @@ for (const engine of ENGINES) {
       const source = `
         import { ${names} } from "fallow";
         console.log(JSON.stringify(await Promise.all([${names}].map((call) => call({ root: ${JSON.stringify(root)} })))));`;
-      const printed = OPERATIONS.map(({ command }) => fallow([...command, "--format", "json", "--root", root]).stdout);
+      const printed = OPERATIONS.map(
+        ({ command, flags = [] }) => fallow([...command, ...flags, "--format", "json", "--root", root]).stdout,
+      );
       assert.deepEqual(resultOf(script(source, { engine })), printed.map((json) => JSON.parse(withoutTimings(json))));
     });
 

@@ -84,11 +84,11 @@ export const CROWD = {
   ...Object.fromEntries(Array.from({ length: CROWD_SIZE }, (_, index) => [`src/f${index}.ts`, tally(`f${index}`)])),
 };
 
-/** Each operation by its three names, and the type of its answer. */
+/** Each operation by its three names, its type, and the `flags` under which the command answers as the others do. */
 export const OPERATIONS = [
   { command: ["dead-code"], tool: "analyze", function: "analyze", type: "CheckOutput" },
-  { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput" },
+  { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
-  { command: [], function: "combined", type: "CombinedOutput" },
+  { command: [], function: "combined", type: "CombinedOutput", flags: ["--no-fragments"] },
 ];
