@@ -54,6 +54,10 @@ fn read_exports(project: &Project, path: &SlashPath, files_left: &Cell<u32>) -> 
         }
         "toml" => from_json(toml::from_str(&text).map_err(|error| error.message().to_owned())?),
         "yml" | "yaml" => parse_yaml(&text)?,
+        "md" | "mdx" => {
+            let front_matter = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
+            parse_yaml(front_matter.map_or("", |(yaml, _)| yaml))?
+        }
         // An `rc` file holds JSON or YAML.
         _ => parse_jsonc(&text).map(from_json).or_else(|_| parse_yaml(&text))?,
     };

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{ManifestEntries, Read};
 use crate::Role;
 
 /// What one tool or framework does with a project.
 ///
 /// A plugin applies to a package that depends on one of its `enablers`, passes its `detection` or runs one of its
 /// `binaries`, and to any folder that holds one of its `configPatterns`. Patterns are read from that folder, and may
-/// start with a `<variable>`.
+/// start with a `<variable>`. In a pattern, `<js>` stands for every JavaScript and TypeScript extension.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Plugin {
@@ -37,22 +38,31 @@ pub struct Plugin {
     /// Config files that other tools use too, and that only count where the plugin applies for another reason.
     #[serde(default)]
     pub shared_config_patterns: Vec<String>,
+    /// Names that the tool looks its config up by, in the customary places: `.NAMErc`, `.NAMErc.*` and `NAME.config.*`,
+    /// the same in `.config/`, and the key `NAME` of package.json.
+    #[serde(default)]
+    pub config_names: Vec<String>,
     /// Keys of package.json that hold the config.
     #[serde(default)]
     pub manifest_keys: Vec<String>,
-    /// The config files are shell scripts.
+    /// The config files are not parsed: each is one string.
     #[serde(default)]
-    pub shell: bool,
+    pub plain_text: bool,
     /// Folders that the config can move.
     #[serde(default)]
     pub variables: Vec<Variable>,
     /// Dotted paths to parts of the config that are configs in their own right, such as `projects` or `overrides`.
     #[serde(default)]
     pub scopes: Vec<String>,
-    /// What to take from the config. Without any, and beside them, a string that is exactly the name of a dependency
-    /// or the path of a source file counts as a use of it.
+    /// What to take from the config.
     #[serde(default)]
     pub reads: Vec<Read>,
+    /// Only `reads` count. Otherwise so does any string that is the name of a dependency or the path of a source file.
+    #[serde(default)]
+    pub only_reads: bool,
+    /// Entry points that the framework's own manifest files declare.
+    #[serde(default)]
+    pub manifest_entries: Vec<ManifestEntries>,
     /// Files that the tool loads by itself. `!` leaves some out.
     #[serde(default)]
     pub entry_points: Vec<String>,
@@ -88,11 +98,25 @@ pub struct Plugin {
     pub is_external: bool,
 }
 
+impl Plugin {
+    /// Finds the mistakes that the shape alone does not rule out.
+    pub(super) fn check(&self) -> Result<(), String> {
+        self.reads.iter().filter_map(|read| read.capture.as_deref()).try_for_each(
+            |pattern| match regex_lite::Regex::new(pattern) {
+                Ok(regex) if regex.captures_len() > 1 => Ok(()),
+                Ok(_) => Err(format!("the capture `{pattern}` needs a group in parentheses")),
+                Err(cause) => Err(format!("the capture `{pattern}` is no regular expression: {cause}")),
+            },
+        )
+    }
+}
+
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Detection {
     Dependency { package: String },
     FileExists { pattern: String },
+    Script { program: String, argument: String },
     All { conditions: Vec<Detection> },
     Any { conditions: Vec<Detection> },
 }
@@ -106,59 +130,11 @@ pub struct Variable {
     pub at: Vec<String>,
     /// The first of these that exists, or else the last.
     pub default: Vec<String>,
+    /// Patterns, one of which must match in a default folder for it to count as existing.
+    #[serde(default)]
+    pub holds: Vec<String>,
     /// The folder that a value from the config is relative to.
     pub base: Option<String>,
-}
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Read {
-    /// Dotted paths in the config. `*` is any key; lists, conditions and wrapping calls are searched through.
-    /// The empty path is the whole config.
-    pub at: Vec<String>,
-    #[serde(rename = "as")]
-    pub kind: ReadKind,
-    /// Takes the keys of an object rather than its values.
-    #[serde(default)]
-    pub keys: bool,
-    /// Looks, at any depth, for calls of these functions and reads their arguments.
-    #[serde(default)]
-    pub calls: Vec<String>,
-    /// What applies when the config says nothing.
-    #[serde(default)]
-    pub default: Vec<String>,
-    /// The folder that paths are relative to; the plugin's folder by default.
-    pub base: Option<String>,
-    /// The plugin's `entryPointRole` by default for `entry`, and `support` otherwise.
-    pub role: Option<Role>,
-    /// Further spellings of each value, in which `{}` stands for it.
-    #[serde(default)]
-    pub names: Vec<String>,
-    /// Shorthand as ESLint and Babel have it: with `eslint-plugin`, `a` is also `eslint-plugin-a`, `@s` is
-    /// `@s/eslint-plugin`, and `@s/a` is `@s/eslint-plugin-a`.
-    pub prefix: Option<String>,
-    /// Reads only the values that start with this, and without it.
-    pub strip: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum ReadKind {
-    /// Paths or globs of files that the tool loads.
-    Entry,
-    /// Regular expressions for the paths of files that the tool loads.
-    EntryRegex,
-    /// Specifiers of files or packages. Of a list inside a list, only the first item counts.
-    Module,
-    /// Further config files of the same tool.
-    Config,
-    Command,
-    /// An object from prefix to path, or a list of `{ find, replacement }`.
-    Alias,
-    /// An object from regular expression to path.
-    RegexAlias,
-    /// Specifiers that the tool leaves for the runtime to answer.
-    Virtual,
 }
 
 /// The exports that a framework reads from some files.
@@ -188,4 +164,9 @@ pub struct AutoImports {
     /// Each file is a component that templates name after its path; otherwise code names the file's exports.
     #[serde(default)]
     pub components: bool,
+}
+
+/// Writes out the `<js>` in a pattern.
+pub(crate) fn with_extensions(pattern: &str) -> String {
+    pattern.replace("<js>", "{js,ts,jsx,tsx,mjs,mts,cjs,cts}")
 }

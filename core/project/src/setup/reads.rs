@@ -6,7 +6,7 @@ use fallow_syntax::{Language, PROJECT_ROOT, Value};
 use super::activation::{Config, Instance};
 use super::{AutoImport, Convention, Origin, Pending, Reference, Role, Uses, matching_files};
 use crate::data::read_value;
-use crate::plugins::{Plugin, Read, ReadKind};
+use crate::plugins::{self, Plugin, Read, ReadKind, Variable, with_extensions};
 use crate::resolve::{Alias, Scope};
 use crate::{Diagnostic, DiagnosticKind, Folder, PackageId, Project, glob, shell};
 
@@ -22,14 +22,16 @@ pub(super) struct Applied<'a> {
     pub gap: Option<Diagnostic>,
 }
 
-struct Reader<'a, 'p> {
-    project: &'p Project,
+struct Reader<'a> {
+    project: &'a Project,
     package: PackageId,
     variables: Vec<(&'a str, SlashPath)>,
+    /// The tool has a config of its own here, or files to load.
+    is_in_use: bool,
     out: Applied<'a>,
 }
 
-pub(super) fn apply<'a>(project: &Project, Instance { plugin, dir, config }: Instance<'a>) -> Applied<'a> {
+pub(super) fn apply<'a>(project: &'a Project, Instance { plugin, dir, config }: Instance<'a>) -> Applied<'a> {
     let package = project.packages.owner(&dir).id;
     let out = Applied {
         plugin,
@@ -42,30 +44,32 @@ pub(super) fn apply<'a>(project: &Project, Instance { plugin, dir, config }: Ins
         further_configs: Vec::new(),
         gap: None,
     };
-    let mut reader = Reader { project, package, variables: Vec::new(), out };
+    let config_dir = config.file().map_or_else(|| out.dir.clone(), SlashPath::dir);
+    let variables = vec![("package", project.packages[package].dir.clone()), ("configDir", config_dir)];
+    let is_in_use = matches!(config, Config::File(_) | Config::ManifestKey(_));
+    let mut reader = Reader { project, package, variables, is_in_use, out };
     let value = reader.load(&config);
     reader.set_variables(&value);
-    reader.apply_conventions(matches!(config, Config::File(_) | Config::ManifestKey(_)));
+    reader.apply_conventions();
+    reader.read_manifests();
     reader.read_config(&value);
-    if plugin.reads.iter().all(|read| read.kind != ReadKind::Command) && !matches!(config, Config::SharedFile(_)) {
+    if !plugin.only_reads && !plugin.plain_text && !matches!(config, Config::SharedFile(_)) {
         reader.read_any_strings(&value);
     }
     let outer = reader.variables.clone();
-    for part in plugin
-        .scopes
-        .iter()
-        .flat_map(|path| value.select(path))
-        .flat_map(Value::items)
-        .filter(|part| !part.entries().is_empty())
-    {
+    let parts = plugin.scopes.iter().flat_map(|path| value.select(path)).flat_map(Value::items);
+    for part in parts.filter(|part| !part.entries().is_empty() && part.entries() != value.entries()) {
         reader.set_variables(part);
         reader.read_config(part);
         reader.variables.clone_from(&outer);
     }
+    for name in plugin.enablers.iter().filter(|name| reader.is_in_use && !name.ends_with(['/', '*'])) {
+        reader.out.uses.mention(package, name);
+    }
     reader.out
 }
 
-impl<'a> Reader<'a, '_> {
+impl Reader<'_> {
     fn load(&mut self, config: &Config) -> Value {
         let path = match config {
             Config::Defaults => return Value::Unknown,
@@ -77,9 +81,12 @@ impl<'a> Reader<'a, '_> {
             Config::File(path) | Config::SharedFile(path) => path,
         };
         self.push(Reference::Files(vec![(path.clone(), String::new(), false)]), Role::Support);
-        let loaded = if self.out.plugin.shell {
-            let script = self.project.read_text(path).map_err(|cause| describe_io_error(&cause).to_owned());
-            script.map(|script| self.run(&script, &self.out.dir.clone(), Role::Support)).map(|()| Value::Unknown)
+        self.read_file(path)
+    }
+
+    fn read_file(&mut self, path: &SlashPath) -> Value {
+        let loaded = if self.out.plugin.plain_text {
+            self.project.read_text(path).map(Value::Text).map_err(|cause| describe_io_error(&cause).to_owned())
         } else {
             read_value(self.project, path)
         };
@@ -99,19 +106,19 @@ impl<'a> Reader<'a, '_> {
             let dir = match written {
                 Some(text) => self.path(&self.base(variable.base.as_deref()), text),
                 None if self.variables.iter().any(|(name, _)| *name == variable.name) => continue,
-                None => {
-                    let defaults: Vec<SlashPath> =
-                        variable.default.iter().map(|text| self.path(&self.out.dir, text)).collect();
-                    defaults
-                        .iter()
-                        .find(|dir| self.project.listing.has_dir(dir))
-                        .or(defaults.last())
-                        .unwrap_or(&self.out.dir)
-                        .clone()
-                }
+                None => self.default_of(variable),
             };
             self.variables.push((&variable.name, dir));
         }
+    }
+
+    fn default_of(&self, variable: &Variable) -> SlashPath {
+        let exists = |dir: &SlashPath| match variable.holds.as_slice() {
+            [] => self.project.listing.has_dir(dir),
+            patterns => !matching_files(self.project, &self.patterns(dir, patterns)).is_empty(),
+        };
+        let mut defaults = variable.default.iter().map(|text| self.path(&self.out.dir, text));
+        defaults.clone().find(exists).or_else(|| defaults.next_back()).unwrap_or_else(|| self.out.dir.clone())
     }
 
     /// The folder that `text` starts from, and the rest of it.
@@ -138,7 +145,7 @@ impl<'a> Reader<'a, '_> {
     fn patterns(&self, base: &SlashPath, texts: &[impl AsRef<str>]) -> Vec<(SlashPath, String, bool)> {
         let pattern = |text: &str| {
             let (dir, rest) = self.split(base, text.trim_start_matches('!'));
-            (dir, rest.to_owned(), text.starts_with('!'))
+            (dir, with_extensions(rest), text.starts_with('!'))
         };
         texts.iter().map(|text| pattern(text.as_ref())).collect()
     }
@@ -161,10 +168,10 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn apply_conventions(&mut self, is_configured: bool) {
+    fn apply_conventions(&mut self) {
         let (plugin, dir) = (self.out.plugin, self.out.dir.clone());
         let entries = self.files(&plugin.entry_points);
-        let is_in_use = is_configured || !entries.is_empty();
+        self.is_in_use |= !entries.is_empty();
         for (files, role) in [(entries, plugin.entry_point_role), (self.files(&plugin.always_used), Role::Support)] {
             self.push(Reference::Files(files.into_iter().map(|file| (file, String::new(), false)).collect()), role);
         }
@@ -172,8 +179,7 @@ impl<'a> Reader<'a, '_> {
         let for_files = plugin.file_dependencies.iter().filter(|(extension, _)| {
             below.iter().any(|file| file.path.ends_with(*extension) && file.path.extension() == *extension)
         });
-        let enablers = plugin.enablers.iter().filter(|name| is_in_use && !name.ends_with(['/', '*']));
-        for name in plugin.tooling_dependencies.iter().chain(enablers).chain(for_files.flat_map(|(_, names)| names)) {
+        for name in plugin.tooling_dependencies.iter().chain(for_files.flat_map(|(_, names)| names)) {
             self.out.uses.mention(self.package, name);
         }
         for used in &plugin.used_exports {
@@ -185,15 +191,7 @@ impl<'a> Reader<'a, '_> {
             self.out.conventions.extend(conventions);
         }
         for automatic in &plugin.auto_imports {
-            for (base, pattern, _) in self.patterns(&dir, &automatic.patterns) {
-                let component_root = automatic.components.then(|| glob::anchor(&base, &pattern).0);
-                let files = self.project.listing.glob(&base, &pattern).into_iter();
-                self.out.auto_imports.extend(files.map(|path| AutoImport {
-                    scope: dir.clone(),
-                    path: path.clone(),
-                    component_root: component_root.clone(),
-                }));
-            }
+            self.offer(&dir, &automatic.patterns, automatic.components);
         }
         let aliases: Vec<Alias> = plugin
             .aliases
@@ -207,23 +205,37 @@ impl<'a> Reader<'a, '_> {
         };
     }
 
+    /// Makes files available without an import.
+    fn offer(&mut self, base: &SlashPath, patterns: &[String], as_components: bool) {
+        for (base, pattern, _) in self.patterns(base, patterns).into_iter().filter(|(.., negated)| !negated) {
+            let component_root = as_components.then(|| glob::anchor(&base, &pattern).0);
+            for path in self.project.listing.glob(&base, &pattern) {
+                let (scope, component_root) = (self.out.dir.clone(), component_root.clone());
+                self.out.auto_imports.push(AutoImport { scope, path: path.clone(), component_root });
+            }
+        }
+    }
+
+    fn read_manifests(&mut self) {
+        let plugin = self.out.plugin;
+        for rule in &plugin.manifest_entries {
+            for path in self.files(&[&rule.manifests]) {
+                let patterns = rule.patterns(&self.read_file(&path));
+                self.push(Reference::Files(self.patterns(&path.dir(), &patterns)), plugin.entry_point_role);
+            }
+        }
+    }
+
     fn read_config(&mut self, config: &Value) {
-        for read in &self.out.plugin.reads {
-            let values: Vec<&Value> = read.at.iter().flat_map(|path| config.select(path)).collect();
+        for read in self.out.plugin.reads.iter().filter(|read| read.applies_to(config)) {
             let base = self.base(read.base.as_deref());
             if matches!(read.kind, ReadKind::Alias | ReadKind::RegexAlias) {
-                values
-                    .into_iter()
-                    .flat_map(Value::items)
-                    .for_each(|value| self.read_aliases(value, &base, read.kind == ReadKind::RegexAlias));
-                continue;
+                for value in read.values(config).into_iter().flat_map(Value::items) {
+                    self.read_aliases(value, &base, read.kind == ReadKind::RegexAlias);
+                }
+            } else if let texts @ [_, ..] = read.texts(config).as_slice() {
+                self.use_texts(read, &base, texts);
             }
-            let (mut texts, is_complete) = strings_of(&values, read);
-            if values.is_empty() || !is_complete {
-                texts.extend(read.default.iter().map(String::as_str));
-            }
-            let texts: Vec<String> = texts.into_iter().flat_map(|text| spellings(text, read)).collect();
-            self.use_texts(read, &base, &texts);
         }
     }
 
@@ -231,7 +243,11 @@ impl<'a> Reader<'a, '_> {
         let (plugin, role) = (self.out.plugin, read.role.unwrap_or_default());
         let entry_role = read.role.unwrap_or(plugin.entry_point_role);
         match read.kind {
-            ReadKind::Entry => self.push(Reference::Files(self.patterns(base, texts)), entry_role),
+            ReadKind::Entry => {
+                let patterns = self.patterns(base, texts);
+                self.is_in_use = self.is_in_use || !matching_files(self.project, &patterns).is_empty();
+                self.push(Reference::Files(patterns), entry_role);
+            }
             ReadKind::EntryRegex => {
                 let regexes: Vec<_> =
                     texts.iter().filter_map(|text| regex_lite::Regex::new(&text.replace("\\/", "/")).ok()).collect();
@@ -247,14 +263,28 @@ impl<'a> Reader<'a, '_> {
                 );
             }
             ReadKind::Module => texts.iter().for_each(|text| self.use_module(base, text, role)),
-            ReadKind::Config => {
-                for path in matching_files(self.project, &self.patterns(base, texts)) {
-                    self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::File(path) });
-                }
-            }
+            ReadKind::Package => texts.iter().for_each(|name| self.out.uses.mention(self.package, name)),
+            ReadKind::Config => self.add_configs(read, base, texts),
+            ReadKind::AutoImport | ReadKind::Component => self.offer(base, texts, read.kind == ReadKind::Component),
             ReadKind::Command => texts.iter().for_each(|text| self.run(text, base, role)),
             ReadKind::Virtual => self.out.scope.virtual_modules.extend(texts.iter().cloned()),
             ReadKind::Alias | ReadKind::RegexAlias => {}
+        }
+    }
+
+    fn add_configs(&mut self, read: &Read, base: &SlashPath, texts: &[String]) {
+        let named = (self.project.plugins.iter().chain(plugins::built_in()))
+            .find(|plugin| Some(&plugin.name) == read.plugin.as_ref());
+        let plugin = named.unwrap_or(self.out.plugin);
+        // `packages/*` is meant for folders, and not for the notes and dotfiles that lie between them.
+        let for_files: Vec<&String> =
+            texts.iter().filter(|text| !text.ends_with('*') || text.ends_with(".*")).collect();
+        for path in matching_files(self.project, &self.patterns(base, &for_files)) {
+            self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::File(path) });
+        }
+        let in_folders: Vec<String> = texts.iter().map(|text| format!("{}/*", text.trim_end_matches('/'))).collect();
+        for path in matching_files(self.project, &self.patterns(base, &in_folders)) {
+            self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::Defaults });
         }
     }
 
@@ -321,54 +351,4 @@ impl<'a> Reader<'a, '_> {
 
 fn rooted(path: &SlashPath) -> String {
     format!("{PROJECT_ROOT}/{}", path.as_str())
-}
-
-/// The strings that `values` hold for `read`, and whether those are all: part of a list may be computed.
-fn strings_of<'v>(values: &[&'v Value], read: &Read) -> (Vec<&'v str>, bool) {
-    let mut items: Vec<&Value> = values.iter().flat_map(|value| value.items()).collect();
-    if !read.calls.is_empty() {
-        let arguments = |value: &'v Value| match value {
-            Value::Call { callee, arguments } if read.calls.contains(callee) => arguments.as_slice(),
-            _ => &[],
-        };
-        items = items.into_iter().flat_map(Value::descendants).flat_map(arguments).flat_map(Value::items).collect();
-    }
-    let (mut texts, mut is_complete) = (Vec::new(), true);
-    for item in items {
-        match item {
-            Value::Text(text) | Value::Regex(text) => texts.push(text.as_str()),
-            Value::List(tuple) if read.kind == ReadKind::Module => texts.extend(tuple.first().and_then(Value::as_text)),
-            Value::List(_) => texts.extend(item.texts("")),
-            Value::Object(entries) if read.keys => texts.extend(entries.iter().map(|(key, _)| key.as_str())),
-            Value::Object(_) if read.kind != ReadKind::Module && read.calls.is_empty() => texts.extend(item.texts("*")),
-            Value::Unknown | Value::Call { .. } => is_complete = false,
-            _ => {}
-        }
-    }
-    (texts, is_complete)
-}
-
-/// Every name or path that a value may stand for. Naming one that does not exist does no harm.
-fn spellings(text: &str, read: &Read) -> Vec<String> {
-    let Some(text) = read.strip.as_ref().map_or(Some(text), |start| text.strip_prefix(start)) else {
-        return Vec::new();
-    };
-    let mut all: Vec<String> = read.names.iter().map(|name| name.replace("{}", text)).collect();
-    if let Some(prefix) = read.prefix.as_ref().filter(|_| !text.starts_with(['.', '/', '<'])) {
-        let mut parts = text.split('/');
-        match (parts.next().unwrap_or(text), parts.next()) {
-            (scope, name) if scope.starts_with('@') => {
-                all.push(format!("{scope}/{prefix}"));
-                all.extend(name.map(|name| format!("{scope}/{prefix}-{name}")));
-            }
-            (name, _) => all.push(format!("{prefix}-{name}")),
-        }
-    }
-    // With shorthand, `react` means the plugin and not the package of that name.
-    if read.prefix.as_ref().is_none_or(|prefix| {
-        text.starts_with(['.', '/', '<', '@']) || text.contains(prefix.rsplit('-').next().unwrap_or(prefix))
-    }) {
-        all.push(text.to_owned());
-    }
-    all
 }

@@ -14,13 +14,15 @@ use crate::{Language, parse};
 const FUEL: u32 = 100_000;
 const MAX_DEPTH: u32 = 96;
 
-struct Evaluator<'s, 'a> {
-    semantic: &'s Semantic<'a>,
+pub(super) struct Evaluator<'s, 'a> {
+    pub semantic: &'s Semantic<'a>,
     /// The file's own path, below [`PROJECT_ROOT`].
-    file: SlashPath,
+    pub file: SlashPath,
     import: &'s dyn Fn(&str) -> Option<Value>,
     /// The arguments of the local functions being evaluated.
-    arguments: FxHashMap<SymbolId, Value>,
+    pub arguments: FxHashMap<SymbolId, Value>,
+    /// The variables whose later changes are being evaluated.
+    pub changing: Vec<SymbolId>,
     fuel: u32,
     depth: u32,
 }
@@ -32,8 +34,8 @@ pub fn evaluate_module(code: &str, path: &SlashPath, import: &dyn Fn(&str) -> Op
     let Language::Script(source_type) = Language::of(path)? else { return None };
     let file = SlashPath::new(PROJECT_ROOT).join(path);
     let outcome = parse::with_script(code, source_type, false, |script| {
-        let arguments = FxHashMap::default();
-        let mut evaluator = Evaluator { semantic: &script.semantic, file, import, arguments, fuel: FUEL, depth: 0 };
+        let (semantic, arguments, changing) = (&script.semantic, FxHashMap::default(), Vec::new());
+        let mut evaluator = Evaluator { semantic, file, import, arguments, changing, fuel: FUEL, depth: 0 };
         Value::Object(script.program.body.iter().flat_map(|statement| evaluator.exports(statement)).collect())
     });
     outcome.ok()
@@ -89,7 +91,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn evaluate(&mut self, expression: &Expression<'a>) -> Value {
+    pub fn evaluate(&mut self, expression: &Expression<'a>) -> Value {
         if self.fuel == 0 || self.depth == MAX_DEPTH {
             return Value::Unknown;
         }
@@ -127,6 +129,10 @@ impl<'a> Evaluator<'_, 'a> {
             },
             Expression::FunctionExpression(function) => self.returned(function.body.as_deref()),
             Expression::StaticMemberExpression(member) => self.member(&member.object, &member.property.name),
+            Expression::ComputedMemberExpression(member) => match self.evaluate_text(&member.expression) {
+                Some(key) => self.member(&member.object, &key),
+                None => one_of(self.evaluate(&member.object).select("*").into_iter()),
+            },
             Expression::CallExpression(call) => self.call(&call.callee, &call.arguments),
             Expression::NewExpression(new) => self.call(&new.callee, &new.arguments),
             _ => Value::Unknown,
@@ -134,7 +140,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// A string that is built from others; real ones are short.
-    fn evaluate_text(&mut self, expression: &Expression<'a>) -> Option<String> {
+    pub fn evaluate_text(&mut self, expression: &Expression<'a>) -> Option<String> {
         let value = self.evaluate(expression);
         value.alternatives().into_iter().find_map(Value::as_text).filter(|text| text.len() < 4096).map(str::to_owned)
     }
@@ -190,11 +196,16 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn symbol_of(&self, name: &IdentifierReference) -> Option<SymbolId> {
+    pub fn symbol_of(&self, name: &IdentifierReference) -> Option<SymbolId> {
         self.semantic.scoping().get_reference(name.reference_id.get()?).symbol_id()
     }
 
-    fn symbol(&mut self, symbol: SymbolId) -> Value {
+    pub fn symbol(&mut self, symbol: SymbolId) -> Value {
+        let first = self.first_value(symbol);
+        self.with_changes(symbol, first)
+    }
+
+    fn first_value(&mut self, symbol: SymbolId) -> Value {
         if let Some(argument) = self.arguments.get(&symbol).cloned() {
             return self.charged(argument);
         }
@@ -219,7 +230,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn imported(&mut self, specifier: &str, name: Option<&str>) -> Value {
+    pub fn imported(&mut self, specifier: &str, name: Option<&str>) -> Value {
         let module = (self.import)(specifier).unwrap_or_default();
         let value = match name {
             Some(name) => one_of(module.entries().into_iter().filter(|(key, _)| *key == name).map(|(_, value)| value)),
@@ -245,97 +256,16 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    fn call(&mut self, callee: &Expression<'a>, arguments: &[Argument<'a>]) -> Value {
-        let mut values: Vec<Value> = (arguments.iter())
-            .map(|argument| match argument {
-                Argument::SpreadElement(spread) => self.evaluate(&spread.argument),
-                _ => argument.as_expression().map_or(Value::Unknown, |value| self.evaluate(value)),
-            })
-            .collect();
-        let (name, receiver) = match callee.get_inner_expression() {
-            Expression::Identifier(name) => match self.call_local(name, &values) {
-                Some(value) => return value,
-                None => (name.name.as_str(), None),
-            },
-            Expression::StaticMemberExpression(member) => (member.property.name.as_str(), Some(&member.object)),
-            // `withPlugin(options)(config)`
-            inner => {
-                values.insert(0, self.evaluate(inner));
-                ("", None)
-            }
-        };
-        let texts: Option<Vec<&str>> =
-            values.iter().map(|value| value.alternatives().into_iter().find_map(Value::as_text)).collect();
-        let names_a_module = receiver
-            .is_some_and(|object| matches!(object, Expression::ImportMeta(_)) || object.is_specific_id("require"));
-        let path = |path: SlashPath| Value::Text(path.to_string());
-        match (name, texts.as_deref(), receiver) {
-            ("resolve", Some([module, ..]), _) if names_a_module && !module.starts_with('.') => {
-                Value::Text((*module).to_owned())
-            }
-            ("resolve", Some(parts), _) => path(parts.iter().fold(self.file.dir(), |path, part| path.join(part))),
-            ("join", Some(parts @ [first, ..]), _) if first.starts_with(['/', '.']) || parts.len() > 1 => {
-                Value::Text(parts.join("/"))
-            }
-            ("dirname", Some([file]), _) => path(SlashPath::new(file).dir()),
-            ("cwd", Some([]), _) => path(self.file.dir()),
-            ("URL", Some([relative, base]), _) if base.starts_with(PROJECT_ROOT) => {
-                path(SlashPath::new(base).dir().join(relative))
-            }
-            ("fileURLToPath" | "pathToFileURL" | "normalizePath" | "normalize", Some([text]), _) => {
-                Value::Text((*text).to_owned())
-            }
-            ("require", Some([specifier]), None) if specifier.starts_with('.') => {
-                self.imported(specifier, Some("default"))
-            }
-            ("filter" | "flat" | "toString" | "replace" | "replaceAll", _, Some(receiver)) => self.evaluate(receiver),
-            ("concat", _, Some(receiver)) => {
-                values.insert(0, self.evaluate(receiver));
-                Value::List(values.iter().flat_map(Value::items).cloned().collect())
-            }
-            _ => Value::Call { callee: name.to_owned(), arguments: values },
-        }
-    }
-
-    /// The result of a function that the config, or a file it imports, defines. Its arguments stay reachable, since
-    /// a helper that merges them into a base config is more than we follow.
-    fn call_local(&mut self, name: &IdentifierReference, values: &[Value]) -> Option<Value> {
-        let symbol = self.symbol_of(name)?;
-        let parameters = match self.semantic.symbol_declaration(symbol).kind() {
-            AstKind::Function(function) => function.params.items.as_slice(),
-            AstKind::VariableDeclarator(variable) => match variable.init.as_ref()?.get_inner_expression() {
-                Expression::ArrowFunctionExpression(arrow) => &arrow.params.items,
-                Expression::FunctionExpression(function) => &function.params.items,
-                _ => return None,
-            },
-            _ => &[],
-        };
-        let names = parameters
-            .iter()
-            .map(|parameter| parameter.pattern.get_binding_identifier().map(BindingIdentifier::symbol_id));
-        let bound = names.zip(values).filter_map(|(name, value)| Some((name?, value.clone())));
-        let outer = std::mem::replace(&mut self.arguments, bound.collect());
-        let result = self.symbol(symbol);
-        self.arguments = outer;
-        match result {
-            Value::Unknown => None,
-            Value::Text(_) => Some(result),
-            _ if !parameters.is_empty() || values.is_empty() => Some(result),
-            _ => Some(Value::OneOf(vec![
-                result,
-                Value::Call { callee: name.name.to_string(), arguments: values.to_vec() },
-            ])),
-        }
-    }
-
+    /// A function that returns nothing configures through its calls, as in `config.set({ ... })`.
     fn returned(&mut self, body: Option<&FunctionBody<'a>>) -> Value {
         let mut pending: Vec<&Statement<'a>> = body.iter().flat_map(|body| &body.statements).rev().collect();
-        let mut results = Vec::new();
+        let (mut results, mut effects) = (Vec::new(), Vec::new());
         while let Some(statement) = pending.pop() {
             match statement {
                 Statement::ReturnStatement(exit) => {
                     results.extend(exit.argument.as_ref().map(|value| self.evaluate(value)))
                 }
+                Statement::ExpressionStatement(effect) => effects.push(&effect.expression),
                 Statement::BlockStatement(block) => pending.extend(block.body.iter().rev()),
                 Statement::IfStatement(choice) => pending.extend(choice.alternate.iter().chain([&choice.consequent])),
                 Statement::SwitchStatement(switch) => {
@@ -344,6 +274,9 @@ impl<'a> Evaluator<'_, 'a> {
                 Statement::TryStatement(attempt) => pending.extend(attempt.block.body.iter().rev()),
                 _ => {}
             }
+        }
+        if results.is_empty() {
+            results.extend(effects.into_iter().map(|effect| self.evaluate(effect)));
         }
         one_of(results.iter())
     }

@@ -1,5 +1,7 @@
 //! What can be known of a config file's value without running it.
 
+mod calls;
+mod changes;
 mod evaluate;
 
 pub use evaluate::evaluate_module;
@@ -25,19 +27,40 @@ pub enum Value {
     /// A call of, or `new` on, something that is not defined in the config. `callee` is its last name.
     Call {
         callee: String,
+        /// The package that the callee was imported from, or empty.
+        package: String,
         arguments: Vec<Value>,
     },
 }
 
 impl Value {
-    /// Everything found along a dotted path, in which `*` stands for each key of an object.
+    /// Everything found along a dotted path. Lists, alternatives and the arguments of calls are searched through, so
+    /// `defineConfig(() => [{ a }])` has an `a`.
     ///
-    /// Lists, alternatives and the arguments of calls are searched through, so `defineConfig(() => [{ a }])` has an `a`.
+    /// A step is a key, `*` for each key, `**` for each object at any depth, `(name)` for each call at any depth of
+    /// that function or of one from that package, `[1]` for one item or argument, or `[*]` for all of them.
     pub fn select<'a>(&'a self, path: &str) -> Vec<&'a Self> {
-        path.split('.').filter(|key| !key.is_empty()).fold(vec![self], |found, key| {
-            let entries = found.into_iter().flat_map(Self::entries);
-            entries.filter(|(name, _)| key == "*" || *name == key).map(|(_, value)| value).collect()
-        })
+        let steps = path.split('.').filter(|step| !step.is_empty());
+        steps.fold(vec![self], |found, step| found.into_iter().flat_map(|value| value.step(step)).collect())
+    }
+
+    fn step(&self, step: &str) -> Vec<&Self> {
+        let between = |open, close| step.strip_prefix(open)?.strip_suffix(close);
+        let anywhere = |fits: &dyn Fn(&Self) -> bool| self.descendants().into_iter().filter(|it| fits(it)).collect();
+        if step == "**" {
+            anywhere(&|value| matches!(value, Self::Object(_)))
+        } else if let Some(name) = between('(', ')') {
+            anywhere(&|value| matches!(value, Self::Call { callee, package, .. } if callee == name || package == name))
+        } else if let Some(index) = between('[', ']') {
+            let wanted = index.parse::<usize>().ok();
+            let numbered = self.alternatives().into_iter().flat_map(|value| match value {
+                Self::List(items) | Self::Call { arguments: items, .. } => items.iter().enumerate(),
+                _ => [].iter().enumerate(),
+            });
+            numbered.filter(|(at, _)| wanted.is_none_or(|wanted| wanted == *at)).map(|(_, item)| item).collect()
+        } else {
+            self.entries().into_iter().filter(|(key, _)| step == "*" || *key == step).map(|(_, value)| value).collect()
+        }
     }
 
     /// The keys and values of every object that this value is, lists or wraps in a call.
