@@ -7,6 +7,7 @@ use fallow_graph::{Liveness, Module, ModuleId, Session, Usage};
 use fallow_project::{Folder, PackageId, Role};
 
 use crate::dependency_use::DependencyUse;
+use crate::member_use::{self, DeadMember};
 
 pub(crate) struct Context<'s> {
     pub session: &'s Session,
@@ -14,6 +15,7 @@ pub(crate) struct Context<'s> {
     dependencies: OnceLock<DependencyUse<'s>>,
     public_api: OnceLock<Usage>,
     shipped: OnceLock<Usage>,
+    members: OnceLock<Vec<DeadMember>>,
 }
 
 impl<'s> Context<'s> {
@@ -24,11 +26,16 @@ impl<'s> Context<'s> {
             dependencies: OnceLock::new(),
             public_api: OnceLock::new(),
             shipped: OnceLock::new(),
+            members: OnceLock::new(),
         }
     }
 
     pub fn dependencies(&self) -> &DependencyUse<'s> {
         self.dependencies.get_or_init(|| DependencyUse::compute(self))
+    }
+
+    pub fn dead_members(&self) -> &[DeadMember] {
+        self.members.get_or_init(|| member_use::find(self))
     }
 
     /// The exports that users of the project's published packages can import.

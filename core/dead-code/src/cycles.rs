@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
+use fallow_host::SlashPath;
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -91,4 +92,14 @@ fn shortest_loops<W>(graph: &DiGraph<(), W>, inside: &FxHashSet<NodeIndex>, star
 /// `a → b → a`
 pub(crate) fn arrows<'n>(names: impl Iterator<Item = &'n str> + Clone) -> String {
     names.clone().chain(names.take(1)).collect::<Vec<_>>().join(" → ")
+}
+
+/// The paths without the folders that they all share.
+pub(crate) fn short_names(files: &[SlashPath]) -> impl Iterator<Item = &str> + Clone {
+    let shared = files
+        .iter()
+        .take(1)
+        .flat_map(SlashPath::ancestors)
+        .find(|dir| files.iter().all(|file| file.below(dir).is_some()));
+    files.iter().map(move |file| shared.and_then(|dir| file.below(dir)).unwrap_or(file))
 }

@@ -5,6 +5,7 @@
 mod context;
 mod cycles;
 mod dependency_use;
+mod member_use;
 mod registry;
 mod rules;
 

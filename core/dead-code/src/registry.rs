@@ -5,6 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::Context;
+use crate::rules::components::*;
 use crate::rules::*;
 
 /// Each line is the report's array, the type of its items, the rule and its check.
@@ -63,6 +64,24 @@ rules! {
     unused_types: UnusedExport = unused_export::TYPE_RULE, unused_export::check_types;
     unused_class_members: UnusedMember = unused_member::CLASS_RULE, unused_member::check_classes;
     unused_enum_members: UnusedMember = unused_member::ENUM_RULE, unused_member::check_enums;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_store_members: UnusedMember = unused_store_member::RULE, unused_store_member::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unprovided_injects: UnprovidedInject = unprovided_inject::RULE, unprovided_inject::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unrendered_components: UnrenderedComponent = unrendered_component::RULE, unrendered_component::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_component_props: UnusedProp = unused_prop::RULE, unused_prop::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_component_emits: UnusedEmit = unused_emit::RULE, unused_emit::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_component_inputs: UnusedInput = unused_input::RULE, unused_input::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_component_outputs: UnusedOutput = unused_output::RULE, unused_output::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unused_svelte_events: UnusedSvelteEvent = unused_svelte_event::RULE, unused_svelte_event::check;
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    absent_component_props: AbsentProp = absent_prop::RULE, absent_prop::check;
     duplicate_exports: DuplicateExport = duplicate_export::RULE, duplicate_export::check;
     circular_dependencies: CircularDependency = circular_dependency::RULE, circular_dependency::check;
     re_export_cycles: ReExportCycle = re_export_cycle::RULE, re_export_cycle::check;

@@ -5,6 +5,7 @@ mod exports;
 mod load;
 mod module;
 mod roots;
+pub mod symbols;
 mod usage;
 
 use std::sync::OnceLock;

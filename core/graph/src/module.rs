@@ -64,6 +64,11 @@ impl Module {
         self.unreadable.is_none() && !self.facts.problem.as_ref().is_some_and(Problem::loses_facts)
     }
 
+    /// For a file that is not understood: whether its text has `word`, or cannot be read at all.
+    pub fn may_mention(&self, project: &Project, word: &str) -> bool {
+        project.read_text(&self.path).map_or(true, |text| text.contains(word))
+    }
+
     /// Whether an import is still there once types are compiled away.
     pub fn survives_compilation(&self, import: &Import) -> bool {
         match import.timing {

@@ -24,6 +24,24 @@ impl Session {
         entries.filter_map(|entry| Some((self.module_at(&entry.path)?, entry)))
     }
 
+    /// The entry points through which users import a published package. Its bundler's inputs are among them, since
+    /// those are what the manifest's targets are built from.
+    pub fn public_entries(&self) -> impl Iterator<Item = ModuleId> {
+        let is_public = |(module, entry): &(ModuleId, &Entry)| {
+            let package = &self.project.packages[self.modules[*module].package];
+            let is_library =
+                || ["main", "exports", "module"].iter().any(|field| package.manifest.value.get(field).is_some());
+            package.is_published()
+                && match entry.origin {
+                    Origin::Manifest(field) => field != "bin",
+                    Origin::DefaultIndex => package.manifest.text("version").is_some() || is_library(),
+                    Origin::Plugin(_) | Origin::Config(_) => entry.role == Role::Runtime && is_library(),
+                    Origin::Script(_) | Origin::Command => false,
+                }
+        };
+        self.entries().filter(is_public).map(|(module, _)| module)
+    }
+
     /// Files that count as used for what they are or where they lie.
     pub(crate) fn is_used_by_custom(&self, module: &Module) -> bool {
         let top_folder =

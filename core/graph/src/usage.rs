@@ -68,12 +68,7 @@ impl Usage {
     /// What a user of the project's packages can reach: the entries that manifests of published packages declare.
     pub fn of_public_api(session: &Session) -> Self {
         let mut spread = Spread::new(session);
-        let is_public = |module: ModuleId| session.project.packages[session.modules[module].package].is_published();
-        for (module, _) in session.entries().filter(|(module, entry)| {
-            matches!(entry.origin, Origin::Manifest(field) if field != "bin") && is_public(*module)
-        }) {
-            spread.pending.push(Work::Read(module, UsePath::new(), Reach::Whole));
-        }
+        spread.pending.extend(session.public_entries().map(|module| Work::Read(module, UsePath::new(), Reach::Whole)));
         spread.run(Liveness::Used);
         spread.usage
     }

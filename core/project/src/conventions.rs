@@ -21,7 +21,7 @@ pub fn is_test_path(path: &str) -> bool {
 pub enum Folder {
     /// Programs that people run or read one by one: examples and benchmarks.
     Samples,
-    /// Input for tests and generators, often broken on purpose.
+    /// Input for tests and generators, and scratch projects: often broken on purpose.
     Fixtures,
 }
 
@@ -47,10 +47,11 @@ impl Folder {
             _ if name.ends_with("-fixtures") || name.ends_with("_fixtures") => Some(Self::Fixtures),
             // An application's own source may well have features with the names below.
             _ if in_source => None,
-            "template" | "templates" => Some(Self::Fixtures),
+            "template" | "templates" | "playground" | "playgrounds" | "sandbox" => Some(Self::Fixtures),
             _ if name.starts_with("template-") => Some(Self::Fixtures),
-            "example" | "examples" | "demo" | "demos" | "samples" | "playground" | "playgrounds" | "sandbox"
-            | "bench" | "benchmark" | "benchmarks" => Some(Self::Samples),
+            "example" | "examples" | "demo" | "demos" | "samples" | "bench" | "benchmark" | "benchmarks" => {
+                Some(Self::Samples)
+            }
             _ => None,
         }
     }

@@ -137,11 +137,13 @@ impl Listing {
 
     /// Whether git would ignore a file at `path`, which need not exist: generated files are missing until a build.
     pub fn would_be_ignored(&self, path: &SlashPath) -> bool {
-        let Some((dir, Some(chain))) = path.ancestors().find_map(|dir| self.dirs.get_key_value(dir)) else {
+        let Some(Some(chain)) = path.ancestors().find_map(|dir| self.dirs.get(dir)) else {
             return false;
         };
-        let mut unlisted_dirs = path.ancestors().take_while(|above| above.len() > dir.len());
         chain.ignores(&self.root.join(path), false)
-            || unlisted_dirs.any(|above| chain.ignores(&self.root.join(above), true))
+            || path
+                .ancestors()
+                .filter(|above| !above.is_empty())
+                .any(|above| chain.ignores(&self.root.join(above), true))
     }
 }

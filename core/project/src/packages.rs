@@ -9,7 +9,7 @@ use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::data::read_value;
-use crate::{Diagnostic, DiagnosticKind, Folder, Globs, Manifest, Project, Visibility};
+use crate::{Diagnostic, DiagnosticKind, Folder, Globs, Manifest, Project, Visibility, is_test_path};
 
 oxc_index::define_index_type! { pub struct PackageId = u32; }
 
@@ -25,6 +25,8 @@ pub struct Package {
     /// False for a root without a package.json, and for one that is broken: what it declares is then unknown.
     pub has_manifest: bool,
     pub is_broken: bool,
+    /// It lies among fixtures or deep in a test folder, so it is input for tests rather than code to report on.
+    pub is_fixture: bool,
 }
 
 impl Package {
@@ -72,8 +74,7 @@ impl Packages {
             if let Some(Err(cause)) = &manifest {
                 let path = dir.join("package.json");
                 let message = format!("Its entry points and dependencies are unknown: {cause}. Correct the file.");
-                let report =
-                    if Folder::of(&path) == Some(Folder::Fixtures) { Diagnostic::remark } else { Diagnostic::gap };
+                let report = if is_fixture_package(&dir) { Diagnostic::remark } else { Diagnostic::gap };
                 gaps.push(report(path, DiagnosticKind::InvalidManifest, message));
             }
             packages.add(dir, manifest);
@@ -88,9 +89,19 @@ impl Packages {
         let manifest = manifest.and_then(Result::ok).unwrap_or_default();
         let parent = dir.ancestors().find_map(|above| self.by_dir.get(above).copied());
         let name = manifest.text("name").map(str::to_owned);
-        let id = self.all.next_idx();
+        let (id, is_fixture) = (self.all.next_idx(), is_fixture_package(&dir));
         self.by_dir.insert(dir.clone(), id);
-        self.all.push(Package { id, dir, name, manifest, parent, is_workspace: false, has_manifest, is_broken });
+        self.all.push(Package {
+            id,
+            dir,
+            name,
+            manifest,
+            parent,
+            is_workspace: false,
+            has_manifest,
+            is_broken,
+            is_fixture,
+        });
     }
 
     /// Any package may declare workspaces, since the analyzed folder can hold several repositories' worth.
@@ -166,13 +177,13 @@ impl Packages {
 
     /// The custom that governs a file. A workspace is a project of its own, even when it is an example.
     pub fn folder_custom(&self, path: &SlashPath) -> Option<Folder> {
-        match Folder::of(path)? {
-            Folder::Fixtures => Some(Folder::Fixtures),
-            Folder::Samples => {
-                let workspace = self.lineage(self.owner(path).id).find(|package| package.is_workspace);
-                workspace.and_then(|workspace| path.below(&workspace.dir)).map_or(Some(Folder::Samples), Folder::of)
-            }
+        let owner = self.owner(path);
+        if owner.is_fixture {
+            return Some(Folder::Fixtures);
         }
+        Folder::of(path)?;
+        let workspace = self.lineage(owner.id).find(|package| package.is_workspace);
+        Folder::of(workspace.and_then(|workspace| path.below(&workspace.dir)).unwrap_or(path))
     }
 }
 
@@ -182,6 +193,13 @@ impl Index<PackageId> for Packages {
     fn index(&self, id: PackageId) -> &Package {
         &self.all[id]
     }
+}
+
+/// `e2e/package.json` is a package of tests; `e2e/basic/package.json` is something that they run.
+fn is_fixture_package(dir: &SlashPath) -> bool {
+    Folder::of(&dir.join("package.json")) == Some(Folder::Fixtures)
+        || is_test_path(dir)
+        || dir.file_name() == "__tests__"
 }
 
 fn manifests_above(project: &Project) -> Vec<Manifest> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::data::read_value;
 use crate::glob::{self, Glob};
-use crate::{Diagnostic, DiagnosticKind, Project, Visibility};
+use crate::{Diagnostic, DiagnosticKind, Folder, Project, Visibility};
 
 /// How many files one config may inherit from, which also ends cycles.
 const MAX_BASES: usize = 32;
@@ -129,7 +129,12 @@ impl Loader<'_> {
             .filter(|(path, _)| self.project.listing.has_file(path))
             .map(|(path, cause)| {
                 let message = format!("Its path aliases and other options are unknown: {cause}. Correct the file.");
-                Diagnostic::gap(path, DiagnosticKind::InvalidToolConfig, message)
+                let is_fixture = self.project.packages.folder_custom(&path) == Some(Folder::Fixtures);
+                (if is_fixture { Diagnostic::remark } else { Diagnostic::gap })(
+                    path,
+                    DiagnosticKind::InvalidToolConfig,
+                    message,
+                )
             })
             .collect()
     }

@@ -4,6 +4,7 @@
 //! thread, and each syntax tree is dropped as soon as its facts are copied out.
 
 mod complexity;
+mod components;
 mod embedded;
 mod language;
 mod lines;
@@ -11,16 +12,19 @@ mod module;
 mod nesting;
 mod parse;
 mod suppressions;
+mod symbols;
 mod tokens;
 mod value;
 
 pub use complexity::*;
+pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
 pub use module::facts::*;
 pub use nesting::MAX_NESTING;
 pub use suppressions::Suppression;
+pub use symbols::facts::*;
 pub use tokens::*;
 pub use value::{PROJECT_ROOT, Value, evaluate_module};
 
@@ -39,6 +43,8 @@ pub struct Wanted {
 pub struct FileFacts {
     pub lines: LineIndex,
     pub module: ModuleFacts,
+    pub symbols: SymbolFacts,
+    pub components: component::ComponentFacts,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
     pub suppressions: Vec<Suppression>,
@@ -69,7 +75,7 @@ impl FileFacts {
         let mut facts = Self { lines: LineIndex::new(text), ..Self::default() };
         facts.suppressions = suppressions::extract(text, &facts.lines);
         match language {
-            Language::Script(source_type) => facts.read_script(text, source_type, wanted),
+            Language::Script(source_type) => facts.read_script(text, source_type, &Default::default(), wanted),
             _ => embedded::extract(&mut facts, text, language, wanted),
         }
         if wanted.modules && facts.problem.as_ref().is_some_and(Problem::loses_facts) {
@@ -78,10 +84,13 @@ impl FileFacts {
         facts
     }
 
-    fn read_script(&mut self, code: &str, source_type: oxc_span::SourceType, wanted: Wanted) {
+    fn read_script(&mut self, code: &str, source_type: oxc_span::SourceType, markup: &components::Markup, wanted: Wanted) {
         let outcome = parse::with_script(code, source_type, wanted.tokens, |script| {
             if wanted.modules {
-                self.module = module::extract(&script.semantic);
+                let (module, origins) = module::extract(&script.semantic);
+                self.symbols = symbols::extract(&script.semantic, &module, &origins);
+                self.module = module;
+                self.components = components::extract(&script.semantic, &self.module, &self.lines, markup);
             }
             if wanted.tokens {
                 self.tokens = tokens::extract(script.program, script.tokens);

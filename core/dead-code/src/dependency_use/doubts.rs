@@ -1,14 +1,44 @@
 //! Reasons why a dependency that nothing is known to use may be needed all the same.
 
+use fallow_host::SlashPath;
 use fallow_project::{Dependency, Package, Section};
-use fallow_syntax::{ImportKind, word_hash};
+use fallow_syntax::{ImportKind, Value, package_name, word_hash};
 
 use super::Ledger;
+
+/// Keys of package.json that describe, pin or are read elsewhere, and so use nothing that they name.
+const DESCRIPTIVE_KEYS: &[&str] = &[
+    "name",
+    "description",
+    "keywords",
+    "scripts",
+    "files",
+    "overrides",
+    "resolutions",
+    "pnpm",
+    "workspaces",
+    "packageManager",
+    "author",
+    "homepage",
+    "repository",
+    "bugs",
+    "peerDependenciesMeta",
+];
+
+fn is_tool_config(path: &SlashPath) -> bool {
+    let name = path.file_name();
+    (matches!(path.extension(), "json" | "jsonc" | "json5" | "yml" | "yaml" | "toml") || name.ends_with("rc"))
+        && !["lock", "package.json", "pnpm-workspace", "renovate", "knip", "fallow", "tsconfig", "npmrc"]
+            .iter()
+            .any(|word| name.contains(word))
+}
 
 impl Ledger<'_> {
     pub(super) fn doubt(&self, package: &Package, dependency: &Dependency) -> Option<String> {
         self.named_in_code(package, dependency)
+            .or_else(|| self.named_in_data(package, dependency))
             .or_else(|| self.hidden_by_gap(package))
+            .or_else(|| self.hoisted(package, dependency))
             .or_else(|| self.optional_peer(package, dependency))
             .or_else(|| self.untraceable(package, dependency).map(str::to_owned))
     }
@@ -31,6 +61,48 @@ impl Ledger<'_> {
                 }
             },
         )
+    }
+
+    /// Tools without a plugin keep their config beside the manifest, or in it.
+    fn named_in_data(&self, package: &Package, dependency: &Dependency) -> Option<String> {
+        let project = &self.session.project;
+        let names_it = |text: &str| {
+            text.split(|c: char| !(c.is_alphanumeric() || "@/-_.".contains(c)))
+                .any(|word| package_name(word) == dependency.name)
+        };
+        let mut options = package
+            .manifest
+            .value
+            .entries()
+            .into_iter()
+            .filter(|(key, _)| !key.ends_with("ependencies") && !DESCRIPTIVE_KEYS.contains(key));
+        if let Some((key, _)) =
+            options.find(|(_, value)| value.descendants().into_iter().filter_map(Value::as_text).any(names_it))
+        {
+            return Some(format!("`{key}` in {} names it", package.manifest_path()));
+        }
+        let beside = project
+            .listing
+            .files_below(&package.dir)
+            .iter()
+            .map(|file| &file.path)
+            .filter(|path| path.ancestors().next() == Some(&package.dir));
+        let mut configs = beside.filter(|path| is_tool_config(path));
+        configs
+            .find(|path| project.read_text(path).is_ok_and(|text| names_it(&text)))
+            .map(|path| format!("{path} names it"))
+    }
+
+    /// npm, Yarn and Bun put every workspace's dependencies where all the others find them too.
+    fn hoisted(&self, package: &Package, dependency: &Dependency) -> Option<String> {
+        let project = &self.session.project;
+        let is_isolated = project
+            .packages
+            .lineage(package.id)
+            .any(|above| project.listing.has_file(&above.dir.join("pnpm-workspace.yaml")));
+        let user =
+            &project.packages[*self.borrowed.get(&dependency.name).filter(|_| package.is_workspace && !is_isolated)?];
+        Some(format!("a tool of {} needs it, and that package does not declare it", user.manifest_path()))
     }
 
     fn hidden_by_gap(&self, package: &Package) -> Option<String> {

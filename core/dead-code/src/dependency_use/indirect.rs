@@ -112,7 +112,7 @@ impl<'s> Ledger<'s> {
                             .and_modify(|user| *user = name.min(user))
                             .or_insert(name);
                     } else {
-                        self.credit(id, peer);
+                        self.require(id, peer);
                     }
                 }
             }

@@ -7,7 +7,7 @@ use fallow_graph::{Link, Module, Session};
 use fallow_project::{
     Dependency, Folder, Globs, Installed, Mention, Outcome, Package, PackageId, Section, is_test_path, match_star,
 };
-use fallow_syntax::{Import, ImportKind, package_name};
+use fallow_syntax::{Import, ImportKind, package_name, word_hash};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
@@ -49,6 +49,8 @@ struct Ledger<'s> {
     used: FxHashMap<(PackageId, &'s str), Need>,
     /// Commands that are run, by the package that runs them.
     commands: Vec<(PackageId, &'s str)>,
+    /// What a script, config or peer requires of a package that does not declare it, with the first such package.
+    borrowed: FxHashMap<String, PackageId>,
     /// For each optional peer of a used package, that package.
     optional_peers: FxHashMap<(PackageId, String), &'s str>,
 }
@@ -61,6 +63,7 @@ impl<'s> DependencyUse<'s> {
             installed: Installed::new(project),
             used: FxHashMap::default(),
             commands: Vec::new(),
+            borrowed: FxHashMap::default(),
             optional_peers: FxHashMap::default(),
         };
         let mut undeclared = Vec::new();
@@ -69,7 +72,7 @@ impl<'s> DependencyUse<'s> {
         }
         for mention in &session.setup.mentions {
             match mention.kind {
-                Mention::Package => _ = ledger.credit(mention.package, &mention.name),
+                Mention::Package => ledger.require(mention.package, &mention.name),
                 Mention::Binary | Mention::UnknownBinary => ledger.commands.push((mention.package, &mention.name)),
             }
         }
@@ -155,8 +158,22 @@ impl<'s> Ledger<'s> {
         let project = &self.session.project;
         let name = package_name(&import.specifier);
         let has_folder = |path: &str| project.listing.has_dir(&project.packages[module.package].dir.join(path));
-        (name != import.specifier && (has_folder(name) || has_folder(&format!("src/{name}"))))
-            .then_some("a folder of the package has that name, so this may be an alias")
+        let is_named = |other: &Module| {
+            other.facts.module.words.binary_search(&word_hash(name)).is_ok() && other.path.contains(".config.")
+        };
+        if name != import.specifier && (has_folder(name) || has_folder(&format!("src/{name}"))) {
+            Some("a folder of the package has that name, so this may be an alias")
+        } else if self.session.sources_below(&project.packages[module.package].dir).iter().any(is_named) {
+            Some("a config of the package names it, so a tool may provide it")
+        } else {
+            None
+        }
+    }
+
+    fn require(&mut self, from: PackageId, name: &str) {
+        if !self.credit(from, name) && !self.session.project.packages[from].is_fixture {
+            self.borrowed.entry(name.to_owned()).and_modify(|first| *first = from.min(*first)).or_insert(from);
+        }
     }
 
     fn credit(&mut self, from: PackageId, pattern: &str) -> bool {
@@ -189,12 +206,7 @@ impl<'s> Ledger<'s> {
 
     /// The declarations that could be reported, as things stand.
     fn in_question(&self) -> Vec<(&'s Package, &'s Dependency)> {
-        let packages = self
-            .session
-            .project
-            .packages
-            .iter()
-            .filter(|package| Folder::of(&package.manifest_path()) != Some(Folder::Fixtures));
+        let packages = self.session.project.packages.iter().filter(|package| !package.is_fixture);
         let declared = packages
             .flat_map(|package| package.manifest.dependencies.iter().map(move |dependency| (package, dependency)));
         declared

@@ -1,6 +1,6 @@
 //! pnpm catalogs against the manifests that refer to them.
 
-use fallow_project::{Catalogs, DEFAULT_CATALOG, Dependency, Folder, Package, catalog_name};
+use fallow_project::{Catalogs, DEFAULT_CATALOG, Dependency, Package, catalog_name};
 
 use super::prelude::*;
 
@@ -78,13 +78,7 @@ fn workspaces<'s>(context: &Context<'s>) -> Vec<Workspace<'s>> {
             members: project.packages.iter().filter(belongs).collect(),
         })
     };
-    project
-        .packages
-        .iter()
-        .filter(is_top)
-        .filter(|top| Folder::of(&top.manifest_path()) != Some(Folder::Fixtures))
-        .filter_map(workspace)
-        .collect()
+    project.packages.iter().filter(is_top).filter(|top| !top.is_fixture).filter_map(workspace).collect()
 }
 
 pub(crate) fn check_unused(context: &Context) -> Vec<Draft<CatalogEntry>> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod catalogs;
 pub(crate) mod circular_dependency;
+pub(crate) mod components;
 pub(crate) mod deprecated_export;
 pub(crate) mod dev_only_dependency;
 pub(crate) mod duplicate_export;

@@ -71,7 +71,7 @@ impl Subject for ReExportCycle {
     }
 
     fn name(&self) -> String {
-        cycles::arrows(self.files.iter().map(SlashPath::file_name))
+        cycles::arrows(cycles::short_names(&self.files))
     }
 
     fn identity(&self) -> String {

@@ -24,9 +24,6 @@ pub(crate) const TYPE_RULE: Rule = Rule {
     default: Severity::Error,
 };
 
-/// JSDoc tags by which an author says that an export is meant to be there.
-const KEEP_TAGS: &[&str] = &["public", "internal", "alpha", "beta", "expected-unused"];
-
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct UnusedExport {
     #[serde(flatten)]
@@ -79,8 +76,7 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
 }
 
 fn is_kept(export: &Export) -> bool {
-    export.pinned
-        || export.doc.as_ref().is_some_and(|doc| doc.names.iter().any(|tag| KEEP_TAGS.contains(&tag.as_str())))
+    export.pinned || export.doc.as_ref().is_some_and(|doc| doc.keeps())
 }
 
 /// The local names of the types that users of the module's used exports get to see.

@@ -1,6 +1,9 @@
 //! Members of exported classes and enums that nothing reads.
 
+use fallow_syntax::DeclKind;
+
 use super::prelude::*;
+use crate::member_use::DeadMember;
 
 pub(crate) const CLASS_RULE: Rule = Rule {
     id: "unused-class-member",
@@ -30,12 +33,34 @@ pub struct UnusedMember {
     pub kind: &'static str,
 }
 
-pub(crate) fn check_classes(_context: &Context) -> Vec<Draft<UnusedMember>> {
-    Vec::new()
+pub(crate) fn check_classes(context: &Context) -> Vec<Draft<UnusedMember>> {
+    check(context, false)
 }
 
-pub(crate) fn check_enums(_context: &Context) -> Vec<Draft<UnusedMember>> {
-    Vec::new()
+pub(crate) fn check_enums(context: &Context) -> Vec<Draft<UnusedMember>> {
+    check(context, true)
+}
+
+fn check(context: &Context, of_enums: bool) -> Vec<Draft<UnusedMember>> {
+    let draft = |member: &DeadMember| {
+        let subject = UnusedMember {
+            location: locate(&context.session.modules[member.module], member.offset),
+            parent_name: member.owner.clone(),
+            member_name: member.name.clone(),
+            kind: match member.kind {
+                DeclKind::EnumMember => "enum_member",
+                DeclKind::Method => "class_method",
+                _ => "class_property",
+            },
+        };
+        Draft::new(subject, member.doubt.clone())
+    };
+    context
+        .dead_members()
+        .iter()
+        .filter(|member| (member.kind == DeclKind::EnumMember) == of_enums)
+        .map(draft)
+        .collect()
 }
 
 impl Subject for UnusedMember {

@@ -40,6 +40,7 @@ pub struct Config {
     pub support_entry: Vec<String>,
     pub ignore_patterns: Vec<String>,
     pub ignore_dependencies: Vec<String>,
+    pub used_class_members: Vec<crate::plugins::UsedMembers>,
     pub rules: BTreeMap<String, Severity>,
     #[serde(deserialize_with = "production_flag")]
     pub production: bool,

@@ -295,8 +295,8 @@ impl Importer<'_> {
             return outcome(Outcome::Builtin);
         }
         // `bun:test`, `astro:content`, `virtual:x`, `npm:x` and URLs are answered by a runtime or a plugin.
-        if name.contains(':') || specifier.starts_with('\0') {
-            return outcome(Outcome::Provided);
+        if name.contains(':') || specifier == "bun" || specifier.starts_with('\0') {
+            return Resolution { package: name.starts_with("bun").then(|| "bun".into()), ..outcome(Outcome::Provided) };
         }
         if !is_package_name(name) {
             return outcome(Outcome::Missing);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Origin, Role, Uses};
 use crate::resolve::{MAIN_FIELDS, all_targets, map_targets, match_star, without_output_marks};
-use crate::{Diagnostic, DiagnosticKind, Folder, Package, Project, Resolver, is_test_path};
+use crate::{Diagnostic, DiagnosticKind, Package, Project, Resolver, is_test_path};
 
 const OTHER_FIELDS: &[&str] = &["bin", "unpkg", "jsdelivr", "style", "sass"];
 const DEFAULT_INDEX: &str = "{,src/}{index,main}.{ts,tsx,js,jsx,mts,mjs,cts,cjs}";
@@ -83,7 +83,7 @@ fn entries_of(
     let lost = unmapped.into_iter().find(|(subpath, target)| {
         !mapped.contains(subpath) && !resolver.source_places(&package.dir.join(target)).is_empty()
     });
-    let gap = lost.filter(|_| Folder::of(&package.manifest_path()).is_none()).map(|(_, target)| {
+    let gap = lost.filter(|_| !is_served && project.packages.folder_custom(&package.manifest_path()).is_none()).map(|(_, target)| {
         let message = format!("No source was found for the entry point {target}. If it is built from a file here, add that file to `entry` in the config.");
         Diagnostic::gap(package.manifest_path(), DiagnosticKind::UnmappedEntryPoint, message)
     });

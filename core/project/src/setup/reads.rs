@@ -282,10 +282,22 @@ impl Reader<'_> {
         for path in matching_files(self.project, &self.patterns(base, &for_files)) {
             self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::File(path) });
         }
-        let in_folders: Vec<String> = texts.iter().map(|text| format!("{}/*", text.trim_end_matches('/'))).collect();
-        for path in matching_files(self.project, &self.patterns(base, &in_folders)) {
-            self.out.further_configs.push(Instance { plugin, dir: path.dir(), config: Config::Defaults });
+        for (dir, pattern, _) in self.patterns(base, texts) {
+            let folders = self.folders(&dir, &pattern).into_iter();
+            self.out.further_configs.extend(folders.map(|dir| Instance { plugin, dir, config: Config::Defaults }));
         }
+    }
+
+    fn folders(&self, dir: &SlashPath, pattern: &str) -> Vec<SlashPath> {
+        if pattern.contains("**") {
+            return Vec::new();
+        }
+        let depth = dir.join(pattern).split('/').count();
+        let files = self.project.listing.glob(dir, &format!("{}/**", pattern.trim_end_matches('/')));
+        let above = files.iter().filter_map(|file| file.ancestors().find(|above| above.split('/').count() == depth));
+        let mut folders: Vec<SlashPath> = above.map(SlashPath::new).collect();
+        folders.dedup();
+        folders
     }
 
     fn use_module(&mut self, base: &SlashPath, text: &str, role: Role) {

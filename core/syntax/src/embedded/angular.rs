@@ -24,6 +24,8 @@ pub struct AngularTemplate {
     /// Attributes, inputs and outputs, without their brackets. `*ngFor="let x of xs"` gives `ngFor` and `ngForOf`.
     pub attributes: Vec<Name>,
     pub pipes: Vec<Name>,
+    /// The names and attributes of the elements that have a `#reference`, through which their members can be read.
+    pub referenced: Vec<Name>,
 }
 
 /// The [`AngularTemplate::script`] of `template`.
@@ -42,8 +44,22 @@ impl AngularTemplate {
             }
         }
         reader.read(template);
-        let Self { script, elements, attributes, pipes } = reader.found;
-        Self { script, elements: sorted(elements), attributes: sorted(attributes), pipes: sorted(pipes) }
+        let Self { script, elements, attributes, pipes, referenced } = reader.found;
+        Self {
+            script,
+            elements: sorted(elements),
+            attributes: sorted(attributes),
+            pipes: sorted(pipes),
+            referenced: sorted(referenced),
+        }
+    }
+
+    /// Whether the template may read the member `name` of its component.
+    pub fn reads(&self, name: &str) -> bool {
+        self.script.split("this").skip(1).any(|rest| match rest.strip_prefix('.') {
+            Some(rest) => &rest[..skip_while(rest, 0, is_word_byte)] == name,
+            None => !rest.bytes().next().is_some_and(is_word_byte),
+        })
     }
 }
 
@@ -146,12 +162,18 @@ impl<'a> Reader<'a> {
 
     fn read_element(&mut self, tag: &Tag<'a>) {
         let outer = self.scopes.len();
+        let first_attribute = self.found.attributes.len();
         self.found.elements.push(tag.name.into());
         for attribute in &tag.attributes {
             attribute.name.strip_prefix('*').inspect(|directive| self.read_microsyntax(directive, attribute.value));
         }
         for attribute in tag.attributes.iter().filter(|attribute| !attribute.name.starts_with(['*', '#'])) {
             self.read_attribute(attribute);
+        }
+        if tag.attributes.iter().any(|attribute| attribute.name.starts_with('#') || attribute.name.starts_with("ref-"))
+        {
+            self.found.referenced.push(tag.name.into());
+            self.found.referenced.extend_from_slice(&self.found.attributes[first_attribute..]);
         }
         let list = tag.value("[ngForOf]");
         for attribute in &tag.attributes {

@@ -7,11 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::{is_identifier, words};
 use super::template::{Template, Trust};
+use crate::components::Markup;
 use crate::{FileFacts, Import, ImportKind, Name, Problem, Wanted};
 
 pub(super) struct Document<'a> {
     pub text: &'a str,
     pub template: Template<'a>,
+    pub markup: Markup,
     /// Imports that are not written in JavaScript.
     pub imports: Vec<Import>,
     pub words: Vec<u64>,
@@ -29,6 +31,7 @@ impl<'a> Document<'a> {
         Self {
             text,
             template: Template::default(),
+            markup: Markup::default(),
             imports: Vec::new(),
             words: Vec::new(),
             declared_modules: Vec::new(),
@@ -91,12 +94,12 @@ impl<'a> Document<'a> {
         let script = self.blanked();
         if !self.scripts.is_empty() && (wanted.tokens || wanted.complexity) {
             // Without the template, whose generated statements are neither clones nor functions.
-            facts.read_script(&script, self.source_type, Wanted { modules: false, ..wanted });
+            facts.read_script(&script, self.source_type, &self.markup, Wanted { modules: false, ..wanted });
         }
         if !wanted.modules {
             return;
         }
-        if !self.scripts.is_empty() || !self.template.is_empty() {
+        if !self.scripts.is_empty() || !self.template.is_empty() || self.markup.framework.is_some() {
             self.read_module(&script, facts, Wanted { tokens: false, complexity: false, ..wanted });
         }
         let module = &mut facts.module;
@@ -113,7 +116,7 @@ impl<'a> Document<'a> {
         for trust in [Trust::All, Trust::WhatParses(self.source_type), Trust::Nothing] {
             let (code, origins) = self.template.append_to(script, self.text, trust);
             facts.lines.set_origins(origins);
-            facts.read_script(&code, self.source_type, wanted);
+            facts.read_script(&code, self.source_type, &self.markup, wanted);
             match facts.problem {
                 Some(Problem::Syntax { offset, .. }) if (offset as usize) < script.len() && trust != Trust::All => {
                     return;
@@ -156,7 +159,7 @@ pub(super) fn capitalized(name: &str) -> Name {
 }
 
 /// `status-line` as `statusLine`. As in Vue, capitals stay: `my-URL` is `myURL`.
-pub(super) fn camelized(name: &str) -> Cow<'_, str> {
+pub(crate) fn camelized(name: &str) -> Cow<'_, str> {
     let Some((first, rest)) = name.split_once('-') else { return name.into() };
     rest.split('-').fold(first.to_owned(), |joined, word| joined + &capitalized(word)).into()
 }

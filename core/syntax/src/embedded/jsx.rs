@@ -4,10 +4,10 @@
 //! array of the code in it, and `list.map(x => <Row a={x}>text</Row>)` becomes `list.map(x => [Row, [x]])`.
 
 use super::document::Document;
-use super::html;
 use super::lexer::{Kind, Lexer, closing_bracket, skip_space};
 use super::markup::{Dialect, Node, OpenElements, Scanner, Tag};
 use super::template::Parts;
+use super::{elements, html};
 
 /// Bounds the recursion. Deeper code is left as it is, and its identifiers all count as used.
 const MAX_DEPTH: usize = 48;
@@ -47,6 +47,7 @@ impl<'a> Rewriter<'_, 'a> {
 
     fn element(&mut self, scanner: &mut Scanner<'a>, tag: &Tag<'a>) -> bool {
         if self.document.component(tag.name) {
+            self.document.markup.elements.push(elements::braced(self.document.offset(tag.name), tag));
             self.write(&[tag.name, ","]);
         }
         for attribute in tag.attributes.iter().filter(|attribute| attribute.is_code) {

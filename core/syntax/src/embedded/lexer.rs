@@ -168,7 +168,7 @@ pub(super) fn split_at_first<'a>(code: &'a str, separators: &[&str]) -> Option<(
 }
 
 /// Everything that looks like an identifier, in strings and comments too.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !oxc_syntax::identifier::is_identifier_part(c)).filter(|word| is_identifier(word))
 }
 

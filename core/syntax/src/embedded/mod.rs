@@ -8,6 +8,7 @@ mod angular_expression;
 mod astro;
 mod css;
 mod document;
+mod elements;
 mod html;
 mod jsx;
 mod lexer;
@@ -21,8 +22,11 @@ mod vue;
 
 use std::ops::Range;
 
+use crate::component::Framework;
 use crate::{Export, ExportSource, FileFacts, Language, ModuleFacts, Reach, Use, UsePath, Wanted};
 use document::Document;
+pub(crate) use document::camelized;
+pub(crate) use lexer::words;
 
 pub(crate) fn extract(facts: &mut FileFacts, text: &str, language: Language, wanted: Wanted) {
     let mut document = Document::new(text);
@@ -42,6 +46,13 @@ pub(crate) fn extract(facts: &mut FileFacts, text: &str, language: Language, wan
         }
         Language::Script(_) => document.script(text),
     }
+    document.markup.instance = private.clone();
+    document.markup.framework = match language {
+        Language::Vue => Some(Framework::Vue),
+        Language::Svelte => Some(Framework::Svelte),
+        Language::Astro => Some(Framework::Astro),
+        _ => None,
+    };
     document.finish(facts, wanted);
     drop_exports(&mut facts.module, &private);
     if wanted.modules && matches!(language, Language::Vue | Language::Svelte | Language::Astro | Language::Mdx) {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::document::{Document, sorted};
-use super::html;
-use super::lexer::{is_word_byte, outermost, skip_while, split_at_first};
+use super::lexer::{is_word_byte, outermost, skip_while, split_at_first, words};
 use super::markup::{Attribute, Dialect, Node, OpenElements, Scanner, Tag};
+use super::{elements, html};
 
 /// Stands for any `{#block}` among the open elements.
 const BLOCK: &str = "#";
@@ -83,7 +83,12 @@ impl<'a> Reader<'_, 'a> {
         for attribute in &tag.attributes {
             self.read_attribute(attribute);
         }
+        let markup = &mut self.document.markup;
+        markup.renders_itself |= tag.name == "svelte:self";
+        markup.is_open |=
+            tag.name == "svelte:options" && ["customElement", "tag", "accessors"].iter().any(|name| tag.has(name));
         if self.document.component(tag.name) {
+            self.document.markup.elements.push(elements::braced(self.document.offset(tag.name), tag));
             self.document.template.expression(tag.name);
             // Its snippets and constants are its own.
             self.document.template.open(&["{"], "}");
@@ -138,7 +143,10 @@ impl<'a> Reader<'_, 'a> {
             "#each" => self.read_each(rest),
             "#await" => self.read_await(rest),
             ":then" | ":catch" => template.open_function(rest),
-            "#snippet" => template.open(&["async function ", rest, " {"], "}"),
+            "#snippet" => {
+                template.open(&["async function ", rest, " {"], "}");
+                self.document.markup.snippets.extend(words(rest).next().map(Into::into));
+            }
             "@const" | "const" => template.statement(&["const ", rest, "\n;"]),
             "let" => template.statement(&[code, "\n;"]),
             "/if" | "/each" | "/await" | "/key" | "/snippet" => {}

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::document::{Document, camelized, capitalized, sorted};
-use super::html;
 use super::lexer::{is_identifier, outermost, split_at_first, words};
 use super::markup::{Attribute, Dialect, Node, OpenElements, Scanner, Tag};
+use super::{elements, html};
 use crate::Name;
 
 /// Tags that never mean a component. Those with capitals inside, such as SVG's `clipPath`, do no harm as one.
@@ -35,6 +35,8 @@ pub(super) fn read(document: &mut Document) {
             }
             "template" => {
                 block.value("src").map(|url| document.url(url, true));
+                document.markup.has_template = true;
+                document.markup.is_open |= block.has("src") || block.has("functional");
                 match block.value("lang").filter(|lang| !matches!(*lang, "html" | "")) {
                     Some(lang) => read_foreign_template(document, lang, scanner.raw_text(&block), &mut tags),
                     None if block.has_children() => read_template(document, &mut scanner, &mut tags),
@@ -54,6 +56,7 @@ fn read_script<'a>(document: &mut Document<'a>, block: &Tag<'a>, code: &'a str) 
     if let Some(import) = block.value("src").and_then(|url| document.url(url, !url.starts_with('.'))) {
         *import = import.clone().using_all();
     }
+    document.markup.is_open |= block.has("src");
     if let Some(parameters) = block.value("generic") {
         document.template.generics(parameters);
     }
@@ -64,6 +67,7 @@ fn read_script<'a>(document: &mut Document<'a>, block: &Tag<'a>, code: &'a str) 
 /// In Pug and its like we cannot tell code from text, so every word may be a use.
 fn read_foreign_template<'a>(document: &mut Document<'a>, lang: &str, source: &'a str, tags: &mut Vec<&'a str>) {
     document.words.push(crate::word_hash(lang));
+    document.markup.has_dynamic_tag = true;
     words(source).for_each(|word| document.template.expression(word));
     tags.extend(
         source.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| is_identifier(&camelized(word))),
@@ -111,6 +115,10 @@ fn read_element<'a>(document: &mut Document<'a>, tag: &Tag<'a>, tags: &mut Vec<&
         "slot" => 3,
         _ => 2,
     });
+    document.markup.has_dynamic_tag |= tag.has(":is") || tag.has("v-bind:is");
+    if !is_native(tag.name) && !tag.name.contains('.') {
+        document.markup.elements.push(elements::vue(document.offset(tag.name), tag));
+    }
     for directive in directives {
         directive.read(document, tags);
     }
@@ -122,8 +130,12 @@ fn read_element<'a>(document: &mut Document<'a>, tag: &Tag<'a>, tags: &mut Vec<&
     tags.extend(tag.value("is").map(|name| name.trim_start_matches("vue:")).filter(|name| !name.is_empty()));
 }
 
+fn is_native(tag: &str) -> bool {
+    tag.len() <= "blockquote".len() && NATIVE_TAGS.split(' ').any(|native| native == tag)
+}
+
 fn resolve_tag<'a>(document: &mut Document<'a>, tag: &'a str, declared: &FxHashSet<&str>) {
-    if tag.len() <= "blockquote".len() && NATIVE_TAGS.split(' ').any(|native| native == tag) {
+    if is_native(tag) {
         return;
     }
     let camel = camelized(tag);
@@ -136,16 +148,16 @@ fn resolve_tag<'a>(document: &mut Document<'a>, tag: &'a str, declared: &FxHashS
 }
 
 /// `v-name:argument.modifier="value"`, or a shorthand for it.
-struct Directive<'a> {
-    name: &'a str,
+pub(super) struct Directive<'a> {
+    pub name: &'a str,
     /// `v-name`.
     spelled: &'a str,
-    argument: &'a str,
+    pub argument: &'a str,
     value: &'a str,
 }
 
 impl<'a> Directive<'a> {
-    fn of(attribute: &Attribute<'a>) -> Option<Self> {
+    pub fn of(attribute: &Attribute<'a>) -> Option<Self> {
         let text = attribute.name;
         let (spelled, argument) = match text.split_at_checked(1)? {
             (":" | ".", argument) => ("v-bind", argument),

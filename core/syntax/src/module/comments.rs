@@ -1,5 +1,7 @@
 //! Comments that tools read: JSDoc types and tags, triple-slash references and pragmas.
 
+use oxc_semantic::Semantic;
+
 use super::Extractor;
 use super::facts::{DocTags, Import, ImportKind, Reach, Timing, Use, UsePath};
 
@@ -125,36 +127,32 @@ impl Extractor<'_, '_> {
     /// Gives the exports from `first` on the JSDoc block that stands before `start`.
     pub(super) fn document_exports(&mut self, first: usize, start: u32) {
         if first < self.facts.exports.len()
-            && let Some(doc) = self.doc_tags_at(start)
+            && let Some(doc) = doc_tags_at(self.semantic, start)
         {
             for export in self.facts.exports.iter_mut().skip(first) {
                 export.doc.get_or_insert_with(|| doc.clone());
             }
         }
     }
+}
 
-    pub(crate) fn doc_tags_at(&self, start: u32) -> Option<Box<DocTags>> {
-        let comments = self.semantic.comments();
-        let before = &comments[..comments.partition_point(|comment| comment.span.end <= start)];
-        let mut attached =
-            before.iter().rev().take_while(|comment| comment.is_leading() && comment.attached_to == start);
-        let text = attached.find_map(|comment| {
-            comment
-                .content_span()
-                .source_text(self.semantic.source_text())
-                .strip_prefix('*')
-                .filter(|_| comment.is_block())
-        })?;
-        let mut doc = DocTags::default();
-        for (name, body) in tags(text).filter(|(name, _)| !TYPE_TAGS.contains(name) && *name != "example") {
-            let mut words = body.split_whitespace().filter(|word| *word != "*");
-            doc.names.push(if name == "api" { words.next().unwrap_or(name) } else { name }.into());
-            if name == "deprecated" {
-                doc.deprecation = Some(words.collect::<Vec<_>>().join(" "));
-            }
+/// The tags of the JSDoc block that stands right before `start`.
+pub(crate) fn doc_tags_at(semantic: &Semantic, start: u32) -> Option<Box<DocTags>> {
+    let comments = semantic.comments();
+    let before = &comments[..comments.partition_point(|comment| comment.span.end <= start)];
+    let mut attached = before.iter().rev().take_while(|comment| comment.is_leading() && comment.attached_to == start);
+    let text = attached.find_map(|comment| {
+        comment.content_span().source_text(semantic.source_text()).strip_prefix('*').filter(|_| comment.is_block())
+    })?;
+    let mut doc = DocTags::default();
+    for (name, body) in tags(text).filter(|(name, _)| !TYPE_TAGS.contains(name) && *name != "example") {
+        let mut words = body.split_whitespace().filter(|word| *word != "*");
+        doc.names.push(if name == "api" { words.next().unwrap_or(name) } else { name }.into());
+        if name == "deprecated" {
+            doc.deprecation = Some(words.collect::<Vec<_>>().join(" "));
         }
-        (!doc.names.is_empty()).then(|| Box::new(doc))
     }
+    (!doc.names.is_empty()).then(|| Box::new(doc))
 }
 
 /// The tags of a comment, each with the text up to the next.

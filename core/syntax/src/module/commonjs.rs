@@ -21,10 +21,11 @@ struct SelfUse<'a> {
 impl<'a> Extractor<'_, 'a> {
     pub(super) fn read_commonjs_exports(&mut self) {
         let nodes = self.semantic.nodes();
-        let module_exports = self.global_references("module").into_iter().filter_map(|module| {
-            (member_read(nodes.kind(module), nodes.parent_kind(module)) == Some("exports"))
-                .then(|| nodes.parent_id(module))
-        });
+        let module_exports = self
+            .global_references("module")
+            .into_iter()
+            .filter(|&module| member_read(nodes.kind(module), nodes.parent_kind(module)) == Some("exports"))
+            .map(|module| nodes.parent_id(module));
         let mut objects: Vec<NodeId> = module_exports.chain(self.global_references("exports")).collect();
         if objects.is_empty() {
             return;
@@ -91,7 +92,7 @@ impl<'a> Extractor<'_, 'a> {
         let local_name = symbol.map(|symbol| self.semantic.scoping().symbol_name(symbol).into());
         Export {
             used_locally: symbol.is_some_and(|symbol| self.semantic.symbol_references(symbol).count() > 1),
-            doc: self.doc_tags_at(statement_start),
+            doc: super::doc_tags_at(self.semantic, statement_start),
             ..Export::new(name, offset, ExportSource::Local(local_name))
         }
     }

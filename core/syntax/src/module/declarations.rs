@@ -9,23 +9,19 @@ use rustc_hash::FxHashMap;
 use super::Extractor;
 use super::facts::{Export, ExportSource, Import, ImportId, ImportKind, Reach, Timing, Use, UsePath};
 
-/// Where each imported binding comes from, so that exporting it counts as a re-export.
-type Bindings = FxHashMap<SymbolId, ExportSource>;
-
 impl Extractor<'_, '_> {
     pub(super) fn read_declarations(&mut self) {
         let program = self.semantic.nodes().program();
-        let mut bindings = Bindings::default();
         for statement in &program.body {
             match statement {
-                Statement::ImportDeclaration(import) => self.read_import(import, &mut bindings),
+                Statement::ImportDeclaration(import) => self.read_import(import),
                 Statement::TSImportEqualsDeclaration(import) => self.read_import_equals(import),
                 _ => {}
             }
         }
         for statement in &program.body {
             let first_new = self.facts.exports.len();
-            self.read_export(statement, &bindings);
+            self.read_export(statement);
             self.document_exports(first_new, statement.span().start);
         }
         self.merge_namesakes();
@@ -33,7 +29,7 @@ impl Extractor<'_, '_> {
         self.facts.is_ambient |= !is_module && program.source_type.is_typescript() && declares_only(&program.body);
     }
 
-    fn read_import(&mut self, declaration: &ImportDeclaration, bindings: &mut Bindings) {
+    fn read_import(&mut self, declaration: &ImportDeclaration) {
         let specifiers = declaration.specifiers.as_ref().map_or(&[][..], |specifiers| specifiers);
         let offset = specifiers.first().map_or(declaration.span.start, |specifier| specifier.local().span.start);
         let id = self.push_static(&declaration.source, ImportKind::Static, offset, declaration.import_kind);
@@ -64,8 +60,9 @@ impl Extractor<'_, '_> {
                 uses.push(Use { path, reach: Reach::Name });
             }
             self.facts.imports[id].uses.append(&mut uses);
-self.facts.imports[id].binds_namespace |= name.is_none();
-            bindings
+            self.facts.imports[id].binds_namespace |= name.is_none();
+            self.origins
+                .bindings
                 .insert(symbol, name.map_or(ExportSource::Namespace(id), |name| ExportSource::Named(id, name.into())));
         }
         let import = &mut self.facts.imports[id];
@@ -85,9 +82,10 @@ self.facts.imports[id].binds_namespace |= name.is_none();
         let mut uses = Vec::new();
         self.follow_symbol(declaration.id.symbol_id(), &UsePath::new(), &mut uses);
         self.facts.imports[id].uses = uses;
+        self.origins.bindings.insert(declaration.id.symbol_id(), ExportSource::Namespace(id));
     }
 
-    fn read_export(&mut self, statement: &Statement, bindings: &Bindings) {
+    fn read_export(&mut self, statement: &Statement) {
         match statement {
             Statement::ExportDeclaration(export) => self.read_exported_declaration(&export.declaration),
             Statement::ExportNamedDeclaration(export) => {
@@ -95,7 +93,7 @@ self.facts.imports[id].binds_namespace |= name.is_none();
                     let ModuleExportName::IdentifierReference(local) = &specifier.local else { continue };
                     let (name, offset) = (specifier.exported.name(), specifier.exported.span().start);
                     let mut exported = match self.symbol_of(local) {
-                        Some(symbol) => match bindings.get(&symbol) {
+                        Some(symbol) => match self.origins.bindings.get(&symbol) {
                             Some(source) => Export::new(&name, offset, source.clone()),
                             None => self.export_of_symbol(&name, offset, symbol),
                         },
@@ -177,7 +175,7 @@ self.facts.imports[id].binds_namespace |= name.is_none();
             AstKind::VariableDeclarator(_) => nodes.parent_kind(declaration),
             other => other,
         };
-        export.doc = self.doc_tags_at(statement.span().start);
+        export.doc = super::doc_tags_at(self.semantic, statement.span().start);
         export
     }
 
@@ -217,14 +215,14 @@ self.facts.imports[id].binds_namespace |= name.is_none();
     pub(super) fn read_module_declaration(&mut self, module: &TSExternalModuleDeclaration) {
         self.facts.is_ambient = true;
         if !self.semantic.nodes().program().body.iter().any(Statement::is_module_declaration) {
- self.facts.declared_modules.push(module.id.value.as_str().into());
- }
+            self.facts.declared_modules.push(module.id.value.as_str().into());
+        }
         let augmented = Import::new(&module.id.value, ImportKind::Static, module.id.span.start);
         let id = self.facts.imports.push(Import { timing: Timing::Never, optional: true, ..augmented });
         for statement in module.body.iter().flat_map(|block| &block.body) {
             let declaration = match statement {
                 Statement::ImportDeclaration(import) => {
-                    self.read_import(import, &mut Bindings::default());
+                    self.read_import(import);
                     continue;
                 }
                 Statement::ExportDeclaration(export) => Some(&export.declaration),
@@ -239,7 +237,7 @@ self.facts.imports[id].binds_namespace |= name.is_none();
     }
 }
 
-fn declared_names<'s, 'a>(declaration: &'s Declaration<'a>) -> Vec<&'s BindingIdentifier<'a>> {
+pub(crate) fn declared_names<'s, 'a>(declaration: &'s Declaration<'a>) -> Vec<&'s BindingIdentifier<'a>> {
     match declaration {
         Declaration::VariableDeclaration(variables) => {
             variables.declarations.iter().flat_map(|variable| variable.id.get_binding_identifiers()).collect()

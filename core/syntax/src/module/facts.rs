@@ -42,7 +42,7 @@ impl ModuleFacts {
         for mention in &self.signature_mentions {
             by_owner.entry(&mention.owner).or_default().push(&mention.mentioned);
         }
-        let (mut pending, mut found) = (owners.collect::<Vec<_>>(), FxHashSet::default());
+        let (mut pending, mut found) = (owners.chain([""]).collect::<Vec<_>>(), FxHashSet::default());
         while let Some(owner) = pending.pop() {
             pending.extend(by_owner.remove(owner).into_iter().flatten().filter(|name| found.insert(*name)));
         }
@@ -75,7 +75,8 @@ impl Import {
             offset,
             specifier_offset: offset,
             timing,
-            optional: false, binds_namespace: false,
+            optional: false,
+            binds_namespace: false,
             uses: Vec::new(),
         }
     }
@@ -199,9 +200,18 @@ pub struct DocTags {
     pub deprecation: Option<String>,
 }
 
+impl DocTags {
+    /// Whether the author says that the thing is meant to be there, used or not.
+    pub fn keeps(&self) -> bool {
+        self.names
+            .iter()
+            .any(|tag| matches!(tag.as_str(), "public" | "internal" | "alpha" | "beta" | "expected-unused"))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct SignatureMention {
-    /// A top-level name, or `default` for an anonymous default export.
+    /// A top-level name, `default` for an anonymous default export, or empty for an augmentation, which everyone sees.
     pub owner: Name,
     pub mentioned: Name,
     pub offset: u32,

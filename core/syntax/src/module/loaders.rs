@@ -96,12 +96,13 @@ impl Extractor<'_, '_> {
         let mut uses = Vec::new();
         self.follow_value(id, path, &mut uses);
         let written = Import::new(&import.source.value, ImportKind::Static, import.span.start);
-        self.facts.imports.push(Import {
+        let import = self.facts.imports.push(Import {
             specifier_offset: import.source.span.start,
             timing: Timing::Never,
             uses,
             ..written
         });
+        self.origins.loads.insert(id, import);
     }
 
     fn load(&mut self, id: NodeId, specifier: &Expression, kind: ImportKind, uses: Vec<Use>) {
@@ -116,7 +117,12 @@ impl Extractor<'_, '_> {
                 _ => false,
             };
         }
-        for pattern in self.spellings(specifier, MAX_HOPS) {
+        let patterns = self.spellings(specifier, MAX_HOPS);
+        if matches!((&kind, &patterns[..]), (ImportKind::Require | ImportKind::Dynamic, [only]) if !only.contains('*'))
+        {
+            self.origins.loads.insert(id, self.facts.imports.next_idx());
+        }
+        for pattern in patterns {
             let kind = if !pattern.contains('*') {
                 kind.clone()
             } else if pattern.trim_start_matches(['.', '/']).starts_with('*') && !pattern.starts_with('.') {

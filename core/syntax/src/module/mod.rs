@@ -11,18 +11,30 @@ mod uses;
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, IdentifierReference};
-use oxc_semantic::{Semantic, SymbolId};
+use oxc_semantic::{NodeId, Semantic, SymbolId};
+use rustc_hash::FxHashMap;
 
-use facts::ModuleFacts;
+pub(crate) use comments::doc_tags_at;
+pub(crate) use declarations::declared_names;
+use facts::{ExportSource, ImportId, ModuleFacts};
 pub(crate) use strings::guess_imports;
 
 struct Extractor<'s, 'a> {
     semantic: &'s Semantic<'a>,
     facts: ModuleFacts,
+    origins: Origins,
 }
 
-pub(crate) fn extract(semantic: &Semantic) -> ModuleFacts {
-    let mut extractor = Extractor { semantic, facts: ModuleFacts::default() };
+/// Which parts of the tree stand for which import.
+#[derive(Default)]
+pub(crate) struct Origins {
+    pub bindings: FxHashMap<SymbolId, ExportSource>,
+    /// `require()`, `import()` and import types.
+    pub loads: FxHashMap<NodeId, ImportId>,
+}
+
+pub(crate) fn extract(semantic: &Semantic) -> (ModuleFacts, Origins) {
+    let mut extractor = Extractor { semantic, facts: ModuleFacts::default(), origins: Origins::default() };
     extractor.read_declarations();
     extractor.read_commonjs_exports();
     extractor.read_nodes();
@@ -50,7 +62,7 @@ impl Extractor<'_, '_> {
         }
     }
 
-    fn finish(mut self) -> ModuleFacts {
+    fn finish(mut self) -> (ModuleFacts, Origins) {
         let unresolved = self.semantic.scoping().root_unresolved_references();
         self.facts.globals = unresolved.keys().map(|name| name.as_str().into()).collect();
         self.facts.globals.sort_unstable();
@@ -63,7 +75,7 @@ impl Extractor<'_, '_> {
             import.uses.dedup();
             import.uses.shrink_to_fit();
         }
-        self.facts
+        (self.facts, self.origins)
     }
 
     fn symbol_of(&self, identifier: &IdentifierReference) -> Option<SymbolId> {

@@ -56,6 +56,9 @@ impl Extractor<'_, '_> {
                 AstKind::TSTypeAliasDeclaration(alias) => Some(&alias.id),
                 AstKind::TSInterfaceDeclaration(interface) => Some(&interface.id),
                 AstKind::TSNamespaceDeclaration(namespace) => Some(&namespace.id),
+                AstKind::TSExternalModuleDeclaration(_) | AstKind::TSGlobalDeclaration(_) => {
+                    return Some(Name::default());
+                }
                 AstKind::ExportDefaultDeclaration(_) => return Some(owner.unwrap_or("default").into()),
                 _ => None,
             };

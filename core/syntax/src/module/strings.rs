@@ -26,6 +26,7 @@ const SHELL_FUNCTIONS: &[&str] = &[
 
 impl Extractor<'_, '_> {
     pub(super) fn read_string(&mut self, id: NodeId, text: &str, offset: u32) {
+        self.read_generated_code(text);
         if !(3..MAX_NAME_LENGTH).contains(&text.len()) || !text.bytes().all(is_path_byte) || self.is_accounted_for(id) {
             return;
         }
@@ -36,6 +37,13 @@ impl Extractor<'_, '_> {
             package_name(text.rsplit_once("node_modules/").map_or(text, |(_, rest)| rest).trim_start_matches(".bin/"));
         if !package.starts_with('.') && !package.bytes().any(|byte| byte.is_ascii_uppercase()) {
             self.facts.words.push(word_hash(package));
+        }
+    }
+
+    /// Code that is written out for a bundler or a child process imports packages too.
+    fn read_generated_code(&mut self, text: &str) {
+        if text.len() > 10 && (text.contains("import") || text.contains("require(")) {
+            self.facts.words.extend(quoted_words(text).map(|word| word_hash(package_name(word))));
         }
     }
 
@@ -78,6 +86,9 @@ impl Extractor<'_, '_> {
     }
 
     pub(super) fn read_template(&mut self, id: NodeId, template: &TemplateLiteral) {
+        if !template.expressions.is_empty() {
+            template.quasis.iter().for_each(|quasi| self.read_generated_code(&quasi.value.raw));
+        }
         if let AstKind::TaggedTemplateExpression(tagged) = self.semantic.nodes().parent_kind(id) {
             if SHELL_FUNCTIONS.iter().any(|name| tagged.tag.is_specific_id(name)) {
                 let parts: Vec<&str> = template.quasis.iter().map(|quasi| quasi.value.raw.as_str()).collect();
@@ -114,11 +125,16 @@ impl Extractor<'_, '_> {
 
 /// For a file that did not parse: any quoted word might have been an import.
 pub(crate) fn guess_imports(text: &str, facts: &mut ModuleFacts) {
-    let is_word = |word: &&str| (1..MAX_NAME_LENGTH).contains(&word.len()) && word.bytes().all(is_path_byte);
-    let mut words: Vec<&str> = text.split(['\'', '"', '`']).skip(1).filter(is_word).collect();
+    let mut words: Vec<&str> = quoted_words(text).collect();
     words.sort_unstable();
     words.dedup();
     facts.imports.extend(words.into_iter().map(|word| Import::new(word, ImportKind::Guess, 0).using_all()));
+}
+
+fn quoted_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\'', '"', '`'])
+        .skip(1)
+        .filter(|word| (1..MAX_NAME_LENGTH).contains(&word.len()) && word.bytes().all(is_path_byte))
 }
 
 fn is_path_byte(byte: u8) -> bool {

@@ -1,0 +1,336 @@
+//! Decides which members of exported classes and enums nothing uses.
+//!
+//! Each step only looks at the names that are still in question, so the costly ones usually have little to do.
+
+mod hooks;
+mod shapes;
+
+use fallow_graph::symbols::{Ancestry, DeclRef, Destination, Escape, SymbolGraph, UnitId};
+use fallow_graph::{ExportRef, Liveness, ModuleId, Session, Usage};
+use fallow_host::parallel::prelude::*;
+use fallow_project::{Origin, is_test_path};
+use fallow_syntax::{DeclFlags, DeclKind, ExportSource, ImportKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Context;
+
+pub(crate) struct DeadMember {
+    pub module: ModuleId,
+    pub owner: String,
+    pub name: String,
+    pub kind: DeclKind,
+    pub offset: u32,
+    pub doubt: Option<String>,
+}
+
+struct Candidate<'g> {
+    owner: DeclRef,
+    member: DeclRef,
+    name: &'g str,
+    flags: DeclFlags,
+    doubt: Option<String>,
+}
+
+struct Inquiry<'g> {
+    session: &'g Session,
+    usage: &'g Usage,
+    graph: &'g SymbolGraph<'g>,
+    units: Vec<(UnitId, ModuleId)>,
+    /// For every class of the project.
+    ancestries: FxHashMap<DeclRef, Ancestry>,
+    /// For each class or interface, the classes that have it among their ancestors, itself included.
+    heirs: FxHashMap<DeclRef, Vec<DeclRef>>,
+    candidates: Vec<Candidate<'g>>,
+}
+
+pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
+    let graph = SymbolGraph::new(context.session);
+    let mut inquiry = Inquiry::new(context, &graph);
+    inquiry.drop_exposed();
+    let read_as = inquiry.drop_accessed();
+    inquiry.drop_required_by_interfaces();
+    inquiry.drop_hooks();
+    inquiry.weigh_escapes(&read_as);
+    inquiry.weigh_gaps();
+    let finish = |candidate: Candidate| DeadMember {
+        module: graph.module_of(candidate.owner),
+        owner: Some(graph.name(candidate.owner)).filter(|name| !name.is_empty()).unwrap_or("default").to_owned(),
+        name: candidate.name.to_owned(),
+        kind: graph.decl(candidate.member).kind,
+        offset: graph.decl(candidate.member).offset,
+        doubt: candidate.doubt,
+    };
+    inquiry.candidates.into_iter().map(finish).collect()
+}
+
+impl<'g> Inquiry<'g> {
+    fn new(context: &'g Context, graph: &'g SymbolGraph<'g>) -> Self {
+        let units = graph.units();
+        let classes = units.iter().flat_map(|&(unit, _)| {
+            graph
+                .facts(unit)
+                .decls
+                .iter_enumerated()
+                .filter(|(_, decl)| decl.kind == DeclKind::Class)
+                .map(move |(decl, _)| DeclRef { unit, decl })
+        });
+        let ancestries: FxHashMap<_, _> =
+            classes.collect::<Vec<_>>().into_par_iter().map(|class| (class, graph.ancestry(class))).collect();
+        let mut heirs: FxHashMap<DeclRef, Vec<DeclRef>> = FxHashMap::default();
+        for (class, ancestry) in &ancestries {
+            ancestry.known.iter().for_each(|ancestor| heirs.entry(*ancestor).or_default().push(*class));
+        }
+        Self {
+            session: context.session,
+            usage: &context.usage,
+            graph,
+            units,
+            ancestries,
+            heirs,
+            candidates: candidates(context, graph),
+        }
+    }
+
+    /// The classes and interfaces that an object of `owner` may also be. Members of one name on any of them override
+    /// or implement each other, so they stand or fall together.
+    fn family(&self, owner: DeclRef) -> impl Iterator<Item = DeclRef> {
+        let heirs = self.heirs.get(&owner).into_iter().flatten();
+        heirs.flat_map(|heir| self.ancestries[heir].known.iter().copied()).chain([owner])
+    }
+
+    fn namesakes(&self, candidate: &Candidate) -> Vec<DeclRef> {
+        let declares =
+            |owner: &DeclRef| self.graph.members(*owner).any(|member| self.graph.name(member) == candidate.name);
+        let ancestors = self.ancestries.get(&candidate.owner).map_or(&[][..], |ancestry| &ancestry.known);
+        let roots = ancestors.iter().copied().filter(declares).chain([candidate.owner]);
+        let relatives: FxHashSet<DeclRef> = roots.flat_map(|root| self.family(root)).collect();
+        relatives
+            .into_iter()
+            .flat_map(|owner| self.graph.members(owner))
+            .filter(|member| self.graph.name(*member) == candidate.name)
+            .collect()
+    }
+
+    fn retain(&mut self, stays: impl Fn(&Self, &Candidate) -> bool + Sync) {
+        let candidates = std::mem::take(&mut self.candidates);
+        self.candidates = candidates.into_par_iter().filter(|candidate| stays(self, candidate)).collect();
+    }
+
+    /// Code that we cannot see gets the public API, and whatever a tool or a path string loads.
+    fn drop_exposed(&mut self) {
+        let session = self.session;
+        let loaded = session.entries().filter(|(_, entry)| {
+            !matches!(entry.origin, Origin::Manifest(_) | Origin::DefaultIndex | Origin::Script(_))
+        });
+        let by_string = session.modules.iter().flat_map(|module| module.imports()).filter(|(import, _)| {
+            matches!(import.kind, ImportKind::PathString { .. } | ImportKind::Resolve | ImportKind::Glob { .. })
+        });
+        let by_custom = session.sources().filter(|(_, module)| module.folder.is_some()).map(|(id, _)| id);
+        let modules: FxHashSet<ModuleId> = loaded
+            .map(|(module, _)| module)
+            .chain(by_string.flat_map(|(_, link)| link.targets.iter().copied()))
+            .chain(by_custom)
+            .collect();
+        let handed_out = modules
+            .into_iter()
+            .flat_map(|module| session.visible_exports(module))
+            .flat_map(|export| self.graph.declarations_of(export));
+        let mut exposed =
+            self.graph.exposed_by(session.public_entries().flat_map(|module| session.visible_exports(module)));
+        exposed.extend(handed_out);
+        self.retain(|this, candidate| {
+            let is_exposed = |owner: DeclRef| exposed.contains(&owner);
+            !is_exposed(candidate.owner)
+                && !this.heirs.get(&candidate.owner).is_some_and(|heirs| heirs.iter().copied().any(is_exposed))
+                && !this.ancestries.get(&candidate.owner).is_some_and(|ancestry| {
+                    ancestry.known.iter().any(|base| {
+                        is_exposed(*base)
+                            && this.graph.members(*base).any(|member| this.graph.name(member) == candidate.name)
+                    })
+                })
+        });
+    }
+
+    /// Also gives, for each name still in question, the classes that it is read through as a declared type.
+    fn drop_accessed(&mut self) -> FxHashSet<(&'g str, DeclRef)> {
+        let graph = self.graph;
+        let names: FxHashSet<&str> = self.candidates.iter().map(|candidate| candidate.name).collect();
+        let read_unit = |&(unit, _): &(UnitId, ModuleId)| {
+            let facts = graph.facts(unit);
+            let in_question: Vec<bool> = facts.names.iter().map(|name| names.contains(name.as_str())).collect();
+            let mut seen = FxHashSet::default();
+            let accesses = facts
+                .accesses
+                .iter()
+                .filter(|access| in_question[access.name.index()] && seen.insert((access.receiver, access.name)));
+            accesses
+                .map(|access| (facts.names[access.name].as_str(), graph.reached_by(unit, access)))
+                .collect::<Vec<_>>()
+        };
+        let reads: Vec<_> =
+            if names.is_empty() { Vec::new() } else { self.units.par_iter().flat_map_iter(read_unit).collect() };
+        let by_name: FxHashSet<&str> =
+            reads.iter().filter(|(_, reached)| reached.by_name).map(|(name, _)| *name).collect();
+        let exactly =
+            || reads.iter().flat_map(|(name, reached)| reached.members.iter().map(move |member| (*name, member)));
+        let reached: FxHashSet<DeclRef> = exactly().map(|(_, member)| member.member).collect();
+        let is_needed = |member: &DeclRef| {
+            reached.contains(member) || graph.decl(*member).flags.intersects(DeclFlags::DECORATED | DeclFlags::KEPT)
+        };
+        self.retain(|this, candidate| {
+            !by_name.contains(candidate.name)
+                && !reached.contains(&candidate.member)
+                && !this.namesakes(candidate).iter().any(is_needed)
+        });
+        exactly().filter_map(|(name, member)| Some((name, member.declared_as?))).collect()
+    }
+
+    fn weigh_escapes(&mut self, read_as: &FxHashSet<(&str, DeclRef)>) {
+        if self.candidates.is_empty() {
+            return;
+        }
+        let (graph, modules) = (self.graph, &self.session.modules);
+        let relevant: FxHashSet<DeclRef> = self
+            .candidates
+            .iter()
+            .map(|candidate| candidate.owner)
+            .collect::<FxHashSet<_>>()
+            .into_iter()
+            .flat_map(|owner| self.family(owner))
+            .collect();
+        let of_unit = |&(unit, module): &(UnitId, ModuleId)| {
+            let escapes = graph.facts(unit).flows.iter().flat_map(move |flow| graph.escapes(unit, flow));
+            // Tests hand everything to matchers and spies, which call nothing that is not named.
+            escapes.filter(move |escape| {
+                !(matches!(escape.to, Destination::Foreign(_))
+                    && escape.is_instance
+                    && is_test_path(&modules[module].path))
+            })
+        };
+        let mut escapes: FxHashMap<DeclRef, Vec<Escape>> = FxHashMap::default();
+        for escape in self
+            .units
+            .par_iter()
+            .flat_map_iter(of_unit)
+            .filter(|escape| relevant.contains(&escape.decl))
+            .collect::<Vec<_>>()
+        {
+            let known = escapes.entry(escape.decl).or_default();
+            if !known.contains(&escape) {
+                known.push(escape);
+            }
+        }
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain_mut(|candidate| {
+            let mut family: Vec<DeclRef> = self.family(candidate.owner).collect();
+            family.sort_unstable();
+            family.dedup();
+            family
+                .iter()
+                .filter_map(|relative| escapes.get(relative))
+                .flatten()
+                .all(|escape| self.survives(candidate, escape, read_as))
+        });
+        self.candidates = candidates;
+    }
+
+    /// Whether a member is still unused, if perhaps in doubt, after its owner goes somewhere.
+    fn survives(&self, candidate: &mut Candidate, escape: &Escape, read_as: &FxHashSet<(&str, DeclRef)>) -> bool {
+        let member = self.graph.decl(candidate.member);
+        if member.kind == DeclKind::EnumMember {
+            return false;
+        }
+        let is_static = candidate.flags.contains(DeclFlags::STATIC);
+        let is_on_value = escape.is_instance != is_static;
+        match &escape.to {
+            Destination::Indexed => !is_on_value,
+            Destination::Enumerated => !(is_on_value && member.kind == DeclKind::Property),
+            Destination::Caller => true,
+            Destination::Project => {
+                !(is_on_value
+                    && read_as
+                        .iter()
+                        .any(|(name, class)| *name == candidate.name && self.can_stand_in(candidate, *class)))
+            }
+            Destination::Foreign(callee) => {
+                // A class that a framework decorates or derives is called the way its plugin describes.
+                let is_modelled = self.graph.decl(escape.decl).flags.contains(DeclFlags::DECORATED)
+                    || self.has_known_base(escape.decl);
+                if !is_modelled && (is_on_value || !escape.is_instance) {
+                    candidate.doubt.get_or_insert_with(|| {
+                        format!("{} is passed to {callee}, which may use it", self.graph.name(escape.decl))
+                    });
+                }
+                self.survives(candidate, &Escape { to: Destination::Project, ..escape.clone() }, read_as)
+            }
+        }
+    }
+
+    fn weigh_gaps(&mut self) {
+        let session = self.session;
+        let gaps: Vec<_> = session
+            .modules
+            .iter_enumerated()
+            .filter(|(id, module)| {
+                !module.is_understood() && module.folder.is_none() && self.usage.modules[*id] == Liveness::Used
+            })
+            .collect();
+        for candidate in &mut self.candidates {
+            let mut heirs = self.heirs.get(&candidate.owner).into_iter().flatten();
+            let doubt = if let Some((_, gap)) =
+                gaps.iter().find(|(_, gap)| gap.may_mention(&session.project, candidate.name))
+            {
+                format!("{} could not be analyzed and may use it", gap.path)
+            } else if heirs.any(|heir| !self.graph.knows_templates(*heir)) {
+                "the component's template could not be read".to_owned()
+            } else if candidate.flags.contains(DeclFlags::UNINITIALIZED) {
+                "it may describe data that is filled in from outside".to_owned()
+            } else if candidate.flags.contains(DeclFlags::CALLS) {
+                "its initializer calls something, perhaps for the effect".to_owned()
+            } else {
+                continue;
+            };
+            candidate.doubt.get_or_insert(doubt);
+        }
+    }
+}
+
+/// The public members of each exported class and enum that is itself in use, once each.
+fn candidates<'g>(context: &Context, graph: &'g SymbolGraph) -> Vec<Candidate<'g>> {
+    let mut owners = Vec::new();
+    for (id, module) in context.reportable().filter(|(_, module)| !fallow_syntax::is_declaration_file(&module.path)) {
+        if !module.facts.symbols.decls.iter().any(|decl| matches!(decl.kind, DeclKind::Class | DeclKind::Enum)) {
+            continue;
+        }
+        for (export, facts) in module
+            .facts
+            .module
+            .exports
+            .iter_enumerated()
+            .filter(|(_, facts)| matches!(facts.source, ExportSource::Local(_)))
+        {
+            let export = ExportRef { module: id, export };
+            let is_in_use = context.usage.export(export) == Liveness::Used
+                || facts.used_locally
+                || context.usage.modules[id] != Liveness::Used;
+            if is_in_use && !facts.doc.as_ref().is_some_and(|doc| doc.keeps()) {
+                owners.extend(graph.declarations_of(export).into_iter().filter(|owner| graph.module_of(*owner) == id));
+            }
+        }
+    }
+    owners.sort_unstable();
+    owners.dedup();
+    let mut seen = FxHashSet::default();
+    let hidden = DeclFlags::PRIVATE | DeclFlags::PROTECTED | DeclFlags::DECORATED | DeclFlags::KEPT;
+    let members = owners.into_iter().flat_map(|owner| graph.members(owner).map(move |member| (owner, member)));
+    members
+        .map(|(owner, member)| Candidate {
+            owner,
+            member,
+            name: graph.name(member),
+            flags: graph.decl(member).flags,
+            doubt: None,
+        })
+        .filter(|candidate| !candidate.flags.intersects(hidden) && seen.insert((candidate.owner, candidate.name)))
+        .collect()
+}
