@@ -330,7 +330,7 @@ impl Reader<'_> {
                     _ => None,
                 });
                 // A stand-in for assets or for another package's imports is reached by no import that we resolve.
-                if !is_path || (Language::of(&SlashPath::new(target)).is_some() && !target.contains('$')) {
+                if !is_path || !(self.project.listing.has_dir(&self.path(base, target)) || target.contains(['$', '*'])) {
                     self.use_module(base, target, Role::Support);
                 }
             }

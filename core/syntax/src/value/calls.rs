@@ -61,6 +61,9 @@ impl<'a> Evaluator<'_, 'a> {
                 Value::List(values.iter().flat_map(Value::items).cloned().collect())
             }
             _ => {
+                // The earlier calls of a chain stay reachable, behind the arguments.
+                let earlier = receiver.filter(|receiver| matches!(receiver, Expression::CallExpression(_)));
+                values.extend(earlier.map(|call| self.evaluate(call)));
                 let package = self.package_of(callee).unwrap_or_default();
                 Value::Call { callee: name.to_owned(), package, arguments: values }
             }
