@@ -3,7 +3,7 @@
 use fallow_host::SlashPath;
 use fallow_project::{DiagnosticKind, Entry, Folder, Origin, Outcome, Package, PackageId, Role, is_test_path};
 use fallow_syntax::{ImportKind, Language, is_declaration_file};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Module, ModuleId, Session};
 
@@ -74,6 +74,28 @@ impl Session {
         {
             self.doubts_from(module, &unreached, &mut doubts);
         }
+        let mut strings: FxHashMap<(PackageId, &str), Vec<(&str, &SlashPath)>> = FxHashMap::default();
+        for (_, module) in
+            self.modules.iter_enumerated().filter(|(id, module)| is_reached(*id) && !is_test_path(&module.path))
+        {
+            for (import, _) in module.imports().filter(|(import, link)| {
+                matches!(import.kind, ImportKind::PathString { .. }) && link.targets.is_empty()
+            }) {
+                let text = import.specifier.trim_start_matches(['.', '/']);
+                strings
+                    .entry((module.package, text.rsplit('/').next().unwrap_or(text)))
+                    .or_default()
+                    .push((text, &module.path));
+            }
+        }
+        // The rest of the path is joined on somewhere else.
+        let named_by_string = |module: &Module| {
+            let (text, user) = strings
+                .get(&(module.package, module.path.file_name()))?
+                .iter()
+                .find(|(text, _)| ends_like(&module.path, text))?;
+            Some(format!("the string '{text}' in {user} may mean it"))
+        };
         let with_entries: FxHashSet<PackageId> = self
             .entries()
             .filter(|(_, entry)| entry.role == Role::Runtime)
@@ -82,8 +104,12 @@ impl Session {
         let configured = self.entries().any(|(_, entry)| entry.origin == Origin::Config("entry"));
         for &(id, module) in &unreached {
             let package = &self.project.packages[module.package];
-            let reason =
-                run_by_hand(module, package).map(str::to_owned).or_else(|| self.broken_setup(package)).or_else(|| {
+            let reason = run_by_hand(module, package)
+                .map(str::to_owned)
+                .or_else(|| self.compiled_apart(module, package))
+                .or_else(|| named_by_string(module))
+                .or_else(|| self.broken_setup(package))
+                .or_else(|| {
                     let manifest = package.manifest_path();
                     (!configured && !with_entries.contains(&package.id))
                         .then(|| format!("no entry point was found for {manifest}"))
@@ -140,6 +166,21 @@ impl Session {
             };
             doubts.push(Doubt { modules, reason });
         }
+    }
+
+    /// A folder with a tsconfig of its own and nothing that ships is a program for the compiler alone.
+    fn compiled_apart(&self, module: &Module, package: &Package) -> Option<String> {
+        let config = self
+            .setup
+            .tsconfigs
+            .iter()
+            .filter(|config| module.path.below(&config.path.dir()).is_some())
+            .max_by_key(|config| config.path.dir().len())?;
+        let dir = config.path.dir();
+        let inside = dir.below(&package.dir).filter(|inside| !inside.is_empty())?;
+        let ships = || self.entries().any(|(_, entry)| entry.role == Role::Runtime && entry.path.below(&dir).is_some());
+        ((is_test_path(&config.path) || !inside.starts_with("src")) && !ships())
+            .then(|| format!("{} compiles it, perhaps to test types", config.path))
     }
 
     fn broken_setup(&self, package: &Package) -> Option<String> {

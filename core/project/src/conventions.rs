@@ -12,7 +12,7 @@ pub(crate) const OUTPUT_FOLDERS: &[&str] =
 /// Whether a file is a test, or serves tests, going by its name and folders.
 pub fn is_test_path(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-    folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
+    folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder) || folder.starts_with("__test"))
         || name.split('.').skip(1).any(|mark| TEST_MARKS.contains(&mark))
 }
 

@@ -47,6 +47,13 @@ impl<'a> Installed<'a> {
             .or_else(|| self.locked.get_or_init(|| self.read_lockfiles()).get(dependency.real_name()).cloned())
     }
 
+    /// Whether there is a lockfile, and it has no package of the scope that `name` is in.
+    pub fn rules_out_scope(&self, name: &str) -> bool {
+        let Some(scope) = name.strip_prefix('@').and(name.split_inclusive('/').next()) else { return false };
+        let locked = self.locked.get_or_init(|| self.read_lockfiles());
+        !locked.is_empty() && !locked.keys().any(|other| other.starts_with(scope))
+    }
+
     fn read_lockfiles(&self) -> FxHashMap<String, InstalledPackage> {
         let mut locked = FxHashMap::default();
         let read = |path: SlashPath| {

@@ -31,9 +31,9 @@ impl SymbolGraph<'_> {
                         self.queue_import(export.module, *import, Some(name), &mut pending)
                     }
                     ExportSource::Namespace(import) => self.queue_import(export.module, *import, None, &mut pending),
-                    ExportSource::Local(_) => {
-                        pending.push(Item::Term(UnitId::new(export.module.index()), self.term_of_export(export)))
-                    }
+                    ExportSource::Local(_) => pending.extend(
+                        self.term_of_export(export).map(|term| Item::Term(UnitId::new(export.module.index()), term)),
+                    ),
                 },
                 Item::Term(unit, term) => self.queue_parts(unit, term, &mut pending),
                 Item::Decl(decl) => {

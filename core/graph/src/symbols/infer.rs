@@ -110,9 +110,10 @@ impl<'g> Inference<'g> {
         match &self.graph.session.export(export).source {
             ExportSource::Named(import, name) => self.import(export.module, *import, Some(name)),
             ExportSource::Namespace(import) => self.import(export.module, *import, None),
-            ExportSource::Local(_) => {
-                self.eval(UnitId::new(export.module.index()), self.graph.term_of_export(export), &None)
-            }
+            ExportSource::Local(_) => self
+                .graph
+                .term_of_export(export)
+                .map_or(Ty::Unknown, |term| self.eval(UnitId::new(export.module.index()), term, &None)),
         }
     }
 
@@ -216,9 +217,9 @@ impl<'g> Inference<'g> {
 }
 
 impl SymbolGraph<'_> {
-    pub(super) fn term_of_export(&self, export: ExportRef) -> TermId {
+    pub(super) fn term_of_export(&self, export: ExportRef) -> Option<TermId> {
         let (facts, name) = (&self.session.modules[export.module].facts.symbols, &self.session.export(export).name);
         let found = facts.exports.binary_search_by(|(other, _)| facts.names[*other].cmp(name));
-        found.map_or(fallow_syntax::SymbolFacts::UNKNOWN, |at| facts.exports[at].1)
+        found.ok().map(|at| facts.exports[at].1)
     }
 }

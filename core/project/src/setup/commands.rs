@@ -131,9 +131,13 @@ fn files_named(
     let dirs = [cwd, &project.packages[package].dir, &SlashPath::default()];
     dirs.into_iter().map(find_from).find(|files| !files.is_empty()).unwrap_or_else(|| {
         // The working folder can be set where we do not look, as by a CI step or a `--filter`.
-        let others = project.packages.iter().filter(|other| {
-            other.parent == Some(package) && !path.contains('*') && path.contains('.') && !path.starts_with("..")
-        });
-        others.filter_map(|other| project.listing.get(&other.dir.join(path))).map(|file| file.path.clone()).collect()
+        if path.contains('*') || Language::of(&SlashPath::new(path)).is_none() {
+            return Vec::new();
+        }
+        let ending = format!("/{}", path.trim_start_matches("./"));
+        let below = project.listing.files_below(&project.packages[package].dir).iter().map(|file| &file.path);
+        let matches: Vec<SlashPath> = below.filter(|file| file.ends_with(&ending)).cloned().collect();
+        // A bare name such as `index.js` only tells when one file has it.
+        if matches.len() == 1 || ending[1..].contains('/') { matches } else { Vec::new() }
     })
 }
