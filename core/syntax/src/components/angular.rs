@@ -14,23 +14,30 @@ pub(super) const CORE: &str = "@angular/core";
 
 impl<'a> Reader<'_, 'a> {
     pub(super) fn read_angular(&mut self) {
-        for class in self.top_level().filter_map(AstKind::as_class) {
+        for class in self.semantic.nodes().iter().filter_map(|node| node.kind().as_class()) {
             let metadata = class.decorators.iter().find_map(|decorator| match self.decorator(decorator)? {
                 (kind @ ("Component" | "Directive"), call) => Some((kind, object(argument(call, 0)?)?)),
                 _ => None,
             });
-            let (Some((kind, metadata)), Some(name)) = (metadata, &class.id) else { continue };
-            let template = match (option(metadata, "template"), option(metadata, "templateUrl").and_then(text)) {
+            let Some((kind, metadata)) = metadata else { continue };
+            let template = match (
+                option(metadata, "template"),
+                option(metadata, "templateUrl").and_then(text).filter(|url| !url.ends_with(".pug")),
+            ) {
                 _ if has_spread(metadata) => TemplateSource::Computed,
                 _ if kind == "Directive" => TemplateSource::Absent,
                 (Some(inline), _) => text(inline)
                     .map_or(TemplateSource::Computed, |inline| TemplateSource::Inline(AngularTemplate::read(inline))),
                 (None, url) => url.map_or(TemplateSource::Computed, |url| TemplateSource::Url(url.into())),
             };
-            let selector = option(metadata, "selector").and_then(text).map(selector_names).unwrap_or_default();
+            // The uses of a class without a name are not followed, but its template counts.
+            let name = class.id.as_ref();
+            let selector =
+                name.and(option(metadata, "selector")).and_then(text).map(selector_names).unwrap_or_default();
+            let offset = name.map_or(class.span, |name| name.span).start;
             let mut component =
-                Component::new(&self.declare(Some(name.symbol_id())), name.span.start, Framework::Angular);
-            if self.keeps_to_itself(class, metadata) {
+                Component::new(&self.declare(name.map(BindingIdentifier::symbol_id)), offset, Framework::Angular);
+            if name.is_some() && self.keeps_to_itself(class, metadata) {
                 self.read_bindings(class, metadata, &selector, &mut component);
             }
             component.angular = Some(Box::new(AngularView { selector, template }));
@@ -75,8 +82,10 @@ impl<'a> Reader<'_, 'a> {
             let is_used = words.contains(&member.name) || self.is_named_in(field, &member.name, selector);
             if is_input { &mut component.props } else { &mut component.events }.push(Member { is_used, ..member });
         }
-        // The hook runs when any input changes, which may be all that an input is for.
-        if class.body.body.iter().any(|element| element.static_name().is_some_and(|name| name == "ngOnChanges")) {
+        // An input may be there only to make the hook run, or to give the guard a type.
+        if class.body.body.iter().any(|element| {
+            element.static_name().is_some_and(|name| name == "ngOnChanges" || name == "ngTemplateContextGuard")
+        }) {
             component.props.clear();
         }
     }

@@ -13,6 +13,10 @@ pub struct ComponentFacts {
     pub keys: Vec<Name>,
     /// A referent that is here at all has every one of its uses here. Any other must be taken to escape.
     pub mentions: Vec<Mention>,
+    /// The names that the file may read from the Vue components that it holds a `ref` to, or may have them emit.
+    pub instance_reads: Vec<Name>,
+    /// Those may also be read from any other component or store, as through `$parent` or in a Pinia plugin.
+    pub roams: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -142,4 +146,6 @@ pub struct Element {
     pub bound: Vec<Name>,
     /// It has a spread or a computed name, or hands out its instance.
     pub is_open: bool,
+    /// It has a Vue `ref`.
+    pub is_held: bool,
 }

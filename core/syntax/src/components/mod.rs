@@ -75,6 +75,7 @@ pub(crate) fn extract(semantic: &Semantic, module: &ModuleFacts, lines: &LineInd
     }
     if is_vue {
         reader.read_stores();
+        reader.read_instance_reads();
     }
     let is_concerned = |import: &crate::Import| {
         import.specifier.starts_with("@angular/")

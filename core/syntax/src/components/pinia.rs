@@ -65,7 +65,12 @@ impl<'a> Reader<'_, 'a> {
 
     /// Pinia needs all state to be returned, so what the store itself uses is not dead.
     fn setup_members(&self, returned: &'a ObjectExpression<'a>) -> Vec<Member> {
-        let is_used = |value: &Expression<'a>| {
+        let is_used = |value: &'a Expression<'a>| {
+            // `readonly(state)` and `skipHydrate(state)` stand for the state.
+            let value = match value {
+                Expression::CallExpression(wrapper) => argument(wrapper, 0).unwrap_or(value),
+                _ => value,
+            };
             let symbol = value.get_identifier_reference().and_then(|name| self.symbol_of(name));
             symbol.is_some_and(|symbol| {
                 let is_import = matches!(self.semantic.symbol_declaration(symbol).kind(), AstKind::ImportSpecifier(_));

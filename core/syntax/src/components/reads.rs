@@ -50,7 +50,7 @@ impl<'a> Reader<'_, 'a> {
                     self.bind(&variable.id, &mut trail)?;
                 }
                 AstKind::CallExpression(call) if is_first_argument(call, span) => match call.callee_name()? {
-                    "toRef" => trail.found.push(used(text(argument(call, 1)?)?, span.start)),
+                    "toRef" | "spyOn" => trail.found.push(used(text(argument(call, 1)?)?, span.start)),
                     name if TRANSPARENT.contains(&name) && call.callee.is_identifier_reference() => {
                         trail.pending.push(parent.node_id());
                     }

@@ -1,7 +1,7 @@
 //! The props and emits of a Vue single-file component, in `<script setup>` or the Options API.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{BindingPattern, CallExpression, Expression, ObjectExpression};
+use oxc_ast::ast::{BindingPattern, CallExpression, Expression, ObjectExpression, ObjectPropertyKind};
 use oxc_semantic::NodeId;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
@@ -16,7 +16,28 @@ use crate::embedded::camelized;
 /// Ways to reach the props and `emit` of the instance without being handed them.
 const BACK_DOORS: &[&str] = &["getCurrentInstance", "useCurrentInstance", "$vnode", "$options"];
 
+/// Ways to get what is passed and not declared, which a declaration therefore changes.
+const UNDECLARED: &[&str] = &["$attrs", "useAttrs", "attrs"];
+/// Ways to reach components and stores without importing them.
+const ROAMING: &[&str] = &["$parent", "$children", "getActivePinia", "createPinia", "PiniaPluginContext", "$pinia"];
+
 impl<'a> Reader<'_, 'a> {
+    pub(super) fn read_instance_reads(&mut self) {
+        self.facts.roams = self.names_any(ROAMING);
+        if self.facts.roams || self.markup.elements.iter().any(|element| element.is_held) {
+            self.facts.instance_reads = self.member_words(NodeId::ROOT, Span::default()).into_iter().collect();
+            self.facts.instance_reads.sort_unstable();
+        }
+    }
+
+    fn names_any(&self, names: &[&str]) -> bool {
+        self.semantic.nodes().iter().any(|node| match node.kind() {
+            AstKind::IdentifierReference(name) => names.contains(&name.name.as_str()),
+            AstKind::IdentifierName(name) => names.contains(&name.name.as_str()),
+            _ => false,
+        })
+    }
+
     pub(super) fn read_vue(&mut self) {
         let mut component = Component::new(DEFAULT, 0, Framework::Vue);
         self.read_interface(&mut component);
@@ -30,11 +51,11 @@ impl<'a> Reader<'_, 'a> {
         };
         let get = |key| option(options?, key);
         let has_view = self.markup.has_template || get("render").or(get("setup")).is_some() || options.is_none();
-        let inherits = options.is_some_and(has_spread) || get("mixins").or(get("extends")).is_some();
+        let inherits = options.is_some_and(borrows_code) || get("mixins").or(get("extends")).is_some();
         if self.markup.is_open || !has_view || inherits || get("template").or(get("functional")).is_some() {
             return None;
         }
-        if self.semantic.nodes().iter().any(|node| is_back_door(node.kind())) || self.leaks_this(NodeId::ROOT) {
+        if self.names_any(BACK_DOORS) || self.names_any(UNDECLARED) || self.leaks_this(NodeId::ROOT) {
             return None;
         }
         let props = self.props(options, &mut component.types);
@@ -142,12 +163,17 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn is_back_door(kind: AstKind) -> bool {
-    match kind {
-        AstKind::IdentifierReference(name) => BACK_DOORS.contains(&name.name.as_str()),
-        AstKind::IdentifierName(name) => BACK_DOORS.contains(&name.name.as_str()),
-        _ => false,
-    }
+/// Whether some of the code that runs with the instance as `this` is written elsewhere.
+fn borrows_code<'a>(options: &'a ObjectExpression<'a>) -> bool {
+    let is_named = |value: &Expression| value.is_identifier_reference() || value.is_member_expression();
+    let is_borrowed = |entry: &ObjectPropertyKind| match entry {
+        ObjectPropertyKind::ObjectProperty(property) => is_named(&property.value),
+        ObjectPropertyKind::SpreadProperty(spread) => is_named(&spread.argument),
+    };
+    let mut code =
+        ["methods", "computed", "watch", "data", "render"].into_iter().filter_map(|key| option(options, key));
+    has_spread(options)
+        || code.any(|code| is_named(code) || object(code).is_some_and(|table| table.properties.iter().any(is_borrowed)))
 }
 
 /// `None` if `setup` is written elsewhere.

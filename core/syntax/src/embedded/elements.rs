@@ -8,7 +8,7 @@ use crate::Name;
 use crate::component::Element;
 
 pub(super) fn vue(offset: u32, tag: &Tag) -> Element {
-    let mut element = Element { offset, ..Element::default() };
+    let mut element = Element { offset, is_held: tag.has("ref") || tag.has(":ref"), ..Element::default() };
     for attribute in &tag.attributes {
         let Some(directive) = Directive::of(attribute) else {
             element.props.push(camelized(attribute.name).into());

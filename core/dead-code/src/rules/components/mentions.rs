@@ -1,7 +1,7 @@
 //! Gathers, for some declarations, all that the project does with them.
 
 use fallow_graph::{ExportRef, Module, ModuleId, Session};
-use fallow_project::Origin;
+use fallow_project::{Origin, Outcome, is_test_path};
 use fallow_syntax::component::{DEFAULT, Element, Referent, Role};
 use fallow_syntax::{ExportSource, Language, Name, Reach};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,8 +20,8 @@ const ESCAPED: &Role = &Role::Escaped;
 pub(super) struct Mentions<'s> {
     session: &'s Session,
     found: FxHashMap<Declaration<'s>, Vec<Mention<'s>>>,
-    /// Modules all of whose exports have escaped, each with its user.
-    opened: FxHashSet<(ModuleId, Option<ModuleId>)>,
+    /// Modules all of whose exports have escaped, each with whether a file did that, and which if it is a test.
+    opened: FxHashSet<(ModuleId, bool, Option<ModuleId>)>,
 }
 
 /// What an export that is not a re-export stands for.
@@ -29,6 +29,10 @@ pub(super) fn declaration(session: &Session, export: ExportRef) -> Declaration<'
     let facts = session.export(export);
     let is_the_file = facts.name == DEFAULT && !session.modules[export.module].language.is_script();
     (export.module, facts.local_name().filter(|_| !is_the_file).unwrap_or(&facts.name))
+}
+
+fn comparable(name: &str) -> String {
+    name.replace('-', "").to_lowercase()
 }
 
 impl<'s> Mentions<'s> {
@@ -109,11 +113,14 @@ impl<'s> Mentions<'s> {
     /// Notes that whatever lies at `path` in `module`, or inside that, goes where we cannot follow.
     fn escape(&mut self, user: Option<ModuleId>, module: ModuleId, path: &[Name]) {
         let session = self.session;
+        let test = || user.filter(|user| is_test_path(&session.modules[*user].path));
         let mut pending = vec![(module, path)];
         while let Some((module, path)) = pending.pop() {
             let (exports, rest): (Vec<ExportRef>, _) = match path.split_first() {
                 Some((name, rest)) => (session.find_export(module, name).to_vec(), rest),
-                None if self.opened.insert((module, user)) => (session.visible_exports(module).collect(), path),
+                None if self.opened.insert((module, user.is_some(), test())) => {
+                    (session.visible_exports(module).collect(), path)
+                }
                 None => continue,
             };
             for origin in exports.into_iter().filter_map(|export| session.forwarding_chain(export).last()) {
@@ -128,14 +135,12 @@ impl<'s> Mentions<'s> {
         }
     }
 
-    /// The names by which a framework might import the declarations for a file. A match only ever keeps one alive.
+    /// The names by which a framework or an unresolved import might mean the declarations. A match only ever keeps one
+    /// alive.
     fn automatic_names(&self) -> FxHashMap<String, Vec<Declaration<'s>>> {
         let mut names: FxHashMap<String, Vec<Declaration>> = FxHashMap::default();
         for &(id, name) in self.found.keys() {
-            names
-                .entry(display_name(&self.session.modules[id], name).replace('-', "").to_lowercase())
-                .or_default()
-                .push((id, name));
+            names.entry(comparable(&display_name(&self.session.modules[id], name))).or_default().push((id, name));
         }
         names
     }
@@ -147,14 +152,18 @@ impl<'s> Mentions<'s> {
         automatic: &FxHashMap<String, Vec<Declaration<'s>>>,
     ) {
         let facts = &module.facts.module;
-        // The free names of a Vue template are mostly its own props, and those of a script the platform's.
-        let globals = facts.globals.iter().filter(|name| name.starts_with("use") || name.contains(char::is_uppercase));
-        let virtual_imports =
-            module.imports().filter(|(import, link)| link.targets.is_empty() && import.specifier.starts_with('#'));
-        let imported = virtual_imports.flat_map(|(import, _)| &import.uses).filter_map(|used| used.path.first());
+        // A free name without a capital is a prop in a template, or the platform's.
+        let globals = facts.globals.iter().filter(|name| name.contains(char::is_uppercase));
+        let unresolved = module.imports().filter(|(import, link)| {
+            link.targets.is_empty() && (import.specifier.starts_with('#') || link.outcome == Outcome::Missing)
+        });
+        let imported = unresolved.flat_map(|(import, _)| {
+            let stem = import.specifier.rsplit('/').next().and_then(|file| file.split('.').next());
+            import.uses.iter().filter_map(|used| used.path.first()).map(Name::as_str).chain(stem)
+        });
         let tags = facts.tags.iter().filter(|_| module.language != Language::Svelte);
-        for name in globals.chain(tags).chain(imported) {
-            let Some(declarations) = automatic.get(&name.to_lowercase().to_string()) else { continue };
+        for name in globals.chain(tags).map(Name::as_str).chain(imported) {
+            let Some(declarations) = automatic.get(&comparable(name)) else { continue };
             let mut mentions = module.facts.components.mentions.iter();
             let explained =
                 mentions.find(|mention| matches!(&mention.referent, Referent::Global(global) if global == name));

@@ -14,12 +14,13 @@ pub(crate) mod unused_svelte_event;
 
 use fallow_graph::{ExportRef, Liveness, Module, ModuleId};
 use fallow_project::is_test_path;
+use fallow_syntax::Name;
 use fallow_syntax::component::{Component, DEFAULT, Framework, Member, Role};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 pub(crate) use absent_prop::AbsentProp;
-use mentions::{Declaration, Mentions};
+use mentions::{Declaration, Mention, Mentions};
 pub(crate) use unprovided_inject::UnprovidedInject;
 pub(crate) use unrendered_component::UnrenderedComponent;
 pub(crate) use unused_emit::UnusedEmit;
@@ -88,7 +89,13 @@ fn unused(members: &[Member]) -> impl Iterator<Item = &Member> {
     members.iter().filter(|member| !member.is_used)
 }
 
-/// The props or events that their component ignores, unless another one inherits them or their type.
+/// The names that some file may read from any Vue component or store.
+fn roaming_reads<'s>(context: &Context<'s>) -> FxHashSet<&'s Name> {
+    let facts = context.session.modules.iter().map(|module| &module.facts.components);
+    facts.filter(|facts| facts.roams).flat_map(|facts| &facts.instance_reads).collect()
+}
+
+/// The props or events that their component ignores, unless another one reaches or inherits them, or uses their type.
 fn ignored_members<'s>(
     context: &Context<'s>,
     frameworks: &[Framework],
@@ -102,17 +109,28 @@ fn ignored_members<'s>(
         found.component.types.iter().map(move |name| (id, name.as_str()))
     };
     let mentions = Mentions::of(context, found.iter().flat_map(|found| types(found).chain([found.declaration()])));
+    let roaming = roaming_reads(context);
     let mut ignored = Vec::new();
     for found in found {
-        let roles = || mentions.roles(found.declaration());
-        if roles().any(|role| *role == Role::Extended) || types(&found).any(|shared| mentions.has_users(shared)) {
+        let is_extended = mentions.roles(found.declaration()).any(|role| *role == Role::Extended);
+        if is_extended || types(&found).any(|shared| mentions.has_users(shared)) {
             continue;
         }
-        let is_bound = |member: &Member| {
-            roles().any(|role| matches!(role, Role::Rendered(element) if element.bound.contains(&member.name)))
+        let is_reached = |member: &Member| {
+            let is_read_by = |(user, role): &Mention| match (user, role) {
+                (Some(user), Role::Rendered(element)) => {
+                    let reads = &context.session.modules[*user].facts.components.instance_reads;
+                    element.bound.contains(&member.name)
+                        || (element.is_held && reads.binary_search(&member.name).is_ok())
+                }
+                _ => false,
+            };
+            (found.component.framework == Framework::Vue && roaming.contains(&member.name))
+                || mentions.all(found.declaration()).iter().any(is_read_by)
         };
-        ignored
-            .extend(unused(members(found.component)).filter(|member| !is_bound(member)).map(|member| (found, member)));
+        ignored.extend(
+            unused(members(found.component)).filter(|member| !is_reached(member)).map(|member| (found, member)),
+        );
     }
     ignored
 }

@@ -3,6 +3,7 @@
 //! Only a symbol or token of the project's own is judged, since a dependency can provide any string. To provide such
 //! a key takes a use of it, so it is unprovided when every use is an injection.
 
+use fallow_graph::Module;
 use fallow_syntax::Name;
 use fallow_syntax::component::Role;
 
@@ -27,17 +28,17 @@ pub struct UnprovidedInject {
 }
 
 pub(crate) fn check(context: &Context) -> Vec<Draft<UnprovidedInject>> {
-    let mut keys = Vec::new();
-    for (id, module) in judged_modules(context) {
-        let declared: Vec<&str> = module.facts.components.keys.iter().map(Name::as_str).collect();
-        keys.extend(judged(context, id, declared, |key| key).into_iter().map(|key| (id, key)));
-    }
-    let injects = |module: &fallow_graph::Module| {
+    let injects = |module: &Module| {
         let mut roles = module.facts.components.mentions.iter().flat_map(|mention| &mention.roles);
         roles.any(|role| matches!(role, Role::Injected(..)))
     };
     if !context.session.modules.iter().any(injects) {
         return Vec::new();
+    }
+    let mut keys = Vec::new();
+    for (id, module) in judged_modules(context) {
+        let declared: Vec<&str> = module.facts.components.keys.iter().map(Name::as_str).collect();
+        keys.extend(judged(context, id, declared, |key| key).into_iter().map(|key| (id, key)));
     }
     let mentions = Mentions::of(context, keys.iter().copied());
     let mut drafts = Vec::new();

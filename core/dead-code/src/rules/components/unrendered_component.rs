@@ -1,8 +1,9 @@
 //! Components that are imported, re-exported or registered, and never rendered or passed on.
 
-use fallow_graph::{Liveness, ModuleId};
+use fallow_graph::{ExportRef, Liveness, ModuleId};
+use fallow_syntax::ExportSource;
 use fallow_syntax::component::{Component, Framework, Role, TemplateSource};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::angular::names_in_templates;
 use super::{Candidate, Mentions, components};
@@ -69,9 +70,7 @@ fn is_rendered_by_tag(component: &Component) -> bool {
 fn exports_more(context: &Context, found: &Candidate) -> bool {
     let mut exports = found.module.facts.module.exports.iter_enumerated().filter(|(_, export)| !export.pinned);
     !found.module.language.is_script()
-        && exports.any(|(export, _)| {
-            context.usage.export(fallow_graph::ExportRef { module: found.id, export }) == Liveness::Used
-        })
+        && exports.any(|(export, _)| context.usage.export(ExportRef { module: found.id, export }) == Liveness::Used)
 }
 
 /// The first used file that imports each module. `None` if some file loads it only for its effects, such as its styles.
@@ -80,12 +79,10 @@ fn importers(context: &Context) -> FxHashMap<ModuleId, Option<ModuleId>> {
     for (id, module) in
         context.session.modules.iter_enumerated().filter(|(id, _)| context.usage.modules[*id] == Liveness::Used)
     {
-        let forwarded: rustc_hash::FxHashSet<_> = (module.facts.module.exports.iter())
+        let forwarded: FxHashSet<_> = (module.facts.module.exports.iter())
             .filter_map(|export| match export.source {
-                fallow_syntax::ExportSource::Named(import, _) | fallow_syntax::ExportSource::Namespace(import) => {
-                    Some(import)
-                }
-                fallow_syntax::ExportSource::Local(_) => None,
+                ExportSource::Named(import, _) | ExportSource::Namespace(import) => Some(import),
+                ExportSource::Local(_) => None,
             })
             .collect();
         for ((import, facts), link) in module.facts.module.imports.iter_enumerated().zip(&module.links) {
