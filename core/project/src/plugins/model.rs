@@ -101,13 +101,13 @@ pub struct Plugin {
 impl Plugin {
     /// Finds the mistakes that the shape alone does not rule out.
     pub(super) fn check(&self) -> Result<(), String> {
-        self.reads.iter().filter_map(|read| read.capture.as_deref()).try_for_each(
-            |pattern| match regex_lite::Regex::new(pattern) {
+        self.reads.iter().filter_map(|read| read.capture.as_deref()).try_for_each(|pattern| {
+            match regex::Regex::new(pattern) {
                 Ok(regex) if regex.captures_len() > 1 => Ok(()),
                 Ok(_) => Err(format!("the capture `{pattern}` needs a group in parentheses")),
                 Err(cause) => Err(format!("the capture `{pattern}` is no regular expression: {cause}")),
-            },
-        )
+            }
+        })
     }
 }
 

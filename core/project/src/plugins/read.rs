@@ -1,7 +1,9 @@
 //! One thing to take from a config, and the strings that it yields.
 
+use std::sync::OnceLock;
+
 use fallow_syntax::Value;
-use regex_lite::Regex;
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,12 +33,18 @@ pub struct Read {
     pub role: Option<Role>,
     /// A regular expression. Its first group, at each match in a value, is read instead of the value.
     pub capture: Option<String>,
+    #[serde(skip)]
+    compiled: OnceLock<Option<Regex>>,
     /// What each value stands for, with `{}` in place of it.
     #[serde(default)]
     pub names: Vec<String>,
     /// Shorthand for packages: with `x-plugin`, `a` is `x-plugin-a`, `@s` is `@s/x-plugin`, and `@s/a` is
     /// `@s/x-plugin-a`.
     pub prefix: Option<String>,
+    /// Packages that count as used when a value names a dependency that is not installed, as a preset whose own needs
+    /// cannot be seen then. `*` at the end makes a prefix.
+    #[serde(default)]
+    pub if_not_installed: Vec<String>,
     /// For `config`, the plugin that reads those files, if not this one.
     pub plugin: Option<String>,
 }
@@ -81,7 +89,8 @@ impl Read {
     pub(crate) fn texts(&self, config: &Value) -> Vec<String> {
         let values = self.values(config);
         let (mut texts, is_complete) = self.strings_of(&values);
-        if let Some(Ok(regex)) = self.capture.as_deref().filter(|_| !texts.is_empty()).map(Regex::new) {
+        let compile = |pattern| self.compiled.get_or_init(|| Regex::new(pattern).ok()).as_ref();
+        if let Some(regex) = self.capture.as_deref().filter(|_| !texts.is_empty()).and_then(compile) {
             let matches = texts.iter().flat_map(|text| regex.captures_iter(text));
             texts = matches.filter_map(|groups| Some(groups.get(1)?.as_str())).collect();
         }

@@ -22,7 +22,7 @@ fn every_plugin_can_apply_and_names_only_what_exists() {
     for name in &handed_to {
         assert!(built_in().iter().any(|plugin| plugin.name == **name), "no plugin is named {name}");
     }
-    let variable = regex_lite::Regex::new(r"<(\w+)>").unwrap();
+    let variable = regex::Regex::new(r#"["!.{]<(\w+)>"#).unwrap();
     for plugin in built_in() {
         let name = &plugin.name;
         let signs = [&plugin.enablers, &plugin.config_patterns, &plugin.config_names, &plugin.manifest_keys];

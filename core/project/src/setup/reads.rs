@@ -1,10 +1,10 @@
 //! Applies one plugin in one folder: reads its config and collects what the plugin says follows.
 
 use fallow_host::{SlashPath, describe_io_error};
-use fallow_syntax::{Language, PROJECT_ROOT, Value};
+use fallow_syntax::{Language, PROJECT_ROOT, Value, package_name};
 
 use super::activation::{Config, Instance};
-use super::{AutoImport, Convention, Origin, Pending, Reference, Role, Uses, matching_files};
+use super::{AutoImport, Convention, Origin, Pending, Reference, Role, Uses, depends_on, matching_files};
 use crate::data::read_value;
 use crate::plugins::{self, Plugin, Read, ReadKind, Variable, with_extensions};
 use crate::resolve::{Alias, Scope};
@@ -242,6 +242,9 @@ impl Reader<'_> {
     fn use_texts(&mut self, read: &Read, base: &SlashPath, texts: &[String]) {
         let (plugin, role) = (self.out.plugin, read.role.unwrap_or_default());
         let entry_role = read.role.unwrap_or(plugin.entry_point_role);
+        if !read.if_not_installed.is_empty() && texts.iter().any(|text| self.is_not_installed(package_name(text))) {
+            read.if_not_installed.iter().for_each(|name| self.out.uses.mention(self.package, name));
+        }
         match read.kind {
             ReadKind::Entry => {
                 let patterns = self.patterns(base, texts);
@@ -250,7 +253,7 @@ impl Reader<'_> {
             }
             ReadKind::EntryRegex => {
                 let regexes: Vec<_> =
-                    texts.iter().filter_map(|text| regex_lite::Regex::new(&text.replace("\\/", "/")).ok()).collect();
+                    texts.iter().filter_map(|text| regex::Regex::new(&text.replace("\\/", "/")).ok()).collect();
                 let files = self
                     .project
                     .listing
@@ -270,6 +273,12 @@ impl Reader<'_> {
             ReadKind::Virtual => self.out.scope.virtual_modules.extend(texts.iter().cloned()),
             ReadKind::Alias | ReadKind::RegexAlias => {}
         }
+    }
+
+    fn is_not_installed(&self, name: &str) -> bool {
+        let Project { host, root, packages, .. } = self.project;
+        let is_in = |dir: &SlashPath| host.kind(&root.join(dir).join("node_modules").join(name)).is_ok();
+        depends_on(packages, self.package, name) && !packages.lineage(self.package).any(|package| is_in(&package.dir))
     }
 
     fn add_configs(&mut self, read: &Read, base: &SlashPath, texts: &[String]) {
@@ -330,7 +339,8 @@ impl Reader<'_> {
                     _ => None,
                 });
                 // A stand-in for assets or for another package's imports is reached by no import that we resolve.
-                if !is_path || !(self.project.listing.has_dir(&self.path(base, target)) || target.contains(['$', '*'])) {
+                if !is_path || !(self.project.listing.has_dir(&self.path(base, target)) || target.contains(['$', '*']))
+                {
                     self.use_module(base, target, Role::Support);
                 }
             }

@@ -14,6 +14,9 @@ impl Evaluator<'_, '_> {
         if self.changing.contains(&symbol) {
             return first;
         }
+        // Looking at a reference is much cheaper than evaluating something, but not free.
+        let count = self.semantic.scoping().get_resolved_reference_ids(symbol).len();
+        self.fuel = self.fuel.saturating_sub(count as u32 / 32);
         self.changing.push(symbol);
         let references = self.semantic.scoping().get_resolved_references(symbol);
         let changed = references.filter_map(|reference| self.change_at(reference.node_id())).fold(first, merge);

@@ -23,7 +23,7 @@ pub(super) struct Evaluator<'s, 'a> {
     pub arguments: FxHashMap<SymbolId, Value>,
     /// The variables whose later changes are being evaluated.
     pub changing: Vec<SymbolId>,
-    fuel: u32,
+    pub fuel: u32,
     depth: u32,
 }
 

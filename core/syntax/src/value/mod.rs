@@ -3,6 +3,8 @@
 mod calls;
 mod changes;
 mod evaluate;
+#[cfg(test)]
+mod tests;
 
 pub use evaluate::evaluate_module;
 
