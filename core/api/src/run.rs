@@ -35,7 +35,8 @@ impl Context {
         let options = common.open_options(self)?;
         let suggest = env::switch(&*self.host, "FALLOW_SUGGESTIONS")?.unwrap_or(true);
         parallel::with_workers(common.threads.map(AtLeast::count), || {
-            let project = Project::open(self.host.clone(), &options)?;
+            let mut project = Project::open(self.host.clone(), &options)?;
+            project.diagnostics.extend(project.config.unknown_rules(&known_rules()));
             let wanted = wanted(&project);
             let session = Session::load(project, wanted);
             let timings = Mutex::new(session.timings.clone());
@@ -46,6 +47,11 @@ impl Context {
             Ok(answer)
         })?
     }
+}
+
+fn known_rules() -> Vec<&'static str> {
+    let dead_code = fallow_dead_code::RULES.iter().flat_map(|rule| [rule.key, rule.id]);
+    dead_code.chain(fallow_health::RULE_KEYS).collect()
 }
 
 impl Run<'_> {

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 
 use fallow_findings::{Collector, Confidence, Headline};
 use fallow_graph::Session;
+use fallow_host::parallel;
 use fallow_project::Severity;
 use serde::Serialize;
 use tsify::Tsify;
@@ -55,6 +56,12 @@ pub fn analyze(session: &Session, options: &Options) -> DeadCodeReport {
         only: &options.only,
         is_suppressed: &|rule, path, line| session.is_suppressed(rule.id, path, line),
     };
+    // The two costly questions are independent, so they are asked side by side.
+    let is_on = |rule| collector.severity(rule) != Severity::Off;
+    parallel::join(
+        || is_on(&rules::unused_member::CLASS_RULE).then(|| context.dead_members().len()),
+        || is_on(&rules::unused_dependency::RULE).then(|| context.dependencies().undeclared.len()),
+    );
     let mut findings = DeadCodeFindings::collect(&context, &collector);
     let reports_files = config.severity(rules::unused_file::RULE.key, Severity::Error) != Severity::Off;
     let hides_cascade = reports_files && !options.show_cascade && !config.show_cascade;

@@ -225,6 +225,11 @@ fn run_by_hand(module: &Module, package: &Package) -> Option<&'static str> {
         && !inside.starts_with("src/")
     {
         Some("it lies among scripts, which may be run by hand")
+    } else if facts.exports.is_empty()
+        && !inside.starts_with("src/")
+        && module.links.iter().any(|link| link.outcome == Outcome::Builtin)
+    {
+        Some("it is a Node program that exports nothing, so it may be run by hand")
     } else if is_shipped() {
         Some("the package ships it, and has no `exports` to stop users from importing it")
     } else {

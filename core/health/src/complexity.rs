@@ -10,6 +10,12 @@ use tsify::Tsify;
 
 use crate::Options;
 
+const CYCLOMATIC_RULE: &str = "complexity-cyclomatic";
+const COGNITIVE_RULE: &str = "complexity-cognitive";
+
+/// The keys under `rules` in the config that bear on health.
+pub const RULE_KEYS: [&str; 2] = [CYCLOMATIC_RULE, COGNITIVE_RULE];
+
 /// The id by which suppression comments name both limits.
 const RULE_ID: &str = "complexity";
 
@@ -81,8 +87,8 @@ impl Limits {
     pub fn new(config: &Config, options: &Options) -> Self {
         let limit = |rule, max| Limit { max, severity: config.severity(rule, Severity::Error) };
         Self {
-            cyclomatic: limit("complexity-cyclomatic", options.max_cyclomatic.unwrap_or(config.health.max_cyclomatic)),
-            cognitive: limit("complexity-cognitive", options.max_cognitive.unwrap_or(config.health.max_cognitive)),
+            cyclomatic: limit(CYCLOMATIC_RULE, options.max_cyclomatic.unwrap_or(config.health.max_cyclomatic)),
+            cognitive: limit(COGNITIVE_RULE, options.max_cognitive.unwrap_or(config.health.max_cognitive)),
             suggest_suppression: config.health.suggest_inline_suppression,
         }
     }

@@ -10,7 +10,7 @@ use fallow_project::{Globs, Severity};
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use complexity::{ComplexitySeverity, Exceeded, HealthFinding};
+pub use complexity::{ComplexitySeverity, Exceeded, HealthFinding, RULE_KEYS};
 pub use options::{Options, Sort};
 
 use crate::complexity::Limits;

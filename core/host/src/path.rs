@@ -33,9 +33,9 @@ impl SlashPath {
             CompactString::from(anchor.replace('\\', "/"))
         };
         let floor = if anchor.is_empty() { anchor_len(&path) } else { anchor.len() };
-        for segment in rest.split(['/', '\\']).filter(|segment| !matches!(*segment, "" | ".")) {
+        for segment in segments(rest).filter(|segment| !matches!(*segment, "" | ".")) {
             if segment == ".." && path.len() > floor && last_segment(&path) != ".." {
-                path.truncate(path.rfind('/').unwrap_or(0).max(floor));
+                path.truncate(last_slash(&path).unwrap_or(0).max(floor));
             } else if segment != ".." || floor == 0 {
                 if path.len() > floor {
                     path.push('/');
@@ -109,13 +109,26 @@ fn anchor_len(path: &str) -> usize {
     }
 }
 
+// Segments are a few bytes long, too short for the standard searches to repay their set-up on a path this hot.
+fn segments(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    text.as_bytes().split(|byte| matches!(byte, b'/' | b'\\')).map(move |segment| {
+        start += segment.len() + 1;
+        &text[start - segment.len() - 1..start - 1]
+    })
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
+}
+
 fn last_segment(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
 }
 
 fn parent_of(path: &str) -> Option<&str> {
     let floor = anchor_len(path);
-    (path.len() > floor).then(|| &path[..path.rfind('/').unwrap_or(0).max(floor)])
+    (path.len() > floor).then(|| &path[..last_slash(path).unwrap_or(0).max(floor)])
 }
 
 impl Deref for SlashPath {

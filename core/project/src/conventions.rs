@@ -45,11 +45,12 @@ impl Folder {
                 Some(Self::Fixtures)
             }
             _ if name.ends_with("-fixtures") || name.ends_with("_fixtures") => Some(Self::Fixtures),
+            "benchmarks" => Some(Self::Samples),
             // An application's own source may well have features with the names below.
             _ if in_source => None,
             "template" | "templates" | "playground" | "playgrounds" | "sandbox" => Some(Self::Fixtures),
             _ if name.starts_with("template-") => Some(Self::Fixtures),
-            "example" | "examples" | "demo" | "demos" | "samples" | "bench" | "benchmark" | "benchmarks" => {
+            "example" | "examples" | "demo" | "demos" | "samples" | "bench" | "benchmark" => {
                 Some(Self::Samples)
             }
             _ => None,

@@ -25,7 +25,6 @@ pub enum DiagnosticKind {
     InvalidManifest,
     InvalidToolConfig,
     UnmappedEntryPoint,
-    NoEntryPoints,
     UnsupportedConfigKey,
     UnknownRule,
 }

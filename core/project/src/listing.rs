@@ -1,5 +1,7 @@
 //! Every file of the project, in memory, so that later stages need not ask the disk.
 
+use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::Arc;
 
 use fallow_host::SlashPath;
@@ -49,7 +51,7 @@ pub struct Listing {
     index: FxHashMap<SlashPath, usize>,
     dirs: FxHashMap<SlashPath, Option<Arc<IgnoreChain>>>,
     /// Linked files and folders, and where in the project each leads.
-    links: FxHashMap<SlashPath, SlashPath>,
+    links: BTreeMap<SlashPath, SlashPath>,
     /// Files and folders that exist and were left out.
     skipped: FxHashSet<SlashPath>,
 }
@@ -93,13 +95,14 @@ impl Listing {
         self.dirs.contains_key(path)
     }
 
+    /// The files whose path starts with `prefix`, which need not end at a separator.
+    pub fn files_starting_with(&self, prefix: &str) -> &[ListedFile] {
+        let from = &self.files[self.files.partition_point(|file| file.path.as_str() < prefix)..];
+        &from[..from.partition_point(|file| file.path.starts_with(prefix))]
+    }
+
     pub fn files_below(&self, dir: &str) -> &[ListedFile] {
-        if dir.is_empty() {
-            return &self.files;
-        }
-        let prefix = format!("{dir}/");
-        let from = &self.files[self.files.partition_point(|file| file.path.as_str() < prefix.as_str())..];
-        &from[..from.partition_point(|file| file.path.starts_with(&prefix))]
+        if dir.is_empty() { &self.files } else { self.files_starting_with(&format!("{dir}/")) }
     }
 
     /// The files that `pattern`, a glob or a plain path, names when read from `dir`.
@@ -118,7 +121,7 @@ impl Listing {
 
     /// Where a path leads once a link in it is followed.
     pub fn without_links(&self, path: SlashPath) -> SlashPath {
-        if self.links.is_empty() {
+        if self.links.is_empty() || self.has_file(&path) {
             return path;
         }
         let through_link = |link: &str| Some(self.links.get(link)?.join(path.below(link)?));
@@ -126,8 +129,9 @@ impl Listing {
         real.unwrap_or(path)
     }
 
-    pub fn links(&self) -> impl Iterator<Item = (&SlashPath, &SlashPath)> {
-        self.links.iter()
+    /// Whether a link's path starts with `prefix`.
+    pub fn has_link_starting_with(&self, prefix: &str) -> bool {
+        self.links.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next().is_some_and(|(link, _)| link.starts_with(prefix))
     }
 
     /// Whether the walk passed over this path or a folder above it, or never could have seen it.

@@ -175,7 +175,7 @@ impl Packages {
             .is_some_and(|name| self.all.iter().any(|other| !other.manifest.declarations(name).is_empty()))
     }
 
-    /// The custom that governs a file. A workspace is a project of its own, even when it is an example.
+    /// The custom that governs a file. A workspace inside `examples/` is a project of its own.
     pub fn folder_custom(&self, path: &SlashPath) -> Option<Folder> {
         let owner = self.owner(path);
         if owner.is_fixture {
@@ -183,7 +183,7 @@ impl Packages {
         }
         Folder::of(path)?;
         let workspace = self.lineage(owner.id).find(|package| package.is_workspace);
-        Folder::of(workspace.and_then(|workspace| path.below(&workspace.dir)).unwrap_or(path))
+        Folder::of(workspace.and_then(|workspace| path.below(&workspace.dir.dir())).unwrap_or(path))
     }
 }
 

@@ -165,8 +165,9 @@ impl<'s> Ledger<'s> {
             Some("a folder of the package has that name, so this may be an alias")
         } else if self.session.sources_below(&project.packages[module.package].dir).iter().any(is_named) {
             Some("a config of the package names it, so a tool may provide it")
- } else if project.packages.local(module.package, name).is_none() && self.installed.rules_out_scope(name) {
- Some("the lockfile has nothing of that scope, so this may be an alias") } else {
+        } else if project.packages.local(module.package, name).is_none() && self.installed.rules_out_scope(name) {
+            Some("the lockfile has nothing of that scope, so this may be an alias")
+        } else {
             None
         }
     }

@@ -24,7 +24,7 @@ pub struct UnresolvedImport {
 }
 
 pub(crate) fn check(context: &Context) -> Vec<Draft<UnresolvedImport>> {
-    let resolver = context.session.setup.resolver(&context.session.project);
+    let resolver = std::cell::LazyCell::new(|| context.session.setup.resolver(&context.session.project));
     let mut drafts = Vec::new();
     for (_, module) in context.reportable() {
         let mut seen = FxHashSet::default();

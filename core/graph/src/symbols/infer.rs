@@ -82,12 +82,8 @@ impl<'g> Inference<'g> {
         if link.targets.is_empty() {
             let is_foreign = matches!(link.outcome, Outcome::Package | Outcome::Builtin)
                 || module.facts.module.imports[import].specifier.contains(':');
-            let is_local = link
-                .package
-                .as_ref()
-                .is_some_and(|name| self.graph.session.project.packages.local(module.package, name).is_some());
             let name = name.filter(|name| *name != "default").unwrap_or(&module.facts.module.imports[import].specifier);
-            return if is_foreign && !is_local { Ty::Foreign(name.clone()) } else { Ty::Unknown };
+            return if is_foreign { Ty::Foreign(name.clone()) } else { Ty::Unknown };
         }
         Ty::union(link.targets.iter().map(|&target| match name {
             Some(name) => self.exported(target, name),

@@ -12,9 +12,9 @@ use tsify::Tsify;
 
 pub use duplicates::*;
 pub use health::*;
-pub use keys::nearest;
+use keys::nearest;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, DiagnosticKind};
 use crate::data::parse_jsonc;
 
 /// In order of precedence.
@@ -81,6 +81,16 @@ impl Config {
         let remarks = keys::check(&written, &shown).map_err(|(cause, help)| invalid(cause, &help))?;
         let config: Self = parse(&file, &text).map_err(fix_syntax)?;
         Ok((Self { path: Some(shown), ..config }, remarks))
+    }
+
+    /// A remark for each name under `rules` that is not among `known`.
+    pub fn unknown_rules(&self, known: &[&str]) -> Vec<Diagnostic> {
+        let remark = |name: &String| {
+            let hint = nearest(name, known.iter().copied()).map(|meant| format!(" Did you mean `{meant}`?")).unwrap_or_default();
+            let message = format!("There is no rule `{name}`, so its severity has no effect.{hint}");
+            Diagnostic::remark(self.path.clone().unwrap_or_default(), DiagnosticKind::UnknownRule, message)
+        };
+        self.rules.keys().filter(|name| !known.contains(&name.as_str())).map(remark).collect()
     }
 
     /// The severity of the rule with this `rules` key.

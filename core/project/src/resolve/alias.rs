@@ -2,7 +2,7 @@
 
 use fallow_host::SlashPath;
 use fallow_syntax::PROJECT_ROOT;
-use regex_lite::Regex;
+use regex::Regex;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Alias {

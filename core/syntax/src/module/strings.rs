@@ -30,7 +30,8 @@ impl Extractor<'_, '_> {
         if !(3..MAX_NAME_LENGTH).contains(&text.len()) || !text.bytes().all(is_path_byte) || self.is_accounted_for(id) {
             return;
         }
-        if has_source_extension(text) {
+        let is_resolved = || matches!(self.semantic.nodes().parent_kind(id), AstKind::CallExpression(call) if call.arguments.len() == 1 && call.callee_name() == Some("resolve"));
+if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
             self.facts.imports.push(Import::new(text, ImportKind::PathString { anchored: false }, offset).using_all());
         }
         let package =
