@@ -9,5 +9,6 @@ runProgram(async () => {
   const { stdout, stderr, exitCode } = await loadEngine().cli(process.argv.slice(2), describeTerminal());
   write("stdout", stdout);
   write("stderr", stderr);
-  return exitCode;
+  // Both writes are complete, and an orderly shutdown of Node would only take time.
+  return process.exit(exitCode);
 });

@@ -182,7 +182,7 @@ fn every_spelling_of_version_works() {
 
 #[test]
 fn the_manual_names_every_command_and_flag() {
-    let manual = include_str!("../../../docs/cli.md");
+    let manual = concat!(include_str!("../../../docs/cli.md"), include_str!("../../../docs/dead-code.md"));
     for operation in fallow_api::catalogue() {
         assert!(manual.contains(&format!("`fallow {}", operation.command)), "{}", operation.command);
         let help = run(shop(), &format!("{} --help", operation.command));
@@ -206,6 +206,10 @@ fn doubtful_findings_are_marked_come_last_and_fail_nothing() {
     };
     let report = run(host(), "dead-code").stdout;
     let rows: Vec<&str> = report.lines().skip(3).take(2).collect();
-    assert!(rows[0].contains("unresolved import") && rows[1].ends_with("unused file (low confidence)"), "{report}");
+    assert!(
+        rows[0].contains("unresolved import")
+            && rows[1].ends_with("unused file (low confidence)  (broken.ts could not be parsed and may use it)"),
+        "{report}"
+    );
     assert_eq!(run(host(), "dead-code --unused-files").exit_code, 0);
 }

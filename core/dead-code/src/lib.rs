@@ -82,6 +82,10 @@ impl DeadCodeReport {
         self.findings.headlines()
     }
 
+    pub fn confident(&self) -> usize {
+        self.headlines().iter().filter(|line| line.confidence == Confidence::High).count()
+    }
+
     /// How many findings fail the run: confident ones whose rule is an error.
     pub fn failing(&self) -> usize {
         self.headlines()

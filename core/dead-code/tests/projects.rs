@@ -123,3 +123,14 @@ fn a_broken_manifest_is_a_gap_that_only_touches_its_own_package() {
     assert_eq!(lines(&found), ["unused-file a/lib.ts", "unused-file dead.ts"]);
     assert_eq!(found.failing(), 1);
 }
+
+#[test]
+fn a_declaration_that_is_exported_twice_is_not_offered_for_deletion() {
+    let host = MemoryHost::new(&[
+        MANIFEST,
+        ("main.ts", "import a from './a'; a();"),
+        ("a.ts", "export const a = () => 1; export default a;"),
+    ]);
+    let finding = report(host).findings.unused_exports.pop().unwrap();
+    assert!(finding.subject.export_name == "a" && finding.subject.used_in_file);
+}

@@ -94,6 +94,7 @@ pub struct Headline {
     pub subject: String,
     pub severity: Severity,
     pub confidence: Confidence,
+    pub confidence_reason: Option<String>,
 }
 
 impl<S: Subject> Finding<S> {
@@ -107,6 +108,7 @@ impl<S: Subject> Finding<S> {
             subject: self.subject.name(),
             severity: self.effective_severity,
             confidence: self.confidence,
+            confidence_reason: self.confidence_reason.clone(),
         }
     }
 }

@@ -108,6 +108,7 @@ impl Session {
                 .map(str::to_owned)
                 .or_else(|| self.compiled_apart(module, package))
                 .or_else(|| named_by_string(module))
+                .or_else(|| self.shadowed(module, &is_reached))
                 .or_else(|| self.broken_setup(package))
                 .or_else(|| {
                     let manifest = package.manifest_path();
@@ -140,7 +141,9 @@ impl Session {
                     if link.targets.is_empty() && (module.facts.module.has_computed_import || is_test_path(path)) =>
                 {
                     let folder = path.dir().join(specifier);
-                    if path.below(&folder).is_some() {
+                    if path.below(&folder).is_some()
+                        || self.project.packages.at(&folder).is_some_and(|package| package.is_workspace)
+                    {
                         continue;
                     }
                     (
@@ -166,6 +169,16 @@ impl Session {
             };
             doubts.push(Doubt { modules, reason });
         }
+    }
+
+    /// TypeScript takes `a.ts` for `./a`, where some bundlers take `a.js`.
+    fn shadowed(&self, module: &Module, is_reached: &impl Fn(ModuleId) -> bool) -> Option<String> {
+        let stem = module.path.strip_suffix(".js").or_else(|| module.path.strip_suffix(".jsx"))?;
+        let twin = ["ts", "tsx"]
+            .iter()
+            .filter_map(|extension| self.module_at(&format!("{stem}.{extension}")))
+            .find(|twin| is_reached(*twin))?;
+        Some(format!("a bundler may take it for imports of {}", self.modules[twin].path))
     }
 
     /// A folder with a tsconfig of its own and nothing that ships is a program for the compiler alone.

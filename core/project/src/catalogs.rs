@@ -31,15 +31,24 @@ impl Catalogs {
         let mut catalogs = Self { path, ..Self::default() };
         for Key { path, line, value } in keys(&text)? {
             match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                ["catalog"] => catalogs.groups.push(Catalog { name: DEFAULT_CATALOG.to_owned(), line, entries: Vec::new() }),
-                ["catalogs", name] => catalogs.groups.push(Catalog { name: name.to_owned(), line, entries: Vec::new() }),
-                ["catalog", entry] | ["catalogs", _, entry] => catalogs.groups.last_mut()?.entries.push((entry.to_owned(), line)),
+                ["catalog"] => {
+                    catalogs.groups.push(Catalog { name: DEFAULT_CATALOG.to_owned(), line, entries: Vec::new() })
+                }
+                ["catalogs", name] => {
+                    catalogs.groups.push(Catalog { name: name.to_owned(), line, entries: Vec::new() })
+                }
+                ["catalog", entry] | ["catalogs", _, entry] => {
+                    catalogs.groups.last_mut()?.entries.push((entry.to_owned(), line))
+                }
                 ["overrides", selector] => catalogs.overrides.extend(override_reference(selector, &value)),
                 _ => {}
             }
         }
-        let in_manifest = package.manifest.value.select("pnpm.overrides").into_iter().flat_map(|overrides| overrides.entries());
-        catalogs.overrides.extend(in_manifest.filter_map(|(selector, range)| override_reference(selector, range.as_text()?)));
+        let in_manifest =
+            package.manifest.value.select("pnpm.overrides").into_iter().flat_map(|overrides| overrides.entries());
+        catalogs
+            .overrides
+            .extend(in_manifest.filter_map(|(selector, range)| override_reference(selector, range.as_text()?)));
         Some(catalogs)
     }
 }

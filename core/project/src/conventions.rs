@@ -33,7 +33,7 @@ impl Folder {
         folders
             .filter_map(|folder| {
                 let kind = Self::named(folder.trim_matches('_'), in_source);
-                in_source |= matches!(folder, "src" | "app" | "pages");
+                in_source |= matches!(folder, "src" | "app" | "pages" | "server" | "shared" | "routes" | "components");
                 kind
             })
             .max()
@@ -50,9 +50,7 @@ impl Folder {
             _ if in_source => None,
             "template" | "templates" | "playground" | "playgrounds" | "sandbox" => Some(Self::Fixtures),
             _ if name.starts_with("template-") => Some(Self::Fixtures),
-            "example" | "examples" | "demo" | "demos" | "samples" | "bench" | "benchmark" => {
-                Some(Self::Samples)
-            }
+            "example" | "examples" | "demo" | "demos" | "samples" | "bench" | "benchmark" => Some(Self::Samples),
             _ => None,
         }
     }

@@ -47,6 +47,10 @@ fn read_exports(project: &Project, path: &SlashPath, files_left: &Cell<u32>) -> 
         };
         return evaluate_module(&text, path, &import).ok_or_else(|| "it does not parse".to_owned());
     }
+    if path.extension().is_empty() && text.contains("module.exports") {
+        return evaluate_module(&text, &SlashPath::new(&format!("{path}.cjs")), &|_| None)
+            .ok_or_else(|| "it does not parse".to_owned());
+    }
     let value = match path.extension() {
         "json" | "jsonc" | "json5" => {
             let lenient = jsonc_parser::parse_to_serde_value(&text, &ParseOptions::default());
@@ -58,7 +62,7 @@ fn read_exports(project: &Project, path: &SlashPath, files_left: &Cell<u32>) -> 
             let front_matter = text.trim_start().strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
             parse_yaml(front_matter.map_or("", |(yaml, _)| yaml))?
         }
-        // An `rc` file holds JSON or YAML.
+        // An `rc` file that is no script holds JSON or YAML.
         _ => parse_jsonc(&text).map(from_json).or_else(|_| parse_yaml(&text))?,
     };
     Ok(Value::Object(vec![("default".to_owned(), value)]))

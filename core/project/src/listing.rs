@@ -131,7 +131,10 @@ impl Listing {
 
     /// Whether a link's path starts with `prefix`.
     pub fn has_link_starting_with(&self, prefix: &str) -> bool {
-        self.links.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next().is_some_and(|(link, _)| link.starts_with(prefix))
+        self.links
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+            .next()
+            .is_some_and(|(link, _)| link.starts_with(prefix))
     }
 
     /// Whether the walk passed over this path or a folder above it, or never could have seen it.

@@ -84,7 +84,13 @@ impl FileFacts {
         facts
     }
 
-    fn read_script(&mut self, code: &str, source_type: oxc_span::SourceType, markup: &components::Markup, wanted: Wanted) {
+    fn read_script(
+        &mut self,
+        code: &str,
+        source_type: oxc_span::SourceType,
+        markup: &components::Markup,
+        wanted: Wanted,
+    ) {
         let outcome = parse::with_script(code, source_type, wanted.tokens, |script| {
             if wanted.modules {
                 let (module, origins) = module::extract(&script.semantic);

@@ -42,7 +42,7 @@ struct Scan<'a> {
 }
 
 pub(crate) fn check_text(code: &str) -> Result<(), Problem> {
-    if code.len() <= HARMLESS_BYTES {
+    if code.len() <= HARMLESS_BYTES || worst_case(code.as_bytes()) <= HARMLESS_BYTES * BRACKET as usize {
         return Ok(());
     }
     let bytes = code.as_bytes();
@@ -54,6 +54,19 @@ pub(crate) fn check_text(code: &str) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// The cost if nothing that opens ever closed. It is far cheaper to find than the scan, and clears most files.
+fn worst_case(bytes: &[u8]) -> usize {
+    let cost = |pair: (&u8, &u8)| {
+        let (opens, is_word) =
+            (matches!(pair.1, b'(' | b'[' | b'{'), |byte: &u8| (byte | 0x20).wrapping_sub(b'a') < 26);
+        let recurses = matches!(pair.1, b'=' | b'?' | b':' | b'<') | (is_word(pair.1) & !is_word(pair.0));
+        u32::from(opens) * BRACKET
+            + u32::from(recurses) * RIGHT_RECURSION
+            + u32::from(!is_word(pair.1) & (*pair.1 > b' ')) * 3
+    };
+    bytes.chunks(1 << 16).map(|chunk| chunk.iter().zip(&chunk[1..]).map(cost).sum::<u32>() as usize).sum()
 }
 
 impl Level {

@@ -6,7 +6,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::config::RuntimeParserConfig;
 use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
-use oxc_semantic::{Semantic, SemanticBuilder};
+use oxc_semantic::{Semantic, SemanticBuilder, Stats};
 use oxc_span::SourceType;
 
 use crate::{Problem, nesting};
@@ -61,7 +61,10 @@ fn parse_and_bind<T>(
     if let Some(problem) = error.clone().filter(Problem::loses_facts) {
         return Err(problem);
     }
-    let semantic = SemanticBuilder::new().with_build_nodes(true).build(&parsed.program).semantic;
+    // A guess at the sizes spares the binder a whole pass over the tree to count them.
+    let bytes = code.len().min(1 << 18) as u32;
+    let sizes = Stats::new(bytes / 5, bytes / 120, bytes / 60, bytes / 24);
+    let semantic = SemanticBuilder::new().with_stats(sizes).with_build_nodes(true).build(&parsed.program).semantic;
     nesting::check_tree(semantic.nodes())?;
     Ok(read(Script { program: &parsed.program, semantic, tokens: &parsed.tokens, recovered_error: error }))
 }

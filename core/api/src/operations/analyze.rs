@@ -33,10 +33,10 @@ pub struct CheckRequest {
 #[serde(default)]
 pub struct DeadCodeParams {
     /// Also list findings inside unused files, which are otherwise only counted.
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub show_cascade: bool,
     /// Also report unused exports of entry points.
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub include_entry_exports: bool,
 }
 
@@ -103,7 +103,7 @@ impl DeadCodeBody {
     }
 
     pub(crate) fn gate(&self, run: &Run) -> GateOutcome {
-        let (failing, all) = (self.report.failing(), self.report.total_issues);
+        let (failing, all) = (self.report.failing(), self.report.confident());
         GateOutcome::on_findings("error-severity-findings", "dead-code", failing, all, run.context.policy)
     }
 

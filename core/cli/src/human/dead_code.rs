@@ -103,5 +103,9 @@ fn row(view: &View, finding: &Headline, previous: Option<&Headline>) -> [Cell; 3
         (false, Severity::Error) => (ERROR, singular(finding.rule)),
         (false, _) => (WARNING, singular(finding.rule) + " (warning)"),
     };
-    [(if opens_file { PLAIN } else { FAINT }, location), (label_style, label), (STRONG, finding.subject.clone())]
+    let subject = match &finding.confidence_reason {
+        Some(reason) => (FAINT, format!("{} ({reason})", finding.subject).trim_start().to_owned()),
+        None => (STRONG, finding.subject.clone()),
+    };
+    [(if opens_file { PLAIN } else { FAINT }, location), (label_style, label), subject]
 }

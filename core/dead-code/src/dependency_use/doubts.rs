@@ -1,7 +1,7 @@
 //! Reasons why a dependency that nothing is known to use may be needed all the same.
 
 use fallow_host::SlashPath;
-use fallow_project::{Dependency, Package, Section};
+use fallow_project::{Dependency, Outcome, Package, Section, is_test_path};
 use fallow_syntax::{ImportKind, Value, package_name, word_hash};
 
 use super::Ledger;
@@ -38,6 +38,7 @@ impl Ledger<'_> {
         self.named_in_code(package, dependency)
             .or_else(|| self.named_in_data(package, dependency))
             .or_else(|| self.hidden_by_gap(package))
+            .or_else(|| self.bundled_with(package, dependency))
             .or_else(|| self.hoisted(package, dependency))
             .or_else(|| self.optional_peer(package, dependency))
             .or_else(|| self.untraceable(package, dependency).map(str::to_owned))
@@ -45,22 +46,28 @@ impl Ledger<'_> {
 
     fn named_in_code(&self, package: &Package, dependency: &Dependency) -> Option<String> {
         let hash = word_hash(&dependency.name);
-        self.session.sources_below(&package.dir).iter().filter(|module| module.package == package.id).find_map(
-            |module| {
-                let is_guessed = || {
-                    module.imports().any(|(import, link)| {
-                        import.kind == ImportKind::Guess && link.package.as_deref() == Some(&dependency.name)
-                    })
-                };
-                if module.facts.module.words.binary_search(&hash).is_ok() {
-                    Some(format!("a string in {} names it", module.path))
-                } else if module.unreadable.is_some() || (!module.is_understood() && is_guessed()) {
-                    Some(format!("{} could not be analyzed and may use it", module.path))
-                } else {
-                    None
-                }
-            },
-        )
+        let packages = &self.session.project.packages;
+        let modules_of = |above: &Package| {
+            let id = above.id;
+            self.session.sources_below(&above.dir).iter().filter(move |module| module.package == id)
+        };
+        // Scripts and loaders of the packages around it reach into its `node_modules` too.
+        packages.lineage(package.id).flat_map(modules_of).find_map(|module| {
+            let is_guessed = || {
+                module.imports().any(|(import, link)| {
+                    import.kind == ImportKind::Guess && link.package.as_deref() == Some(&dependency.name)
+                })
+            };
+            if module.facts.module.words.binary_search(&hash).is_ok() {
+                Some(format!("a string in {} names it", module.path))
+            } else if module.package == package.id
+                && (module.unreadable.is_some() || (!module.is_understood() && is_guessed()))
+            {
+                Some(format!("{} could not be analyzed and may use it", module.path))
+            } else {
+                None
+            }
+        })
     }
 
     /// Tools without a plugin keep their config beside the manifest, or in it.
@@ -91,6 +98,27 @@ impl Ledger<'_> {
         configs
             .find(|path| project.read_text(path).is_ok_and(|text| names_it(&text)))
             .map(|path| format!("{path} names it"))
+    }
+
+    /// A package that takes in another's source by path or alias has to supply what that source imports.
+    fn bundled_with(&self, package: &Package, dependency: &Dependency) -> Option<String> {
+        let (session, packages) = (self.session, &self.session.project.packages);
+        let own = session.sources_below(&package.dir).iter().filter(|module| {
+            dependency.section == Section::Dependencies && module.package == package.id && !is_test_path(&module.path)
+        });
+        let links = own.flat_map(|module| {
+            module.imports().filter(|(import, link)| {
+                import.is_required() && module.survives_compilation(import) && link.outcome == Outcome::Provided
+            })
+        });
+        let mut others =
+            links.flat_map(|(_, link)| &link.targets).map(|target| &packages[session.modules[*target].package]);
+        let other = others.find(|other| {
+            other.id != package.id
+                && self.used.contains_key(&(other.id, dependency.name.as_str()))
+                && other.name.as_ref().is_none_or(|name| package.manifest.declarations(name).is_empty())
+        })?;
+        Some(format!("the package takes in source from {}, which uses it", other.dir))
     }
 
     /// npm, Yarn and Bun put every workspace's dependencies where all the others find them too.

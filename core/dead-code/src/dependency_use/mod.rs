@@ -101,6 +101,10 @@ impl<'s> Ledger<'s> {
             if let ImportKind::TestEnvironment(runner) = import.kind {
                 self.credit(module.package, &format!("{runner}-environment-{}", import.specifier));
             }
+            // webpack's `style-loader!css-loader?modules!./a.css`
+            for loader in import.specifier.split('!').rev().skip(1) {
+                self.credit(module.package, package_name(loader.split('?').next().unwrap_or(loader)));
+            }
             if link.outcome == Outcome::Builtin {
                 self.credit(module.package, "@types/node");
             }
@@ -145,7 +149,7 @@ impl<'s> Ledger<'s> {
     fn must_be_declared(&self, module: &Module, import: &Import, link: &Link) -> bool {
         let lineage = || self.session.project.packages.lineage(module.package);
         link.outcome == Outcome::Package
-            && import.is_required()
+            && (import.is_required() || import.kind == ImportKind::TypesReference)
             && module.is_own
             && module.folder != Some(Folder::Fixtures)
             && lineage().any(|package| package.has_manifest)
@@ -161,7 +165,9 @@ impl<'s> Ledger<'s> {
         let is_named = |other: &Module| {
             other.facts.module.words.binary_search(&word_hash(name)).is_ok() && other.path.contains(".config.")
         };
-        if name != import.specifier && (has_folder(name) || has_folder(&format!("src/{name}"))) {
+        if import.kind == ImportKind::TypesReference {
+            Some("only a reference to its types names it")
+        } else if name != import.specifier && (has_folder(name) || has_folder(&format!("src/{name}"))) {
             Some("a folder of the package has that name, so this may be an alias")
         } else if self.session.sources_below(&project.packages[module.package].dir).iter().any(is_named) {
             Some("a config of the package names it, so a tool may provide it")

@@ -55,18 +55,12 @@ const PLATFORM_BASES: &[(&[&str], &[&str])] = &[
 
 impl Inquiry<'_> {
     pub(super) fn drop_hooks(&mut self) {
-        let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.retain(|candidate| {
-            self.graph.decl(candidate.member).kind == DeclKind::EnumMember || !self.is_hook(candidate)
+        self.retain(|this, candidate| {
+            // A base that we know nothing of may declare or call any member.
+            let has_unknown_base = || this.foreign_bases(candidate.owner).any(|base| !this.is_known(base));
+            this.graph.decl(candidate.member).kind == DeclKind::EnumMember
+                || !(this.is_hook(candidate) || has_unknown_base())
         });
-        for candidate in &mut candidates {
-            let unknown = self.foreign_bases(candidate.owner).find(|base| !self.is_known(base));
-            candidate.doubt = unknown.map(|base| {
-                let name = if base.name.is_empty() { "a base class" } else { &base.name };
-                format!("{name} is not part of the project, and may declare or call it")
-            });
-        }
-        self.candidates = candidates;
     }
 
     fn is_hook(&self, candidate: &Candidate) -> bool {
@@ -101,11 +95,8 @@ impl Inquiry<'_> {
         session.setup.used_members.iter().chain(&session.project.config.used_class_members)
     }
 
-    /// In a fixed order, since the first is named in the report.
     fn foreign_bases(&self, owner: DeclRef) -> impl Iterator<Item = &ForeignBase> {
-        let mut heirs: Vec<&DeclRef> = self.heirs.get(&owner).into_iter().flatten().collect();
-        heirs.sort_unstable();
-        heirs.into_iter().flat_map(|heir| &self.ancestries[heir].foreign)
+        self.heirs.get(&owner).into_iter().flatten().flat_map(|heir| &self.ancestries[heir].foreign)
     }
 
     /// Whether we know all that a base calls. A lifecycle interface such as `OnInit` is named after its one hook.

@@ -5,6 +5,8 @@
 mod hooks;
 mod shapes;
 
+use std::collections::BTreeSet;
+
 use fallow_graph::symbols::{Ancestry, DeclRef, Destination, Escape, SymbolGraph, UnitId};
 use fallow_graph::{ExportRef, Liveness, ModuleId, Session, Usage};
 use fallow_host::parallel::prelude::*;
@@ -52,6 +54,7 @@ pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
     inquiry.drop_hooks();
     inquiry.weigh_escapes(&read_as);
     inquiry.weigh_gaps();
+    inquiry.settle_overrides();
     let finish = |candidate: Candidate| DeadMember {
         module: graph.module_of(candidate.owner),
         owner: Some(graph.name(candidate.owner)).filter(|name| !name.is_empty()).unwrap_or("default").to_owned(),
@@ -98,17 +101,18 @@ impl<'g> Inquiry<'g> {
         heirs.flat_map(|heir| self.ancestries[heir].known.iter().copied()).chain([owner])
     }
 
-    fn namesakes(&self, candidate: &Candidate) -> Vec<DeclRef> {
-        let declares =
-            |owner: &DeclRef| self.graph.members(*owner).any(|member| self.graph.name(member) == candidate.name);
+    /// The members of the candidate's name in its line of inheritance, each with its owner, in a fixed order.
+    fn namesakes(&self, candidate: &Candidate) -> Vec<(DeclRef, DeclRef)> {
+        let named = |owner: DeclRef| {
+            self.graph
+                .members(owner)
+                .filter(|member| self.graph.name(*member) == candidate.name)
+                .map(move |member| (owner, member))
+        };
         let ancestors = self.ancestries.get(&candidate.owner).map_or(&[][..], |ancestry| &ancestry.known);
-        let roots = ancestors.iter().copied().filter(declares).chain([candidate.owner]);
-        let relatives: FxHashSet<DeclRef> = roots.flat_map(|root| self.family(root)).collect();
-        relatives
-            .into_iter()
-            .flat_map(|owner| self.graph.members(owner))
-            .filter(|member| self.graph.name(*member) == candidate.name)
-            .collect()
+        let roots = ancestors.iter().copied().filter(|owner| named(*owner).next().is_some()).chain([candidate.owner]);
+        let relatives: BTreeSet<DeclRef> = roots.flat_map(|root| self.family(root)).collect();
+        relatives.into_iter().flat_map(named).collect()
     }
 
     fn retain(&mut self, stays: impl Fn(&Self, &Candidate) -> bool + Sync) {
@@ -122,9 +126,11 @@ impl<'g> Inquiry<'g> {
         let loaded = session.entries().filter(|(_, entry)| {
             !matches!(entry.origin, Origin::Manifest(_) | Origin::DefaultIndex | Origin::Script(_))
         });
-        let by_string = session.modules.iter().flat_map(|module| module.imports()).filter(|(import, _)| {
-            matches!(import.kind, ImportKind::PathString { .. } | ImportKind::Resolve | ImportKind::Glob { .. })
-        });
+        let by_string = session
+            .modules
+            .iter()
+            .flat_map(|module| module.imports())
+            .filter(|(import, _)| matches!(import.kind, ImportKind::PathString { .. } | ImportKind::Resolve));
         let by_custom = session.sources().filter(|(_, module)| module.folder.is_some()).map(|(id, _)| id);
         let modules: FxHashSet<ModuleId> = loaded
             .map(|(module, _)| module)
@@ -180,7 +186,7 @@ impl<'g> Inquiry<'g> {
         self.retain(|this, candidate| {
             !by_name.contains(candidate.name)
                 && !reached.contains(&candidate.member)
-                && !this.namesakes(candidate).iter().any(is_needed)
+                && !this.namesakes(candidate).iter().any(|(_, member)| is_needed(member))
         });
         exactly().filter_map(|(name, member)| Some((name, member.declared_as?))).collect()
     }
@@ -243,6 +249,13 @@ impl<'g> Inquiry<'g> {
         let is_static = candidate.flags.contains(DeclFlags::STATIC);
         let is_on_value = escape.is_instance != is_static;
         match &escape.to {
+            Destination::Dispatched => !is_on_value,
+            Destination::Indexed if is_on_value && member.kind == DeclKind::Method => {
+                candidate
+                    .doubt
+                    .get_or_insert_with(|| format!("{} is read by a computed key", self.graph.name(escape.decl)));
+                true
+            }
             Destination::Indexed => !is_on_value,
             Destination::Enumerated => !(is_on_value && member.kind == DeclKind::Property),
             Destination::Caller => true,
@@ -264,6 +277,24 @@ impl<'g> Inquiry<'g> {
                 self.survives(candidate, &Escape { to: Destination::Project, ..escape.clone() }, read_as)
             }
         }
+    }
+
+    /// A member cannot go while one that it overrides or implements stays, nor the other way round.
+    fn settle_overrides(&mut self) {
+        let standing: FxHashMap<(DeclRef, &str), Option<String>> = self
+            .candidates
+            .iter()
+            .map(|candidate| ((candidate.owner, candidate.name), candidate.doubt.clone()))
+            .collect();
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain_mut(|candidate| {
+            self.namesakes(candidate).into_iter().all(|(owner, _)| {
+                let verdict = standing.get(&(owner, candidate.name));
+                candidate.doubt = candidate.doubt.take().or_else(|| verdict.cloned().flatten());
+                verdict.is_some()
+            })
+        });
+        self.candidates = candidates;
     }
 
     fn weigh_gaps(&mut self) {

@@ -69,13 +69,15 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<PackageCycle>> {
             target_path: modules[witness.to].path.clone(),
             type_only: witness.type_only,
         };
-        Draft::sure(PackageCycle {
+        let needs_types = cycle.steps.iter().any(|(_, witness)| witness.type_only);
+        let subject = PackageCycle {
             edges: cycle.steps.iter().enumerate().map(edge).collect(),
             package_roots: members.iter().map(|package| package.dir.to_string()).collect(),
             length: names.len(),
             packages: names,
             group_truncated: cycle.omitted > 0,
-        })
+        };
+        Draft::new(subject, needs_types.then_some("one step imports only types, so the loop is not there at run time"))
     };
     cycles::find(packages.iter().count(), edges).into_iter().map(draft).collect()
 }

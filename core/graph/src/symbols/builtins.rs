@@ -67,6 +67,9 @@ const INDIFFERENT: &[&str] = &[
     "expect",
 ];
 
+/// They hand back, or only compare, what they get.
+const REACT_HOOKS: &[&str] = &["useEffect", "useLayoutEffect", "useMemo", "useCallback", "useState", "useRef"];
+
 /// The type that a global type's name and arguments describe.
 pub(super) fn instance(name: &str, mut arguments: Vec<Ty>) -> Ty {
     let kind = match name {
@@ -143,7 +146,7 @@ pub(super) fn callback_parameter(method: &str, item: &Ty, argument: u16, paramet
 /// Where a value goes when it is passed to `callee`.
 pub(super) fn destination(callee: &Ty) -> Destination {
     let of_part = |part: &Ty| match part {
-        Ty::Foreign(name) if name.split('.').next() == Some("expect") => None,
+        Ty::Foreign(name) if name.split('.').any(|part| part == "expect" || REACT_HOOKS.contains(&part)) => None,
         Ty::Foreign(name) => Some(Destination::Foreign(name.clone())),
         Ty::Global(path) if ENUMERATING.contains(&path.as_str()) || path.starts_with("Object.") => {
             Some(Destination::Enumerated)
@@ -155,5 +158,12 @@ pub(super) fn destination(callee: &Ty) -> Destination {
         Ty::Unknown => Some(Destination::Foreign(Name::const_new("a function that could not be resolved"))),
         _ => None,
     };
-    callee.parts().iter().find_map(of_part).unwrap_or(Destination::Project)
+    // A dependency's function is also marked unknown for the sake of its result.
+    let is_foreign = matches!(callee.parts().first(), Some(Ty::Foreign(_)));
+    callee
+        .parts()
+        .iter()
+        .take(if is_foreign { 1 } else { usize::MAX })
+        .find_map(of_part)
+        .unwrap_or(Destination::Project)
 }

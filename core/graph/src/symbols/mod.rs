@@ -5,14 +5,16 @@
 
 mod builtins;
 mod calls;
+mod escapes;
 mod exposure;
 mod hierarchy;
 mod infer;
 mod ty;
 
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::{Access, Decl, DeclFlags, DeclId, DeclKind, Flow, Name, Sink, SymbolFacts, TemplateSource};
+use fallow_syntax::{Access, Decl, DeclFlags, DeclId, DeclKind, SymbolFacts, TemplateSource};
 
+pub use escapes::{Destination, Escape};
 pub use hierarchy::{Ancestry, ForeignBase};
 
 use crate::{ExportRef, ModuleId, Session};
@@ -54,28 +56,6 @@ pub struct ReachedMember {
     pub member: DeclRef,
     /// The class that the receiver is only declared to be; anything of its shape can stand in for it.
     pub declared_as: Option<DeclRef>,
-}
-
-/// A class or enum that flows somewhere.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Escape {
-    pub decl: DeclRef,
-    /// An instance, rather than the class or enum object.
-    pub is_instance: bool,
-    pub to: Destination,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Destination {
-    /// Other code of the project.
-    Project,
-    /// A caller, whose use of it terms follow.
-    Caller,
-    /// A function of a dependency, which may call any member.
-    Foreign(Name),
-    /// Something that reads each of its own properties.
-    Enumerated,
-    Indexed,
 }
 
 impl<'s> SymbolGraph<'s> {
@@ -180,44 +160,5 @@ impl<'s> SymbolGraph<'s> {
         }
         reached.by_name |= !is_explained;
         reached
-    }
-
-    pub fn escapes(&self, unit: UnitId, flow: &Flow) -> Vec<Escape> {
-        let mut inference = Inference::new(self);
-        let mut values = Vec::new();
-        for part in inference.eval(unit, flow.value, &None).parts() {
-            match part {
-                Ty::Value(decl, _) => values.push((*decl, false)),
-                Ty::Instance { decl, .. } => {
-                    values.extend((self.decl(*decl).kind == DeclKind::Class).then_some((*decl, true)))
-                }
-                Ty::Module(module) => values.extend(
-                    self.session
-                        .visible_exports(*module)
-                        .flat_map(|export| self.declarations_of(export))
-                        .map(|decl| (decl, false)),
-                ),
-                Ty::Collection(_, element) if matches!(flow.sink, Sink::Argument(_)) => {
-                    values.extend(element.parts().iter().filter_map(|item| {
-                        if let Ty::Instance { decl, .. } = item { Some((*decl, true)) } else { None }
-                    }));
-                }
-                _ => {}
-            }
-        }
-        values.retain(|(decl, is_instance)| {
-            self.is_class_or_enum(*decl) && !(*is_instance && self.decl(*decl).kind == DeclKind::Enum)
-        });
-        if values.is_empty() {
-            return Vec::new();
-        }
-        let to = match flow.sink {
-            Sink::Stored => Destination::Project,
-            Sink::Returned => Destination::Caller,
-            Sink::Enumerated => Destination::Enumerated,
-            Sink::Indexed => Destination::Indexed,
-            Sink::Argument(callee) => builtins::destination(&Inference::new(self).eval(unit, callee, &None)),
-        };
-        values.into_iter().map(|(decl, is_instance)| Escape { decl, is_instance, to: to.clone() }).collect()
     }
 }

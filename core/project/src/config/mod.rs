@@ -14,8 +14,8 @@ pub use duplicates::*;
 pub use health::*;
 use keys::nearest;
 
-use crate::{Diagnostic, DiagnosticKind};
 use crate::data::parse_jsonc;
+use crate::{Diagnostic, DiagnosticKind};
 
 /// In order of precedence.
 const FILE_NAMES: &[&str] = &[".fallowrc.json", ".fallowrc.jsonc", "fallow.toml", ".fallow.toml"];
@@ -86,7 +86,9 @@ impl Config {
     /// A remark for each name under `rules` that is not among `known`.
     pub fn unknown_rules(&self, known: &[&str]) -> Vec<Diagnostic> {
         let remark = |name: &String| {
-            let hint = nearest(name, known.iter().copied()).map(|meant| format!(" Did you mean `{meant}`?")).unwrap_or_default();
+            let hint = nearest(name, known.iter().copied())
+                .map(|meant| format!(" Did you mean `{meant}`?"))
+                .unwrap_or_default();
             let message = format!("There is no rule `{name}`, so its severity has no effect.{hint}");
             Diagnostic::remark(self.path.clone().unwrap_or_default(), DiagnosticKind::UnknownRule, message)
         };

@@ -66,14 +66,14 @@ impl Resolver<'_> {
         }
         let path = listing.without_links(path.clone());
         // Most misses, and most hits, are plain from the names that start like the one asked for.
-let stem = EMITTED_FROM.iter().find_map(|(emitted, _)| path.strip_suffix(emitted)).unwrap_or(&path);
-let found = match listing.files_starting_with(stem) {
-    _ if listing.has_link_starting_with(stem) => self.files.find(&path),
-    [] => None,
-    [only] if only.path == path => Some(path.clone()),
-    _ => self.files.find(&path),
-};
-let mut files = Vec::from_iter(found.map(|file| listing.without_links(file)));
+        let stem = EMITTED_FROM.iter().find_map(|(emitted, _)| path.strip_suffix(emitted)).unwrap_or(&path);
+        let found = match listing.files_starting_with(stem) {
+            _ if listing.has_link_starting_with(stem) => self.files.find(&path),
+            [] => None,
+            [only] if only.path == path => Some(path.clone()),
+            _ => self.files.find(&path),
+        };
+        let mut files = Vec::from_iter(found.map(|file| listing.without_links(file)));
         if listing.has_file(&path) && !files.contains(&path) {
             files.push(path);
         }
@@ -153,9 +153,9 @@ impl FileSystem for ListingFileSystem {
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
         let mut path = project_path(path);
-if self.listing.has_link_starting_with(&path) {
-path = self.listing.without_links(path);
-}
+        if self.listing.has_link_starting_with(&path) {
+            path = self.listing.without_links(path);
+        }
         match (self.listing.has_file(&path), self.listing.has_dir(&path)) {
             (false, false) => Err(io::ErrorKind::NotFound.into()),
             (is_file, is_dir) => Ok(FileMetadata::new(is_file, is_dir, false)),

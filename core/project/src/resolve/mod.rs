@@ -204,11 +204,16 @@ impl Importer<'_> {
             Some(found) if found.outcome != Outcome::Missing => found,
             _ if specifier.starts_with('#') => self.subpath_import(specifier),
             // A pattern such as `*` or `@acme/*` also matches packages, which TypeScript tries next.
-            Some(missing) if !is_package_name(name) => missing,
-            _ if local.is_some() && !is_package_name(name) => {
-                Resolution { outcome: Outcome::Missing, ..Resolution::default() }
-            }
-            _ => self.package(specifier),
+            by_tsconfig => match self.package(specifier) {
+                found
+                    if found.outcome == Outcome::Package
+                        && (local.is_some() || by_tsconfig.is_some() && self.has_narrow_path(specifier))
+                        && !self.knows_package(name) =>
+                {
+                    Resolution { outcome: Outcome::Missing, ..Resolution::default() }
+                }
+                found => found,
+            },
         };
         if let Some(aliased) = local.take().filter(|_| is_found) {
             standard.files.extend(aliased.files);
@@ -219,6 +224,17 @@ impl Importer<'_> {
             standard.package = Some(name.into());
         }
         standard
+    }
+
+    fn has_narrow_path(&self, specifier: &str) -> bool {
+        let mut patterns = self.tsconfig.iter().flat_map(|config| &config.paths);
+        patterns.any(|(pattern, _)| !pattern.starts_with('*') && match_star(pattern, specifier).is_some())
+    }
+
+    fn knows_package(&self, name: &str) -> bool {
+        let packages = &self.resolver.project.packages;
+        packages.local(self.package.id, name).is_some()
+            || packages.lineage(self.package.id).any(|package| !package.manifest.declarations(name).is_empty())
     }
 
     /// Through the nearest tool configs that have an alias for it.

@@ -86,8 +86,7 @@ pub(super) fn look_up(
             uses.mention(user, provider);
         }
     }
-    let only_inspects = tool.is_some_and(|(plugin, _)| plugin.inspects_arguments)
-        ;
+    let only_inspects = tool.is_some_and(|(plugin, _)| plugin.inspects_arguments);
     let is_runtime = RUNTIMES.contains(&call.program.as_str());
     let flags = std::iter::once("").chain(std::iter::once("")).chain(call.arguments.iter().map(String::as_str));
     for (at, (word, flag)) in std::iter::once(&call.program).chain(&call.arguments).zip(flags).enumerate() {

@@ -184,6 +184,17 @@ impl Extractor<'_, '_> {
         self.document_exports(id.index(), start);
     }
 
+    /// A declaration that goes out under several names must stay when one of them is removed.
+    pub(super) fn mark_shared_declarations(&mut self) {
+        let mut counts: FxHashMap<crate::Name, u32> = FxHashMap::default();
+        for name in self.facts.exports.iter().filter_map(Export::local_name) {
+            *counts.entry(name.into()).or_default() += 1;
+        }
+        for export in &mut self.facts.exports {
+            export.used_locally |= export.local_name().is_some_and(|name| counts[name] > 1);
+        }
+    }
+
     /// Overloads, and a type and a value of one name, are a single export.
     fn merge_namesakes(&mut self) {
         let mut first_of = FxHashMap::default();
@@ -214,11 +225,12 @@ impl Extractor<'_, '_> {
 
     pub(super) fn read_module_declaration(&mut self, module: &TSExternalModuleDeclaration) {
         self.facts.is_ambient = true;
-        if !self.semantic.nodes().program().body.iter().any(Statement::is_module_declaration) {
+        // In a module this augments a package; in a script it only stands in for the types of one.
+        let augments = self.semantic.nodes().program().body.iter().any(Statement::is_module_declaration);
+        if !augments {
             self.facts.declared_modules.push(module.id.value.as_str().into());
         }
-        let augmented = Import::new(&module.id.value, ImportKind::Static, module.id.span.start);
-        let id = self.facts.imports.push(Import { timing: Timing::Never, optional: true, ..augmented });
+        let mut augmented = Import::new(&module.id.value, ImportKind::Static, module.id.span.start);
         for statement in module.body.iter().flat_map(|block| &block.body) {
             let declaration = match statement {
                 Statement::ImportDeclaration(import) => {
@@ -231,9 +243,10 @@ impl Extractor<'_, '_> {
             // An augmentation merges with the export of the same name.
             for name in declaration.into_iter().flat_map(declared_names) {
                 let path = UsePath::from([name.name.as_str().into()]);
-                self.facts.imports[id].uses.push(Use { path, reach: Reach::Name });
+                augmented.uses.push(Use { path, reach: Reach::Name });
             }
         }
+        self.facts.imports.extend(augments.then_some(Import { timing: Timing::Never, optional: true, ..augmented }));
     }
 }
 

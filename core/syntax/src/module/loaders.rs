@@ -23,6 +23,13 @@ impl Extractor<'_, '_> {
             Expression::StaticMemberExpression(member) => self.read_method_call(id, call, member, argument),
             _ => {}
         }
+        // A file that puts its own path into options asks to be loaded from there.
+        if call.callee_name() == Some("fileURLToPath")
+            && matches!(argument, Expression::StaticMemberExpression(member) if is_meta_property(member, "url"))
+            && matches!(self.semantic.nodes().parent_kind(id), AstKind::ObjectProperty(_))
+        {
+            self.facts.exports.iter_mut().for_each(|export| export.pinned = true);
+        }
         self.read_command(call);
         self.read_path_call(call);
     }

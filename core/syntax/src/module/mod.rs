@@ -66,6 +66,7 @@ impl Extractor<'_, '_> {
         let unresolved = self.semantic.scoping().root_unresolved_references();
         self.facts.globals = unresolved.keys().map(|name| name.as_str().into()).collect();
         self.facts.globals.sort_unstable();
+        self.mark_shared_declarations();
         self.facts.has_shebang = self.semantic.nodes().program().hashbang.is_some();
         self.facts.words.sort_unstable();
         self.facts.words.dedup();

@@ -9,20 +9,6 @@ use super::facts::{Import, ImportKind, ModuleFacts, lists_exceptions, package_na
 use crate::SCRIPT_EXTENSIONS;
 
 const MAX_NAME_LENGTH: usize = 200;
-const SHELL_FUNCTIONS: &[&str] = &[
-    "exec",
-    "execSync",
-    "execFile",
-    "execFileSync",
-    "spawn",
-    "spawnSync",
-    "execa",
-    "execaSync",
-    "execaCommand",
-    "execaCommandSync",
-    "x",
-    "$",
-];
 
 impl Extractor<'_, '_> {
     pub(super) fn read_string(&mut self, id: NodeId, text: &str, offset: u32) {
@@ -31,7 +17,7 @@ impl Extractor<'_, '_> {
             return;
         }
         let is_resolved = || matches!(self.semantic.nodes().parent_kind(id), AstKind::CallExpression(call) if call.arguments.len() == 1 && call.callee_name() == Some("resolve"));
-if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
+        if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
             self.facts.imports.push(Import::new(text, ImportKind::PathString { anchored: false }, offset).using_all());
         }
         let package =
@@ -91,7 +77,7 @@ if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
             template.quasis.iter().for_each(|quasi| self.read_generated_code(&quasi.value.raw));
         }
         if let AstKind::TaggedTemplateExpression(tagged) = self.semantic.nodes().parent_kind(id) {
-            if SHELL_FUNCTIONS.iter().any(|name| tagged.tag.is_specific_id(name)) {
+            if tagged.tag.get_identifier_reference().is_some_and(|tag| runs_commands(&tag.name)) {
                 let parts: Vec<&str> = template.quasis.iter().map(|quasi| quasi.value.raw.as_str()).collect();
                 self.facts.commands.push(parts.join("$_"));
             }
@@ -105,7 +91,7 @@ if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
     }
 
     pub(super) fn read_command(&mut self, call: &CallExpression) {
-        if !call.callee_name().is_some_and(|name| SHELL_FUNCTIONS.contains(&name)) {
+        if !call.callee_name().is_some_and(runs_commands) {
             return;
         }
         let mut words = Vec::new();
@@ -149,4 +135,11 @@ fn has_source_extension(text: &str) -> bool {
             && (SCRIPT_EXTENSIONS.contains(&extension)
                 || matches!(extension, "vue" | "svelte" | "astro" | "css" | "scss" | "sass" | "less" | "mdx"))
     })
+}
+
+/// Node's own, execa's, zx's, and the usual names of wrappers around them.
+fn runs_commands(function: &str) -> bool {
+    (function.starts_with("exec") && !function.starts_with("execute"))
+        || function.starts_with("spawn")
+        || matches!(function, "$" | "x" | "runCommand" | "sh")
 }

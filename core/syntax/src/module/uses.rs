@@ -1,12 +1,12 @@
 //! Follows a module object, or something taken from it, to learn which exports the code reads.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{BindingPattern, Expression, TSLiteral, TSType};
+use oxc_ast::ast::{BindingPattern, CallExpression, Expression, MemberExpression, TSLiteral, TSType};
 use oxc_semantic::{NodeId, SymbolId};
 use oxc_span::GetSpan;
 
 use super::Extractor;
-use super::facts::{Reach, Use, UsePath};
+use super::facts::{ExportSource, Reach, Use, UsePath};
 
 /// Namespaces are not nested deeper than this; a longer path counts as a use of all that its start leads to.
 const MAX_PATH: usize = 4;
@@ -46,13 +46,27 @@ impl Extractor<'_, '_> {
                 self.follow_all(pending, uses);
             }
             (AstKind::ExpressionStatement(_) | AstKind::UnaryExpression(_), _) => {}
-            (AstKind::ArrowFunctionExpression(_), AstKind::CallExpression(call))
-                if matches!(call.callee_name(), Some("lazy" | "defineAsyncComponent" | "dynamic" | "loadable")) =>
-            {
+            (AstKind::ArrowFunctionExpression(_), AstKind::CallExpression(call)) if self.loads_default_export(call) => {
                 uses.push(whole(UsePath::from(["default".into()])));
             }
             _ => uses.push(whole(UsePath::new())),
         }
+    }
+
+    /// A framework's own lazy-component helper. The project's wrappers of the same name may read other exports.
+    fn loads_default_export(&self, call: &CallExpression) -> bool {
+        let name = call
+            .callee
+            .as_member_expression()
+            .map_or(&call.callee, MemberExpression::object)
+            .get_identifier_reference();
+        let source = name.and_then(|name| self.origins.bindings.get(&self.symbol_of(name)?));
+        let Some(ExportSource::Named(import, _) | ExportSource::Namespace(import)) = source else { return false };
+        matches!(call.callee_name(), Some("lazy" | "defineAsyncComponent" | "dynamic"))
+            && matches!(
+                self.facts.imports[*import].specifier.as_str(),
+                "react" | "preact/compat" | "solid-js" | "vue" | "next/dynamic"
+            )
     }
 
     /// Steps out of parentheses and type assertions, which leave a value as it is.

@@ -160,16 +160,20 @@ pub struct Flow {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Sink {
-    /// Into a slot that has a type of its own.
-    Stored,
+    /// Into a slot, with its type when that is written out.
+    Stored(TermId),
+    /// Out of a function that is itself handed on inside an object or list, to be called by who knows what.
+    Produced,
     /// Out of a function that does not declare what it returns.
     Returned,
     /// To this callee, directly or inside a literal.
     Argument(TermId),
     /// Its own properties are copied or listed.
     Enumerated,
-    /// It is indexed by a key that is computed.
+    /// It is read by a key that is computed.
     Indexed,
+    /// What such a key gives is called.
+    Dispatched,
 }
 
 /// Markup whose expressions are evaluated on an instance of `class`.

@@ -108,7 +108,15 @@ impl<'a> Builder<'_, 'a> {
                 .expression
                 .as_member_expression()
                 .is_some_and(|key| key.object().is_specific_id("Symbol")) => {}
-            None => self.flow_of(&member.object, Sink::Indexed),
+            None => match self.semantic.nodes().parent_kind(id) {
+                AstKind::AssignmentExpression(assignment) if assignment.left.span() == member.span => {
+                    self.flow_of(&member.object, Sink::Enumerated)
+                }
+                AstKind::CallExpression(call) if call.callee.span() == member.span => {
+                    self.flow_of(&member.object, Sink::Dispatched)
+                }
+                _ => self.flow_of(&member.object, Sink::Indexed),
+            },
         }
         self.read_flow(id);
     }
@@ -179,7 +187,7 @@ impl<'a> Builder<'_, 'a> {
     /// Where the value of an expression goes, unless it is somewhere that terms follow or that reads nothing.
     fn sink_of(&mut self, mut node: NodeId) -> Option<Sink> {
         let nodes = self.semantic.nodes();
-        let mut in_literal = false;
+        let (start, mut in_literal) = (node, false);
         for _ in 0..MAX_WRAPPERS {
             let (span, parent) = (self.kind(node).span(), nodes.parent_id(node));
             match self.kind(parent) {
@@ -189,15 +197,23 @@ impl<'a> Builder<'_, 'a> {
                 }
                 AstKind::ConditionalExpression(choice) if choice.test.span() == span => return None,
                 AstKind::ObjectProperty(property) if property.value.span() != span => return None,
-                AstKind::ObjectProperty(_)
-                | AstKind::ObjectExpression(_)
-                | AstKind::ArrayExpression(_)
-                | AstKind::TSAsExpression(_)
-                | AstKind::TSSatisfiesExpression(_)
-                | AstKind::TSTypeAssertion(_) => in_literal = true,
+                AstKind::AssignmentExpression(assignment) if assignment.right.span() != span => return None,
+                AstKind::TSAsExpression(TSAsExpression { type_annotation: claimed, .. })
+                | AstKind::TSSatisfiesExpression(TSSatisfiesExpression { type_annotation: claimed, .. })
+                    if matches!(claimed, TSType::TSTypeReference(_)) && !claimed.is_const_type_reference() =>
+                {
+                    let (value, slot) = (self.value_at(start), self.type_of(claimed));
+                    self.flow(value, Sink::Stored(slot));
+                }
+                AstKind::ObjectProperty(_) | AstKind::ObjectExpression(_) | AstKind::ArrayExpression(_) => {
+                    in_literal = true
+                }
                 AstKind::ParenthesizedExpression(_)
                 | AstKind::ChainExpression(_)
                 | AstKind::TSNonNullExpression(_)
+                | AstKind::TSAsExpression(_)
+                | AstKind::TSSatisfiesExpression(_)
+                | AstKind::TSTypeAssertion(_)
                 | AstKind::ConditionalExpression(_)
                 | AstKind::LogicalExpression(_)
                 | AstKind::JSXExpressionContainer(_) => {}
@@ -208,35 +224,42 @@ impl<'a> Builder<'_, 'a> {
                     return Some(Sink::Enumerated);
                 }
                 AstKind::VariableDeclarator(variable) if variable.type_annotation.is_none() => break,
-                AstKind::AssignmentExpression(assignment) if assignment.right.span() != span => return None,
-                AstKind::ReturnStatement(_) | AstKind::ArrowFunctionExpression(_) if !in_literal => {
-                    return Some(self.sink_of_result(parent));
+                AstKind::VariableDeclarator(VariableDeclarator { type_annotation, .. })
+                | AstKind::PropertyDefinition(PropertyDefinition { type_annotation, .. })
+                | AstKind::FormalParameter(FormalParameter { type_annotation, .. }) => {
+                    return Some(Sink::Stored(self.annotated(type_annotation.as_deref())));
                 }
-                AstKind::VariableDeclarator(_)
-                | AstKind::AssignmentExpression(_)
+                AstKind::ReturnStatement(_) | AstKind::ArrowFunctionExpression(_) => {
+                    return Some(self.sink_of_result(parent, in_literal));
+                }
+                AstKind::AssignmentExpression(_)
                 | AstKind::AssignmentPattern(_)
-                | AstKind::FormalParameter(_)
-                | AstKind::PropertyDefinition(_)
                 | AstKind::JSXAttribute(_)
                 | AstKind::YieldExpression(_)
-                | AstKind::TSExportAssignment(_) => return Some(Sink::Stored),
+                | AstKind::TSExportAssignment(_) => return Some(Sink::Stored(UNKNOWN)),
                 _ => break,
             }
             node = parent;
         }
-        in_literal.then_some(Sink::Stored)
+        in_literal.then_some(Sink::Stored(UNKNOWN))
     }
 
-    fn sink_of_result(&self, exit: NodeId) -> Sink {
-        let is_declared =
-            std::iter::once(self.kind(exit)).chain(self.semantic.nodes().ancestor_kinds(exit)).find_map(|above| {
-                match above {
-                    AstKind::Function(function) => Some(function.return_type.is_some()),
-                    AstKind::ArrowFunctionExpression(arrow) => Some(arrow.return_type.is_some()),
-                    _ => None,
-                }
-            });
-        if is_declared == Some(true) { Sink::Stored } else { Sink::Returned }
+    fn sink_of_result(&mut self, exit: NodeId, in_literal: bool) -> Sink {
+        let nodes = self.semantic.nodes();
+        let function = std::iter::once(exit)
+            .chain(nodes.ancestor_ids(exit))
+            .find(|above| self.kind(*above).is_function_like())
+            .unwrap_or(exit);
+        match (self.kind(function), nodes.parent_kind(function)) {
+            (AstKind::Function(Function { return_type: Some(declared), .. }), _)
+            | (AstKind::ArrowFunctionExpression(ArrowFunctionExpression { return_type: Some(declared), .. }), _) => {
+                Sink::Stored(self.annotated(Some(declared)))
+            }
+            (_, AstKind::CallExpression(call)) => Sink::Argument(self.value(&call.callee)),
+            (_, AstKind::ObjectProperty(_) | AstKind::ArrayExpression(_)) => Sink::Produced,
+            _ if in_literal => Sink::Stored(UNKNOWN),
+            _ => Sink::Returned,
+        }
     }
 
     fn access_on(&mut self, object: &Expression<'a>, name: &'a str, offset: u32) {

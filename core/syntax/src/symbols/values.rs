@@ -224,32 +224,36 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
             AstKind::FormalParameter(parameter) => match &parameter.type_annotation {
-                Some(annotation) => self.annotated(Some(annotation)),
-                None => self.callback_parameter(parent, parameter),
+                // A callback may claim a narrower type than what it really gets.
+                Some(annotation) => {
+                    let both = [Some(self.annotated(Some(annotation))), self.callback_parameter(parent, parameter)];
+                    self.union(both.into_iter().flatten().collect())
+                }
+                None => self.callback_parameter(parent, parameter).unwrap_or(UNKNOWN),
             },
             _ => UNKNOWN,
         }
     }
 
     /// A function written as an argument takes its parameter types from what it is passed to.
-    fn callback_parameter(&mut self, node: NodeId, parameter: &FormalParameter<'a>) -> TermId {
+    fn callback_parameter(&mut self, node: NodeId, parameter: &FormalParameter<'a>) -> Option<TermId> {
         let nodes = self.semantic.nodes();
         let function = nodes.parent_id(nodes.parent_id(node));
         let (AstKind::FormalParameters(all), AstKind::CallExpression(call)) =
             (nodes.parent_kind(node), nodes.parent_kind(function))
         else {
-            return UNKNOWN;
+            return None;
         };
         let argument = call.arguments.iter().position(|argument| argument.span() == self.kind(function).span());
         let Some((argument, parameter)) = argument.zip(all.items.iter().position(|other| other.span == parameter.span))
         else {
-            return UNKNOWN;
+            return None;
         };
         let callee = self.value(&call.callee);
-        self.wrap(callee, |callee| Term::CallbackParameter {
+        Some(self.wrap(callee, |callee| Term::CallbackParameter {
             callee,
             argument: argument as u16,
             parameter: parameter as u16,
-        })
+        }))
     }
 }

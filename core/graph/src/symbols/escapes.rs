@@ -1,0 +1,103 @@
+//! Where classes, their instances and enums go when code passes them on.
+
+use fallow_syntax::{DeclKind, Flow, Name, Sink, Term, TermId};
+
+use super::infer::Inference;
+use super::ty::Ty;
+use super::{DeclRef, SymbolGraph, UnitId, builtins};
+
+/// A class or enum that flows somewhere.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Escape {
+    pub decl: DeclRef,
+    /// An instance, rather than the class or enum object.
+    pub is_instance: bool,
+    pub to: Destination,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Destination {
+    /// Other code of the project.
+    Project,
+    /// A caller, whose use of it terms follow.
+    Caller,
+    /// A function of a dependency, which may call any member.
+    Foreign(Name),
+    /// Something that reads each of its own properties.
+    Enumerated,
+    /// Something that reads its members by computed keys.
+    Indexed,
+    /// Something that calls them so.
+    Dispatched,
+}
+
+impl SymbolGraph<'_> {
+    pub fn escapes(&self, unit: UnitId, flow: &Flow) -> Vec<Escape> {
+        let mut inference = Inference::new(self);
+        let mut values = Vec::new();
+        for part in inference.eval(unit, flow.value, &None).parts() {
+            match part {
+                Ty::Value(decl, _) => values.push((*decl, false)),
+                Ty::Instance { decl, .. } => {
+                    values.extend((self.decl(*decl).kind == DeclKind::Class).then_some((*decl, true)))
+                }
+                Ty::Module(module) => values.extend(
+                    self.session
+                        .visible_exports(*module)
+                        .flat_map(|export| self.declarations_of(export))
+                        .map(|decl| (decl, false)),
+                ),
+                Ty::Collection(_, element) if matches!(flow.sink, Sink::Argument(_)) => {
+                    values.extend(element.parts().iter().filter_map(|item| {
+                        if let Ty::Instance { decl, .. } = item { Some((*decl, true)) } else { None }
+                    }));
+                }
+                _ => {}
+            }
+        }
+        values.retain(|(decl, is_instance)| {
+            self.is_class_or_enum(*decl) && !(*is_instance && self.decl(*decl).kind == DeclKind::Enum)
+        });
+        if values.is_empty() {
+            return Vec::new();
+        }
+        let to = match flow.sink {
+            Sink::Stored(slot) => self.foreign_type(unit, slot).map_or(Destination::Project, Destination::Foreign),
+            Sink::Produced => Destination::Foreign(Name::const_new("whatever calls its factory")),
+            Sink::Returned => Destination::Caller,
+            Sink::Enumerated => Destination::Enumerated,
+            Sink::Indexed => Destination::Indexed,
+            Sink::Dispatched => Destination::Dispatched,
+            Sink::Argument(callee) => {
+                let callee = Inference::new(self).eval(unit, callee, &None);
+                self.foreign_parameter(&callee).map_or_else(|| builtins::destination(&callee), Destination::Foreign)
+            }
+        };
+        values.into_iter().map(|(decl, is_instance)| Escape { decl, is_instance, to: to.clone() }).collect()
+    }
+
+    /// A function of the project that takes a dependency's type may well pass it on to the dependency.
+    fn foreign_parameter(&self, callee: &Ty) -> Option<Name> {
+        callee.parts().iter().find_map(|part| {
+            let Ty::Value(function, _) = part else { return None };
+            let parameters = self.facts(function.unit).list(self.decl(*function).details.as_ref()?.parameters);
+            parameters.iter().find_map(|parameter| self.foreign_type(function.unit, *parameter))
+        })
+    }
+
+    /// The dependency's type that an annotation names, alone or as the item of a list or union.
+    fn foreign_type(&self, unit: UnitId, annotation: TermId) -> Option<Name> {
+        let facts = self.facts(unit);
+        let within = |parts| facts.list(parts).iter().find_map(|part| self.foreign_type(unit, *part));
+        match facts.terms[annotation] {
+            Term::Array(item) => self.foreign_type(unit, item),
+            Term::Union(parts) => within(parts),
+            Term::Instance(named, arguments) => match Inference::new(self).eval(unit, named, &None).parts().first()? {
+                Ty::Foreign(name) => Some(format!("code that takes a {name}").into()),
+                Ty::Global(_) => within(arguments),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
