@@ -90,5 +90,6 @@ export const OPERATIONS = [
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
+  { command: ["plugin-schema"], tool: "plugin_schema", function: "pluginSchema", type: "PluginSchemaOutput" },
   { command: [], function: "combined", type: "CombinedOutput", flags: ["--no-fragments"] },
 ];

@@ -16,6 +16,7 @@ macro_rules! with_operations {
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
             $crate::operations::project_info::ProjectInfo,
+            $crate::operations::plugin_schema::PluginSchema,
             $crate::operations::combined::Combined,
         }
     };

@@ -4,4 +4,5 @@ pub mod analyze;
 pub mod check_health;
 pub mod combined;
 pub mod find_dupes;
+pub mod plugin_schema;
 pub mod project_info;

@@ -6,6 +6,7 @@ mod dupes;
 mod ending;
 mod health;
 mod list;
+mod schema;
 mod view;
 
 use fallow_api::Operation;

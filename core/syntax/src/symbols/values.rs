@@ -245,10 +245,7 @@ impl<'a> Builder<'_, 'a> {
             return None;
         };
         let argument = call.arguments.iter().position(|argument| argument.span() == self.kind(function).span());
-        let Some((argument, parameter)) = argument.zip(all.items.iter().position(|other| other.span == parameter.span))
-        else {
-            return None;
-        };
+        let (argument, parameter) = argument.zip(all.items.iter().position(|other| other.span == parameter.span))?;
         let callee = self.value(&call.callee);
         Some(self.wrap(callee, |callee| Term::CallbackParameter {
             callee,
