@@ -1,6 +1,7 @@
 //! The module graph, and the [`Session`] that walks and parses a project once for every analysis.
 
 mod auto_imports;
+mod doubts;
 mod exports;
 mod load;
 mod module;

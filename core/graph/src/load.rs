@@ -60,6 +60,13 @@ impl Session {
             .iter()
             .flat_map(|module| module.facts.module.commands.iter().map(|command| (&module.path, command.as_str())));
         self.setup.add_commands(&self.project, commands);
+        for page in &self.modules {
+            page.facts
+                .module
+                .import_map
+                .iter()
+                .for_each(|(name, target)| self.setup.add_import_map(&self.project, &page.path, name, target));
+        }
         let entries = self.setup.entries.iter().map(|entry| &entry.path);
         self.add_modules(self.read_background(entries));
 

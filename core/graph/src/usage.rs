@@ -195,7 +195,11 @@ impl<'s> Spread<'s> {
         {
             // A file that names its own path does not thereby use its exports.
             for &target in link.targets.iter().filter(|&&target| {
-                target != id || !matches!(import.kind, ImportKind::PathString { .. } | ImportKind::Glob { .. })
+                target != id
+                    || !matches!(
+                        import.kind,
+                        ImportKind::PathString { .. } | ImportKind::Glob { .. } | ImportKind::Context { .. }
+                    )
             }) {
                 if self.usage.modules[target] == Liveness::Unused {
                     self.pending.push(Work::Load(target));

@@ -27,6 +27,7 @@ pub enum DiagnosticKind {
     UnmappedEntryPoint,
     UnsupportedConfigKey,
     UnknownRule,
+    UnmatchedEntry,
 }
 
 impl Diagnostic {

@@ -88,7 +88,7 @@ pub(crate) fn invocations(script: &str, cwd: &SlashPath) -> Vec<Invocation> {
 fn read_script(script: &str, start: &SlashPath, nesting: u8, found: &mut Vec<Invocation>) {
     let Some(nesting) = nesting.checked_sub(1) else { return };
     let mut cwd = start.clone();
-    for words in simple_commands(script) {
+    for words in simple_commands(&without_here_documents(script)) {
         match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
             ["cd" | "pushd", dir, ..] if !dir.contains('$') && *dir != "-" => cwd = cwd.join(dir),
             ["cd" | "pushd" | "popd", ..] => cwd = start.clone(),
@@ -185,6 +185,27 @@ fn invocation(program: &str, words: &[&str], cwd: &SlashPath) -> Invocation {
         .find(|(at, _)| *at > 0 && !program[*at..].contains('/'))
         .map_or(program, |(at, _)| &program[..at]);
     Invocation { program: program.to_owned(), arguments: words.iter().flat_map(split).collect(), cwd: cwd.clone() }
+}
+
+/// The text between `cat <<END` and `END` is data.
+fn without_here_documents(script: &str) -> String {
+    let mut end = None;
+    let is_code = |line: &&str| {
+        let was_code = end.is_none();
+        end.take_if(|word: &mut String| line.trim() == word);
+        if let Some((_, rest)) = line
+            .split_once("<<")
+            .filter(|(command, _)| was_code && command.split_whitespace().any(|word| word == "cat"))
+        {
+            end = rest
+                .split([' ', '-', '\'', '"', '\r', '\n'])
+                .find(|word| !word.is_empty())
+                .filter(|word| !word.starts_with('<'))
+                .map(str::to_owned);
+        }
+        was_code
+    };
+    script.split_inclusive('\n').filter(is_code).collect()
 }
 
 /// Splits at operators, line ends and substitutions, and takes the quotes off words. Redirections are dropped.

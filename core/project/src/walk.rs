@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use fallow_host::parallel::prelude::*;
 use fallow_host::{DirEntry, EntryKind, Host, SlashPath, describe_io_error};
-use fallow_syntax::{Language, is_declaration_file};
+use fallow_syntax::{Language, Value, is_declaration_file};
 use ignore::gitignore::GitignoreBuilder;
 
 use crate::listing::{Found, IgnoreChain, ListedFile, Listing, Visibility};
-use crate::{Diagnostic, DiagnosticKind, Globs};
+use crate::{Diagnostic, DiagnosticKind, Globs, Manifest};
 
 /// Never source, whatever git thinks of them.
 const FOREIGN_FOLDERS: &[&str] = &[
@@ -190,9 +190,32 @@ impl Walker<'_> {
         match path.file_name() {
             "dist" => !holds_typescript(),
             "coverage" => beside_manifest && !holds_typescript(),
-            "build" => beside_manifest && !holds_typescript() && !self.is_tracked(path),
+            "build" => beside_manifest && !holds_typescript() && self.looks_built(path) && !self.is_tracked(path),
             _ => false,
         }
+    }
+
+    /// Whether the manifest ships from the folder, or it mirrors `src` or holds what only builds write. Otherwise it
+    /// is more likely to hold the build's own scripts.
+    fn looks_built(&self, path: &SlashPath) -> bool {
+        let dir = self.root.join(path);
+        let names = |dir: &SlashPath| self.host.list(dir).unwrap_or_default().into_iter().map(|entry| entry.name);
+        let stem = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
+        let sources: Vec<String> = names(&dir.join("../src")).map(|name| stem(&name)).collect();
+        let is_built = |name: String| {
+            sources.contains(&stem(&name))
+                || [".map", ".d.ts", ".html", "manifest.json"].iter().any(|end| name.ends_with(end))
+                || ["static", "assets", "client", "server"].contains(&name.as_str())
+        };
+        let manifest = self.host.read_text(&dir.join("../package.json"), MAX_IGNORE_FILE_BYTES).unwrap_or_default();
+        let fields = Manifest::parse(&manifest).unwrap_or_default().value;
+        let shipped = fields
+            .entries()
+            .into_iter()
+            .filter(|(key, _)| *key != "scripts")
+            .flat_map(|(_, value)| value.descendants());
+        names(&dir).any(is_built)
+            || shipped.filter_map(Value::as_text).any(|text| SlashPath::new(text).below("build").is_some())
     }
 
     fn is_tracked(&self, path: &SlashPath) -> bool {

@@ -50,7 +50,16 @@ const PLATFORM_BASES: &[(&[&str], &[&str])] = &[
             "emit",
         ],
     ),
-    (&["HTMLElement"], &["*Callback", "observedAttributes", "formAssociated", "disabledFeatures"]),
+    (
+        &["HTMLElement"],
+        &[
+            "{connected,disconnected,adopted,attributeChanged,connectedMove}Callback",
+            "form{Associated,Disabled,Reset,StateRestore}Callback",
+            "observedAttributes",
+            "formAssociated",
+            "disabledFeatures",
+        ],
+    ),
 ];
 
 impl Inquiry<'_> {

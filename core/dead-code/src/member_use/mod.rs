@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use fallow_graph::symbols::{Ancestry, DeclRef, Destination, Escape, SymbolGraph, UnitId};
 use fallow_graph::{ExportRef, Liveness, ModuleId, Session, Usage};
 use fallow_host::parallel::prelude::*;
-use fallow_project::{Origin, is_test_path};
+use fallow_project::{Origin, Role, is_test_path};
 use fallow_syntax::{DeclFlags, DeclKind, ExportSource, ImportKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,6 +27,7 @@ pub(crate) struct DeadMember {
 
 struct Candidate<'g> {
     owner: DeclRef,
+    owner_name: &'g str,
     member: DeclRef,
     name: &'g str,
     flags: DeclFlags,
@@ -57,7 +58,7 @@ pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
     inquiry.settle_overrides();
     let finish = |candidate: Candidate| DeadMember {
         module: graph.module_of(candidate.owner),
-        owner: Some(graph.name(candidate.owner)).filter(|name| !name.is_empty()).unwrap_or("default").to_owned(),
+        owner: candidate.owner_name.to_owned(),
         name: candidate.name.to_owned(),
         kind: graph.decl(candidate.member).kind,
         offset: graph.decl(candidate.member).offset,
@@ -204,8 +205,23 @@ impl<'g> Inquiry<'g> {
             .into_iter()
             .flat_map(|owner| self.family(owner))
             .collect();
+        let configs: FxHashSet<ModuleId> = self
+            .session
+            .entries()
+            .filter(|(_, entry)| entry.role == Role::Support && matches!(entry.origin, Origin::Plugin(_)))
+            .map(|(module, _)| module)
+            .collect();
         let of_unit = |&(unit, module): &(UnitId, ModuleId)| {
-            let escapes = graph.facts(unit).flows.iter().flat_map(move |flow| graph.escapes(unit, flow));
+            let is_config = configs.contains(&module);
+            let escapes =
+                graph.facts(unit).flows.iter().flat_map(move |flow| graph.escapes(unit, flow)).map(move |escape| {
+                    match escape.to {
+                        Destination::Project if is_config => {
+                            Escape { to: Destination::Foreign("the tool that reads this config".into()), ..escape }
+                        }
+                        _ => escape,
+                    }
+                });
             // Tests hand everything to matchers and spies, which call nothing that is not named.
             escapes.filter(move |escape| {
                 !(matches!(escape.to, Destination::Foreign(_))
@@ -259,11 +275,14 @@ impl<'g> Inquiry<'g> {
             Destination::Indexed => !is_on_value,
             Destination::Enumerated => !(is_on_value && member.kind == DeclKind::Property),
             Destination::Caller => true,
+            Destination::Protocol(called) => !called.contains(&candidate.name),
             Destination::Project => {
                 !(is_on_value
-                    && read_as
-                        .iter()
-                        .any(|(name, class)| *name == candidate.name && self.can_stand_in(candidate, *class)))
+                    && read_as.iter().any(|(name, class)| {
+                        *name == candidate.name
+                            && self.can_stand_in(candidate, *class)
+                            && escape.slots.as_ref().is_none_or(|slots| self.graph.may_become(slots, *class))
+                    }))
             }
             Destination::Foreign(callee) => {
                 // A class that a framework decorates or derives is called the way its plugin describes.
@@ -327,7 +346,7 @@ impl<'g> Inquiry<'g> {
 }
 
 /// The public members of each exported class and enum that is itself in use, once each.
-fn candidates<'g>(context: &Context, graph: &'g SymbolGraph) -> Vec<Candidate<'g>> {
+fn candidates<'g>(context: &'g Context, graph: &'g SymbolGraph) -> Vec<Candidate<'g>> {
     let mut owners = Vec::new();
     for (id, module) in context.reportable().filter(|(_, module)| !fallow_syntax::is_declaration_file(&module.path)) {
         if !module.facts.symbols.decls.iter().any(|decl| matches!(decl.kind, DeclKind::Class | DeclKind::Enum)) {
@@ -345,18 +364,27 @@ fn candidates<'g>(context: &Context, graph: &'g SymbolGraph) -> Vec<Candidate<'g
                 || facts.used_locally
                 || context.usage.modules[id] != Liveness::Used;
             if is_in_use && !facts.doc.as_ref().is_some_and(|doc| doc.keeps()) {
-                owners.extend(graph.declarations_of(export).into_iter().filter(|owner| graph.module_of(*owner) == id));
+                owners.extend(
+                    graph.declarations_of(export).into_iter().filter(|owner| graph.module_of(*owner) == id).map(
+                        |owner| {
+                            // A class expression goes by the name that it is exported under.
+                            (owner, Some(graph.name(owner)).filter(|name| !name.is_empty()).unwrap_or(&facts.name))
+                        },
+                    ),
+                );
             }
         }
     }
     owners.sort_unstable();
-    owners.dedup();
+    owners.dedup_by_key(|(owner, _)| *owner);
     let mut seen = FxHashSet::default();
     let hidden = DeclFlags::PRIVATE | DeclFlags::PROTECTED | DeclFlags::DECORATED | DeclFlags::KEPT;
-    let members = owners.into_iter().flat_map(|owner| graph.members(owner).map(move |member| (owner, member)));
+    let members =
+        owners.into_iter().flat_map(|(owner, name)| graph.members(owner).map(move |member| (owner, name, member)));
     members
-        .map(|(owner, member)| Candidate {
+        .map(|(owner, owner_name, member)| Candidate {
             owner,
+            owner_name,
             member,
             name: graph.name(member),
             flags: graph.decl(member).flags,

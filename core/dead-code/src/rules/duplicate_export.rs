@@ -50,7 +50,8 @@ fn namesakes(session: &Session, id: ModuleId, module: &Module, kind: &ImportKind
         .filter(|(import, _)| import.kind == *kind)
         .filter_map(|(import, link)| Some((import, *link.targets.first()?)))
         .collect();
-    if sources.len() < 2 {
+    // In CommonJS the later of two spreads wins, as its author means it to.
+    if sources.len() < 2 || module.facts.module.is_commonjs {
         return Vec::new();
     }
     let mut offered: Vec<(&str, usize, ExportRef)> = Vec::new();

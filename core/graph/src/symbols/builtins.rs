@@ -9,7 +9,9 @@ use super::ty::Ty;
 pub(super) enum Collection {
     /// Arrays, sets and iterators.
     List,
+    /// A map with primitive keys, so that a pair from it holds nothing of ours but the value.
     Map,
+    ObjectMap,
     /// An object used as a dictionary.
     Record,
     Promise,
@@ -67,6 +69,35 @@ const INDIFFERENT: &[&str] = &[
     "expect",
 ];
 
+const PROXY_TRAPS: &[&str] = &[
+    "get",
+    "set",
+    "has",
+    "apply",
+    "construct",
+    "defineProperty",
+    "deleteProperty",
+    "ownKeys",
+    "getOwnPropertyDescriptor",
+    "getPrototypeOf",
+    "setPrototypeOf",
+    "isExtensible",
+    "preventExtensions",
+];
+const STREAM_CALLBACKS: &[&str] = &[
+    "start",
+    "pull",
+    "cancel",
+    "write",
+    "close",
+    "abort",
+    "transform",
+    "flush",
+    "type",
+    "size",
+    "highWaterMark",
+    "autoAllocateChunkSize",
+];
 /// They hand back, or only compare, what they get.
 const REACT_HOOKS: &[&str] = &["useEffect", "useLayoutEffect", "useMemo", "useCallback", "useState", "useRef"];
 
@@ -76,7 +107,12 @@ pub(super) fn instance(name: &str, mut arguments: Vec<Ty>) -> Ty {
         "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" | "IterableIterator" | "WeakRef" => {
             Collection::List
         }
-        "Map" | "ReadonlyMap" | "WeakMap" => Collection::Map,
+        "Map" | "ReadonlyMap" if matches!(arguments.first(), Some(Ty::Primitive)) => Collection::Map,
+        "Map" | "ReadonlyMap" | "WeakMap" => Collection::ObjectMap,
+        "Generator" | "AsyncGenerator" | "AsyncIterable" | "AsyncIterableIterator" => {
+            arguments.truncate(1);
+            Collection::List
+        }
         "Record" => Collection::Record,
         "Promise" | "PromiseLike" => Collection::Promise,
         "Readonly" | "Required" | "NonNullable" => return arguments.pop().unwrap_or(Ty::Unknown),
@@ -86,10 +122,11 @@ pub(super) fn instance(name: &str, mut arguments: Vec<Ty>) -> Ty {
     Ty::collection(kind, arguments.pop().unwrap_or(Ty::Unknown))
 }
 
-/// What indexing or iterating gives. A map gives pairs, which we do not model.
+/// What indexing or iterating gives. A pair is modelled as a list of its value.
 pub(super) fn element(ty: &Ty) -> Ty {
     ty.map(|part| match part {
         Ty::Collection(Collection::List | Collection::Record, item) => Ty::clone(item),
+        Ty::Collection(Collection::Map, item) => Ty::Collection(Collection::List, item.clone()),
         _ => Ty::Unknown,
     })
 }
@@ -115,6 +152,7 @@ pub(super) fn method_result(kind: Collection, name: &str, item: &Ty, callback_re
     match name {
         "map" => Ty::collection(Collection::List, callback_result()),
         "then" => Ty::collection(Collection::Promise, callback_result().awaited()),
+        "entries" if kind != Collection::ObjectMap => Ty::collection(Collection::Map, item.clone()),
         "finally" => Ty::collection(kind, item.clone()),
         _ if RETURNS_ITEM.contains(&name) => item.clone(),
         _ if RETURNS_SAME_ITEMS.contains(&name) => Ty::collection(Collection::List, item.clone()),
@@ -122,9 +160,13 @@ pub(super) fn method_result(kind: Collection, name: &str, item: &Ty, callback_re
     }
 }
 
-pub(super) fn function_result(path: &str, first_argument: impl FnOnce() -> Ty) -> Ty {
+pub(super) fn function_result(path: &str, count: usize, first_argument: impl FnOnce() -> Ty) -> Ty {
     match path {
         "Object.values" => Ty::collection(Collection::List, element(&first_argument())),
+        "Object.entries" => {
+            Ty::collection(Collection::List, Ty::collection(Collection::List, element(&first_argument())))
+        }
+        "Array.from" if count == 1 => Ty::collection(Collection::List, element(&first_argument())),
         "Object.freeze" => first_argument(),
         "Promise.resolve" => Ty::collection(Collection::Promise, first_argument().awaited()),
         "Promise.all" => {
@@ -151,7 +193,9 @@ pub(super) fn destination(callee: &Ty) -> Destination {
         Ty::Global(path) if ENUMERATING.contains(&path.as_str()) || path.starts_with("Object.") => {
             Some(Destination::Enumerated)
         }
-        Ty::Global(path) if path == "Proxy" || path.starts_with("Reflect.") => Some(Destination::Indexed),
+        Ty::Global(path) if path == "Proxy" => Some(Destination::Protocol(PROXY_TRAPS)),
+        Ty::Global(path) if path.ends_with("Stream") => Some(Destination::Protocol(STREAM_CALLBACKS)),
+        Ty::Global(path) if path.starts_with("Reflect.") => Some(Destination::Indexed),
         Ty::Global(path) if !INDIFFERENT.contains(&path.split('.').next().unwrap_or(path)) => {
             Some(Destination::Foreign(path.clone()))
         }

@@ -28,7 +28,7 @@ impl Inference<'_> {
                     Term::Applied(_, types) if !name.contains('.') => {
                         builtins::instance(name, self.eval_all(unit, types, bindings))
                     }
-                    _ => builtins::function_result(name, || argument(self, 0)),
+                    _ => builtins::function_result(name, arguments.len(), || argument(self, 0)),
                 },
                 _ => Ty::Unknown,
             }

@@ -13,6 +13,8 @@ pub struct Escape {
     /// An instance, rather than the class or enum object.
     pub is_instance: bool,
     pub to: Destination,
+    /// The declared types of the slots that it may end up in; `None` when any is possible.
+    pub slots: Option<Vec<(UnitId, TermId)>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,6 +25,8 @@ pub enum Destination {
     Caller,
     /// A function of a dependency, which may call any member.
     Foreign(Name),
+    /// The platform, which calls the members of these names.
+    Protocol(&'static [&'static str]),
     /// Something that reads each of its own properties.
     Enumerated,
     /// Something that reads its members by computed keys.
@@ -61,8 +65,12 @@ impl SymbolGraph<'_> {
         if values.is_empty() {
             return Vec::new();
         }
+        let mut slots = None;
         let to = match flow.sink {
-            Sink::Stored(slot) => self.foreign_type(unit, slot).map_or(Destination::Project, Destination::Foreign),
+            Sink::Stored(slot) => {
+                slots = Some(vec![(unit, slot)]);
+                self.foreign_type(unit, slot).map_or(Destination::Project, Destination::Foreign)
+            }
             Sink::Produced => Destination::Foreign(Name::const_new("whatever calls its factory")),
             Sink::Returned => Destination::Caller,
             Sink::Enumerated => Destination::Enumerated,
@@ -70,18 +78,45 @@ impl SymbolGraph<'_> {
             Sink::Dispatched => Destination::Dispatched,
             Sink::Argument(callee) => {
                 let callee = Inference::new(self).eval(unit, callee, &None);
-                self.foreign_parameter(&callee).map_or_else(|| builtins::destination(&callee), Destination::Foreign)
+                slots = self.parameters_of(&callee);
+                let foreign = slots.iter().flatten().find_map(|(unit, parameter)| self.foreign_type(*unit, *parameter));
+                // A function of the project that takes a dependency's type may well pass it on to the dependency.
+                foreign.map_or_else(|| builtins::destination(&callee), Destination::Foreign)
             }
         };
-        values.into_iter().map(|(decl, is_instance)| Escape { decl, is_instance, to: to.clone() }).collect()
+        values
+            .into_iter()
+            .map(|(decl, is_instance)| Escape { decl, is_instance, to: to.clone(), slots: slots.clone() })
+            .collect()
     }
 
-    /// A function of the project that takes a dependency's type may well pass it on to the dependency.
-    fn foreign_parameter(&self, callee: &Ty) -> Option<Name> {
-        callee.parts().iter().find_map(|part| {
+    /// `None` unless every possible callee is a function or class of the project that declares some.
+    fn parameters_of(&self, callee: &Ty) -> Option<Vec<(UnitId, TermId)>> {
+        let mut all = Vec::new();
+        for part in callee.parts() {
             let Ty::Value(function, _) = part else { return None };
             let parameters = self.facts(function.unit).list(self.decl(*function).details.as_ref()?.parameters);
-            parameters.iter().find_map(|parameter| self.foreign_type(function.unit, *parameter))
+            parameters.first()?;
+            all.extend(parameters.iter().map(|parameter| (function.unit, *parameter)));
+        }
+        Some(all)
+    }
+
+    /// Whether a value that goes into one of `slots` may be taken for a `class` from then on.
+    pub fn may_become(&self, slots: &[(UnitId, TermId)], class: DeclRef) -> bool {
+        slots.iter().any(|&(unit, slot)| {
+            let mut pending = vec![Inference::new(self).eval(unit, slot, &None)];
+            while let Some(ty) = pending.pop() {
+                match ty {
+                    Ty::Primitive | Ty::Nothing => {}
+                    Ty::Union(parts) => pending.extend(parts.iter().cloned()),
+                    Ty::Collection(_, item) => pending.push(Ty::clone(&item)),
+                    Ty::Instance { decl, bindings: None, .. }
+                        if self.decl(decl).kind == DeclKind::Class && !self.ancestry(decl).known.contains(&class) => {}
+                    _ => return true,
+                }
+            }
+            false
         })
     }
 

@@ -89,7 +89,7 @@ impl<'g> Inference<'g> {
             Some(name) => self.exported(target, name),
             // `module.exports` may be anything at all.
             None if self.graph.session.modules[target].facts.module.is_commonjs => {
-                Ty::Union([Ty::Module(target), Ty::Unknown].into())
+                Ty::union([Ty::Module(target), self.exported(target, "default"), Ty::Unknown])
             }
             None => Ty::Module(target),
         }))

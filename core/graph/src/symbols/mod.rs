@@ -12,7 +12,7 @@ mod infer;
 mod ty;
 
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::{Access, Decl, DeclFlags, DeclId, DeclKind, SymbolFacts, TemplateSource};
+use fallow_syntax::{Access, Decl, DeclFlags, DeclId, DeclKind, SymbolFacts, TemplateSource, Term};
 
 pub use escapes::{Destination, Escape};
 pub use hierarchy::{Ancestry, ForeignBase};
@@ -143,14 +143,19 @@ impl<'s> SymbolGraph<'s> {
                 Ty::Unknown => reached.by_name = true,
                 Ty::Value(..) | Ty::Instance { .. } => {
                     let found = inference.find_members(part, name);
-                    let declared_as =
-                        if let Ty::Instance { decl, is_exact: false, .. } = part { Some(*decl) } else { None };
+                    // `this` is always an heir, never a look-alike.
+                    let declared_as = match (part, self.facts(unit).terms[access.receiver]) {
+                        (_, Term::Instance(..)) => None,
+                        (Ty::Instance { decl, is_exact: false, .. }, _) => Some(*decl),
+                        _ => None,
+                    };
                     is_explained |= !found.is_empty();
                     // Narrowing by `instanceof`, `in` or a guard reaches members that the declared type lacks.
                     reached.by_name |= found.is_empty();
                     reached.members.extend(found.into_iter().map(|(member, _)| ReachedMember { member, declared_as }));
                 }
                 Ty::Nothing => {}
+                Ty::Primitive => is_explained |= builtins::has_member(part, name),
                 Ty::Module(_) | Ty::Foreign(_) => is_explained = true,
                 builtin => {
                     is_explained = true;

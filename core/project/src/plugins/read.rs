@@ -67,6 +67,8 @@ pub enum ReadKind {
     Alias,
     /// An object from regular expression to path.
     RegexAlias,
+    /// Folders in which bare specifiers are looked up before packages.
+    ModuleRoot,
     /// Specifiers that the tool leaves for the runtime to answer.
     Virtual,
     /// Globs of files whose exports code may use without an import.

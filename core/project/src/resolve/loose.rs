@@ -31,6 +31,22 @@ impl Importer<'_> {
         Resolution { package: is_package_name(name).then(|| name.into()), ..files(matches) }
     }
 
+    /// A filter that we cannot compile lets everything through.
+    pub(super) fn context(&self, folder: &str, is_deep: bool, filter: Option<&str>) -> Resolution {
+        let matches = self.glob_matches(&format!("{folder}/{}", if is_deep { "**/*" } else { "*" }));
+        let filter = filter.and_then(|pattern| regex::Regex::new(&pattern.replace("\\/", "/")).ok());
+        // The folder may be an alias, so each tail of the path is tried, with and without its extension.
+        let passes = |file: &SlashPath| {
+            let mut tails = file.ancestors().filter_map(|dir| Some(format!("./{}", file.below(dir)?)));
+            filter.as_ref().is_none_or(|filter| {
+                tails.any(|tail| {
+                    filter.is_match(&tail) || tail.rsplit_once('.').is_some_and(|(stem, _)| filter.is_match(stem))
+                })
+            })
+        };
+        files(matches.into_iter().filter(passes))
+    }
+
     fn glob_matches(&self, pattern: &str) -> Vec<SlashPath> {
         let mut places: Vec<(SlashPath, String)> = if is_relative(pattern) {
             vec![(self.dir.clone(), pattern.to_owned())]

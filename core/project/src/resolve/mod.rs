@@ -48,6 +48,8 @@ pub(crate) struct Scope {
     pub virtual_modules: Vec<String>,
     /// `.ios` and the like.
     pub platform_suffixes: Vec<String>,
+    /// Folders that act like the compiler's `baseUrl`.
+    pub module_roots: Vec<SlashPath>,
 }
 
 impl Scope {
@@ -55,6 +57,7 @@ impl Scope {
         self.aliases.extend(other.aliases);
         self.virtual_modules.extend(other.virtual_modules);
         self.platform_suffixes.extend(other.platform_suffixes);
+        self.module_roots.extend(other.module_roots);
     }
 }
 
@@ -123,6 +126,7 @@ impl Importer<'_> {
     pub fn resolve(&self, import: &Import) -> Resolution {
         let mut resolution = match &import.kind {
             ImportKind::Glob { exclude } => self.glob(&import.specifier, exclude),
+            ImportKind::Context { is_deep, filter } => self.context(&import.specifier, *is_deep, filter.as_deref()),
             ImportKind::Url => self.url(&import.specifier),
             ImportKind::Style => self.stylesheet(&import.specifier),
             ImportKind::PathString { anchored } => self.path_string(&import.specifier, *anchored),
@@ -266,9 +270,15 @@ impl Importer<'_> {
         if by_pattern.as_ref().is_some_and(|found| found.outcome != Outcome::Missing) {
             return by_pattern;
         }
-        let by_base = self.tsconfig?.base_url.as_ref().map(|base| self.resolver.listed(&base.join(specifier)));
+        let roots = self.scopes.iter().flat_map(|scope| &scope.module_roots);
+        let mut by_base = self
+            .tsconfig
+            .and_then(|config| config.base_url.as_ref())
+            .into_iter()
+            .chain(roots)
+            .map(|base| self.resolver.listed(&base.join(specifier)));
         by_base
-            .filter(|files| !files.is_empty())
+            .find(|files| !files.is_empty())
             .map(|files| Resolution { files: files.into(), ..Resolution::default() })
             .or(by_pattern)
     }
@@ -321,14 +331,19 @@ impl Importer<'_> {
         let is_own = local.is_some_and(|local| {
             self.resolver.project.packages.lineage(self.package.id).any(|above| above.id == local.id)
         });
-        Resolution {
-            files: local
-                .map(|local| self.resolver.in_package(local, &format!(".{}", &specifier[name.len()..])))
-                .unwrap_or_default()
-                .into(),
-            package: Some(name.into()),
-            outcome: if is_own { Outcome::Provided } else { Outcome::Package },
-        }
+        let subpath = format!(".{}", &specifier[name.len()..]);
+        let files = local.map(|local| self.resolver.in_package(local, &subpath)).unwrap_or_default();
+        let is_closed = || {
+            local
+                .and_then(|local| local.manifest.value.get("exports"))
+                .is_some_and(|map| map_targets(map, &subpath).is_empty())
+        };
+        let outcome = match (files.is_empty() && is_closed(), is_own) {
+            (true, _) => Outcome::Missing,
+            (_, true) => Outcome::Provided,
+            _ => Outcome::Package,
+        };
+        Resolution { files: files.into(), package: Some(name.into()), outcome }
     }
 
     fn is_virtual(&self, specifier: &str) -> bool {

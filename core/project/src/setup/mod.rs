@@ -8,15 +8,15 @@ mod reads;
 
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::{Language, Name, package_name};
+use fallow_syntax::{Language, Name, PROJECT_ROOT, package_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::plugins::{self, Plugin, UsedMembers};
-use crate::resolve::{Resolver, Scope, is_package_name};
+use crate::resolve::{Alias, Resolver, Scope, is_package_name};
 use crate::shell::{self, Invocation};
-use crate::{Diagnostic, Globs, PackageId, Packages, Project, Tsconfigs};
+use crate::{Diagnostic, DiagnosticKind, Globs, PackageId, Packages, Project, Tsconfigs};
 
 /// Configs name commands that name further configs; real chains are short.
 const MAX_ROUNDS: usize = 4;
@@ -164,7 +164,8 @@ impl Setup {
         let tools = commands::Tools::new(project);
         let look_up = |pending: &Pending| look_up(project, &resolver, &tools, pending);
         let mut uses = pending.par_iter().map(look_up).reduce(Uses::default, Uses::absorb);
-        let gaps = manifest_entries::add(project, &resolver, &mut uses);
+        let mut gaps = manifest_entries::add(project, &resolver, &mut uses);
+        gaps.extend(unmatched_entries(project, &resolver));
         for config in setup.tsconfigs.iter() {
             let package = project.packages.owner(&config.path).id;
             let types = config.types.iter().flatten().flat_map(|name| [name.clone(), format!("@types/{name}")]);
@@ -185,6 +186,16 @@ impl Setup {
         let from = &self.mentions[self.mentions.partition_point(|mention| mention.package < package)..];
         let own = from.iter().take_while(move |mention| mention.package == package);
         own.filter(|mention| mention.kind == Mention::UnknownBinary).map(|mention| mention.name.as_str())
+    }
+
+    /// Makes a name of the import map in `page` resolve throughout the page's package.
+    pub fn add_import_map(&mut self, project: &Project, page: &SlashPath, name: &str, target: &str) {
+        let target = format!("{PROJECT_ROOT}/{}", page.dir().join(target.trim_start_matches('/')).as_str());
+        self.scopes
+            .entry(project.packages.owner(page).dir.clone())
+            .or_default()
+            .aliases
+            .push(Alias::prefix(name, &target));
     }
 
     /// Takes in what the shell commands found in source files use.
@@ -223,8 +234,14 @@ impl Setup {
         for _ in 0..MAX_ROUNDS {
             instances.extend(activation::named_by_flags(project, &plugins, &pending[next_unread..]));
             next_unread = pending.len();
-            instances
-                .retain(|instance| seen.insert((&instance.plugin.name, instance.dir.clone(), instance.config.clone())));
+            instances.retain(|instance| {
+                seen.insert((
+                    &instance.plugin.name,
+                    instance.plugin.is_external,
+                    instance.dir.clone(),
+                    instance.config.clone(),
+                ))
+            });
             let results: Vec<_> = instances.par_drain(..).map(|instance| reads::apply(project, instance)).collect();
             for result in results {
                 instances.extend(result.further_configs);
@@ -259,6 +276,20 @@ fn configured_entries(project: &Project) -> Vec<Pending> {
         Pending { reference: Reference::Files(patterns.iter().map(split).collect()), role, origin: Origin::Config(key) }
     };
     keys.into_iter().map(pending).collect()
+}
+
+fn unmatched_entries(project: &Project, resolver: &Resolver) -> Vec<Diagnostic> {
+    let matches_nothing = |pattern: &&String| {
+        let path = SlashPath::new(pattern);
+        !pattern.starts_with('!')
+            && project.listing.glob(&SlashPath::default(), &path).is_empty()
+            && resolver.source_of(&path).is_empty()
+    };
+    let remark = |pattern| {
+        let message = format!("The entry `{pattern}` matches no file. Check its spelling, letter case and accents.");
+        Diagnostic::remark(project.config.path.clone().unwrap_or_default(), DiagnosticKind::UnmatchedEntry, message)
+    };
+    project.config.entry.iter().filter(matches_nothing).map(remark).collect()
 }
 
 fn script_calls(project: &Project) -> Vec<Pending> {

@@ -52,7 +52,7 @@ pub(super) fn apply<'a>(project: &'a Project, Instance { plugin, dir, config }: 
     reader.set_variables(&value);
     reader.apply_conventions();
     reader.read_manifests();
-    reader.read_config(&value);
+    reader.read_config(&value, false);
     if !plugin.only_reads && !plugin.plain_text && !matches!(config, Config::SharedFile(_)) {
         reader.read_any_strings(&value);
     }
@@ -60,7 +60,7 @@ pub(super) fn apply<'a>(project: &'a Project, Instance { plugin, dir, config }: 
     let parts = plugin.scopes.iter().flat_map(|path| value.select(path)).flat_map(Value::items);
     for part in parts.filter(|part| !part.entries().is_empty() && part.entries() != value.entries()) {
         reader.set_variables(part);
-        reader.read_config(part);
+        reader.read_config(part, true);
         reader.variables.clone_from(&outer);
     }
     for name in plugin.enablers.iter().filter(|name| reader.is_in_use && !name.ends_with(['/', '*'])) {
@@ -202,6 +202,7 @@ impl Reader<'_> {
             aliases,
             virtual_modules: plugin.virtual_modules.clone(),
             platform_suffixes: plugin.platform_suffixes.clone(),
+            module_roots: Vec::new(),
         };
     }
 
@@ -226,8 +227,12 @@ impl Reader<'_> {
         }
     }
 
-    fn read_config(&mut self, config: &Value) {
-        for read in self.out.plugin.reads.iter().filter(|read| read.applies_to(config)) {
+    fn read_config(&mut self, config: &Value, is_part: bool) {
+        // A part has entries of its own by default, but leaves the choice of packages to the whole.
+        let inherits = |read: &Read| {
+            is_part && read.kind != ReadKind::Entry && read.values(config).is_empty() && read.when.is_empty()
+        };
+        for read in self.out.plugin.reads.iter().filter(|read| read.applies_to(config) && !inherits(read)) {
             let base = self.base(read.base.as_deref());
             if matches!(read.kind, ReadKind::Alias | ReadKind::RegexAlias) {
                 for value in read.values(config).into_iter().flat_map(Value::items) {
@@ -270,6 +275,10 @@ impl Reader<'_> {
             ReadKind::Config => self.add_configs(read, base, texts),
             ReadKind::AutoImport | ReadKind::Component => self.offer(base, texts, read.kind == ReadKind::Component),
             ReadKind::Command => texts.iter().for_each(|text| self.run(text, base, role)),
+            ReadKind::ModuleRoot => {
+                let roots: Vec<SlashPath> = texts.iter().map(|text| self.path(base, text)).collect();
+                self.out.scope.module_roots.extend(roots);
+            }
             ReadKind::Virtual => self.out.scope.virtual_modules.extend(texts.iter().cloned()),
             ReadKind::Alias | ReadKind::RegexAlias => {}
         }

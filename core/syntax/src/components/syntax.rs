@@ -62,19 +62,9 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     /// The outermost of the parentheses and assertions around `node`, and what holds that.
-    pub(super) fn context(&self, mut node: NodeId) -> (Span, AstKind<'a>) {
+    pub(super) fn context(&self, node: NodeId) -> (Span, AstKind<'a>) {
         let nodes = self.semantic.nodes();
-        while matches!(
-            nodes.parent_kind(node),
-            AstKind::ParenthesizedExpression(_)
-                | AstKind::ChainExpression(_)
-                | AstKind::TSAsExpression(_)
-                | AstKind::TSSatisfiesExpression(_)
-                | AstKind::TSNonNullExpression(_)
-                | AstKind::TSTypeAssertion(_)
-        ) {
-            node = nodes.parent_id(node);
-        }
+        let node = crate::module::outermost_wrapper(nodes, node);
         (nodes.kind(node).span(), nodes.parent_kind(node))
     }
 

@@ -18,6 +18,7 @@ pub(super) struct Document<'a> {
     pub imports: Vec<Import>,
     pub words: Vec<u64>,
     pub declared_modules: Vec<Name>,
+    pub import_map: Vec<(Name, Name)>,
     /// A `<script>` without a `type` is a module.
     pub bundles_scripts: bool,
     scripts: Vec<&'a str>,
@@ -35,6 +36,7 @@ impl<'a> Document<'a> {
             imports: Vec::new(),
             words: Vec::new(),
             declared_modules: Vec::new(),
+            import_map: Vec::new(),
             bundles_scripts: false,
             scripts: Vec::new(),
             source_type: SourceType::mjs().with_jsx(true),
@@ -109,6 +111,7 @@ impl<'a> Document<'a> {
         module.words = sorted(self.words);
         module.imports.extend(self.imports);
         module.declared_modules.append(&mut self.declared_modules);
+        module.import_map = self.import_map;
         module.is_ambient = false;
     }
 

@@ -73,9 +73,16 @@ fn read_import_map(document: &mut Document, json: &str) {
     for (key, target) in [&map["imports"]].into_iter().chain(scopes).filter_map(|table| table.as_object()).flatten() {
         let is_prefix = key.ends_with('/');
         document.declared_modules.push(Name::from(key) + if is_prefix { "*" } else { "" });
+        let path = target.as_str().unwrap_or_default();
+        if path.starts_with(['.', '/']) && !path.starts_with("//") {
+            document.import_map.push((key.into(), path.into()));
+        }
         if let Some(import) = target.as_str().filter(|_| !is_prefix).and_then(|url| document.url(url, true)) {
             (import.offset, import.specifier_offset) = (offset, offset);
-            *import = import.clone().using_all();
+            // Only the server knows where `/` is, so the imports of such a name may not be followed to their file.
+            if path.starts_with('/') {
+                *import = import.clone().using_all();
+            }
         }
     }
 }

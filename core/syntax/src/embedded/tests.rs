@@ -150,7 +150,7 @@ fn astro_nests_markup_in_expressions() {
     let facts = facts(Language::Astro, ASTRO);
     assert_eq!(
         imports(&facts),
-        ["2 ./m Icon Row a b f ok redirect rest rows.map title", "12 ./menu expand", "11 ../a.ts", "11 /b.js?"]
+        ["2 ./m Icon Row a b f !ok redirect rest rows.map title", "12 ./menu expand", "11 ../a.ts", "11 /b.js?"]
     );
     assert_eq!(exports(&facts), [("Props", true), ("other", false), ("default", true)]);
     assert!(facts.module.globals.is_empty());
@@ -196,7 +196,7 @@ const HTML: &str = r#"<!doctype html><LINK rel="stylesheet" href=a.css><link rel
 #[test]
 fn html_loads_scripts_and_styles() {
     let facts = facts(Language::Html, HTML);
-    assert_eq!(imports(&facts), ["5 ./b.js a", "1 a.css?", "2 ./a.js? *", "3 /main.ts", "3 old.js?", "6 ./c.css"]);
+    assert_eq!(imports(&facts), ["5 ./b.js a", "1 a.css?", "2 ./a.js?", "3 /main.ts", "3 old.js?", "6 ./c.css"]);
     let mut declared = facts.module.declared_modules;
     declared.sort();
     assert_eq!(declared, ["a", "lib/*", "lit"]);

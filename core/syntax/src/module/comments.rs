@@ -93,8 +93,16 @@ impl Extractor<'_, '_> {
             .filter_map(|name| name.split([' ', '\t', '\r', '\n', '*']).find(|word| !word.is_empty()))
             .map(|name| UsePath::from([name.into()]))
             .collect();
-        if before_braces.contains("* as") {
-            paths.push(UsePath::new());
+        if let Some(namespace) = before_braces.split_once("* as").and_then(|(_, rest)| rest.split_whitespace().next()) {
+            let text = self.semantic.source_text();
+            let is_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+            let members = text
+                .split(&format!("{namespace}."))
+                .skip(1)
+                .filter_map(|rest| rest.split(|c| !is_name(c)).next())
+                .map(|name| UsePath::from([name.into()]))
+                .collect::<Vec<_>>();
+            paths.extend(members);
         } else if !before_braces.is_empty() {
             paths.push(UsePath::from(["default".into()]));
         }

@@ -16,6 +16,8 @@ struct SelfUse<'a> {
     names: FxHashSet<&'a str>,
     /// The object goes somewhere we cannot follow, or is replaced by a value whose members we cannot list.
     escapes: bool,
+    /// Calls whose result becomes part of it.
+    forwards: Vec<NodeId>,
 }
 
 impl<'a> Extractor<'_, 'a> {
@@ -44,9 +46,12 @@ impl<'a> Extractor<'_, 'a> {
                 own.names.extend(member_read(node.kind(), nodes.parent_kind(id)));
             }
         }
+        if own.names.is_empty() && !own.escapes {
+            self.forwarded = own.forwards;
+        }
         let mut seen: FxHashSet<_> = self.facts.exports.iter().map(|export| export.name.clone()).collect();
         for mut export in names.into_iter().filter(|export| export.name != "__esModule") {
-            export.pinned = own.escapes || own.names.contains(export.name.as_str());
+            export.pinned |= own.escapes || own.names.contains(export.name.as_str());
             if seen.insert(export.name.clone()) {
                 self.facts.exports.push(export);
             }
@@ -67,13 +72,17 @@ impl<'a> Extractor<'_, 'a> {
             return;
         }
         match (self.assigned_value(object), nodes.kind(parent)) {
-            (Some(Expression::ObjectExpression(literal)), _) => {
+            (Some(value), assignment) => {
                 own.escapes |= !matches!(nodes.parent_kind(parent), AstKind::ExpressionStatement(_));
-                for property in literal.properties.iter().filter_map(ObjectPropertyKind::as_property) {
-                    if let Some(name) = property.key.static_name() {
-                        let start = property.span.start;
-                        exports.push(self.commonjs_export(&name, property.key.span().start, &property.value, start));
-                    }
+                self.read_exported_value(value, assignment.span().start, exports, own);
+            }
+            (None, AstKind::CallExpression(call))
+                if call.callee.is_specific_member_access("Object", "assign")
+                    && call.arguments[0].span() == nodes.kind(object).span() =>
+            {
+                let sources = call.arguments[1..].iter().filter_map(Argument::as_expression);
+                for source in sources.filter(|source| !source.is_identifier_reference()) {
+                    self.read_exported_value(source, call.span.start, exports, own);
                 }
             }
             (None, AstKind::CallExpression(call))
@@ -84,6 +93,45 @@ impl<'a> Extractor<'_, 'a> {
                 }
             }
             _ => own.escapes = true,
+        }
+    }
+
+    fn read_exported_value(&self, value: &Expression, start: u32, exports: &mut Vec<Export>, own: &mut SelfUse) {
+        match value.get_inner_expression() {
+            Expression::ObjectExpression(literal) => {
+                for property in &literal.properties {
+                    match property {
+                        ObjectPropertyKind::ObjectProperty(property) => {
+                            exports.extend(property.key.static_name().map(|name| {
+                                self.commonjs_export(
+                                    &name,
+                                    property.key.span().start,
+                                    &property.value,
+                                    property.span.start,
+                                )
+                            }))
+                        }
+                        ObjectPropertyKind::SpreadProperty(spread) => {
+                            own.forwards.extend(if let Expression::CallExpression(call) = &spread.argument {
+                                Some(call.node_id())
+                            } else {
+                                None
+                            });
+                        }
+                    }
+                }
+            }
+            Expression::ConditionalExpression(choice) => {
+                [&choice.consequent, &choice.alternate]
+                    .into_iter()
+                    .for_each(|branch| self.read_exported_value(branch, start, exports, own));
+            }
+            Expression::CallExpression(call) if self.is_require(&call.callee) => own.forwards.push(call.node_id()),
+            // The value is the module, and goes wherever the module does.
+            other => {
+                own.escapes = true;
+                exports.push(Export { pinned: true, ..self.commonjs_export("default", start, other, start) });
+            }
         }
     }
 

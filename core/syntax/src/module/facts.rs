@@ -29,6 +29,8 @@ pub struct ModuleFacts {
     pub is_ambient: bool,
     /// Module names and patterns from `declare module "name"`.
     pub declared_modules: Vec<Name>,
+    /// The names of a page's import map that lead to local paths, each with its path.
+    pub import_map: Vec<(Name, Name)>,
     /// It imports a specifier that is only known at run time.
     pub has_computed_import: bool,
     pub has_jsx: bool,
@@ -107,9 +109,14 @@ pub enum ImportKind {
     Resolve,
     /// `jest.mock` and `vi.mock`.
     Mock,
-    /// The specifier is a glob, from `import.meta.glob`, `require.context` or a template.
+    /// The specifier is a glob, from `import.meta.glob` or a template.
     Glob {
         exclude: Vec<Name>,
+    },
+    /// webpack's `require.context`: the specifier is a folder, and `filter` a regular expression for `./path` below it.
+    Context {
+        is_deep: bool,
+        filter: Option<Name>,
     },
     /// A URL, as in `<script src>`: relative even without `./`, and from the site's root with a leading `/`.
     Url,

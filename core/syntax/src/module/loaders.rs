@@ -15,6 +15,15 @@ impl Extractor<'_, '_> {
     pub(super) fn read_call(&mut self, id: NodeId, call: &CallExpression) {
         let Some(argument) = call.arguments.first().and_then(Argument::as_expression) else { return };
         match call.callee.get_inner_expression() {
+            callee if self.is_require(callee) && self.forwarded.contains(&id) => {
+                // Unlike `export *`, this forwards a default export too.
+                self.load(
+                    id,
+                    argument,
+                    ImportKind::Star,
+                    vec![Use { path: UsePath::from(["default".into()]), reach: Reach::Name }],
+                );
+            }
             callee if self.is_require(callee) => {
                 let mut uses = Vec::new();
                 self.follow_value(id, UsePath::new(), &mut uses);
@@ -72,7 +81,7 @@ impl Extractor<'_, '_> {
         let makes_require = |value: &Expression| matches!(value, Expression::CallExpression(call) if call.callee_name() == Some("createRequire"));
         match callee {
             Expression::Identifier(name) if name.name == "require" && self.symbol_of(name).is_none() => true,
-            Expression::Identifier(name) if name.name.ends_with("equire") || name.name.starts_with("req") => {
+            Expression::Identifier(name) if self.mentions_create_require => {
                 self.constant_value(name).is_some_and(makes_require)
             }
             _ => makes_require(callee),
@@ -115,7 +124,7 @@ impl Extractor<'_, '_> {
     fn load(&mut self, id: NodeId, specifier: &Expression, kind: ImportKind, uses: Vec<Use>) {
         let nodes = self.semantic.nodes();
         let offset = nodes.kind(id).span().start;
-        let (mut is_lazy, mut is_guarded) = (kind != ImportKind::Require, false);
+        let (mut is_lazy, mut is_guarded) = (!matches!(kind, ImportKind::Require | ImportKind::Star), false);
         for ancestor in nodes.ancestor_kinds(id).take(64) {
             is_lazy |= ancestor.is_function_like();
             is_guarded |= match ancestor {
@@ -261,14 +270,18 @@ impl Extractor<'_, '_> {
         }
     }
 
-    /// webpack's `require.context`. Its regular expression is not applied, which can only keep more files alive.
     fn read_context(&mut self, call: &CallExpression, folder: &Expression) {
         let Some(folder) = literal_text(folder) else { return };
-        let is_flat = matches!(call.arguments.get(1), Some(Argument::BooleanLiteral(deep)) if !deep.value);
-        let pattern = format!("{folder}/{}", if is_flat { "*" } else { "**/*" });
+        let is_deep = !matches!(call.arguments.get(1), Some(Argument::BooleanLiteral(deep)) if !deep.value);
+        let filter = match call.arguments.get(2) {
+            Some(Argument::RegExpLiteral(filter)) if filter.regex.flags.is_empty() => {
+                Some(filter.regex.pattern.text.as_str().into())
+            }
+            _ => None,
+        };
         self.facts
             .imports
-            .push(Import::new(&pattern, ImportKind::Glob { exclude: Vec::new() }, call.span.start).using_all());
+            .push(Import::new(&folder, ImportKind::Context { is_deep, filter }, call.span.start).using_all());
     }
 }
 

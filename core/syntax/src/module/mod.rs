@@ -18,11 +18,15 @@ pub(crate) use comments::doc_tags_at;
 pub(crate) use declarations::declared_names;
 use facts::{ExportSource, ImportId, ModuleFacts};
 pub(crate) use strings::guess_imports;
+pub(crate) use uses::outermost_wrapper;
 
 struct Extractor<'s, 'a> {
     semantic: &'s Semantic<'a>,
     facts: ModuleFacts,
     origins: Origins,
+    /// The `require` calls whose result becomes, or is spread into, `module.exports`.
+    forwarded: Vec<NodeId>,
+    mentions_create_require: bool,
 }
 
 /// Which parts of the tree stand for which import.
@@ -34,7 +38,14 @@ pub(crate) struct Origins {
 }
 
 pub(crate) fn extract(semantic: &Semantic) -> (ModuleFacts, Origins) {
-    let mut extractor = Extractor { semantic, facts: ModuleFacts::default(), origins: Origins::default() };
+    let mentions_create_require = memchr::memmem::find(semantic.source_text().as_bytes(), b"createRequire").is_some();
+    let mut extractor = Extractor {
+        semantic,
+        facts: ModuleFacts::default(),
+        origins: Origins::default(),
+        forwarded: Vec::new(),
+        mentions_create_require,
+    };
     extractor.read_declarations();
     extractor.read_commonjs_exports();
     extractor.read_nodes();

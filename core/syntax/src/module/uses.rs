@@ -1,8 +1,11 @@
 //! Follows a module object, or something taken from it, to learn which exports the code reads.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{BindingPattern, CallExpression, Expression, MemberExpression, TSLiteral, TSType};
-use oxc_semantic::{NodeId, SymbolId};
+use oxc_ast::ast::{
+    AssignmentExpression, AssignmentTarget, BindingPattern, CallExpression, Expression, MemberExpression, TSLiteral,
+    TSType,
+};
+use oxc_semantic::{AstNodes, NodeId, SymbolId};
 use oxc_span::GetSpan;
 
 use super::Extractor;
@@ -26,7 +29,7 @@ impl Extractor<'_, '_> {
     /// Like [`Self::follow_value`], for a promise of the module object.
     pub(super) fn follow_promise(&self, node: NodeId, uses: &mut Vec<Use>) {
         let nodes = self.semantic.nodes();
-        let parent = nodes.parent_id(self.outermost_wrapper(node));
+        let parent = nodes.parent_id(outermost_wrapper(nodes, node));
         match (nodes.kind(parent), nodes.parent_kind(parent)) {
             (AstKind::AwaitExpression(_), _) => self.follow_value(parent, UsePath::new(), uses),
             (AstKind::StaticMemberExpression(member), AstKind::CallExpression(call))
@@ -46,6 +49,28 @@ impl Extractor<'_, '_> {
                 self.follow_all(pending, uses);
             }
             (AstKind::ExpressionStatement(_) | AstKind::UnaryExpression(_), _) => {}
+            (AstKind::ArrayExpression(list), AstKind::CallExpression(call))
+                if call.callee.is_specific_member_access("Promise", "all") =>
+            {
+                let at =
+                    list.elements.iter().position(|item| item.is_spread() || item.span() == nodes.kind(node).span());
+                let mut above = nodes.ancestor_kinds(parent).skip(1);
+                let pattern = match (above.next(), above.next(), at.filter(|at| !list.elements[*at].is_spread())) {
+                    (Some(AstKind::AwaitExpression(_)), Some(AstKind::VariableDeclarator(variable)), Some(at)) => {
+                        match &variable.id {
+                            BindingPattern::ArrayPattern(results) => results.elements.get(at).and_then(Option::as_ref),
+                            _ => None,
+                        }
+                    }
+                    _ => None,
+                };
+                let mut pending = Vec::new();
+                match pattern {
+                    Some(pattern) => self.queue_pattern(pattern, UsePath::new(), &mut pending, uses),
+                    None => uses.push(whole(UsePath::new())),
+                }
+                self.follow_all(pending, uses);
+            }
             (AstKind::ArrowFunctionExpression(_), AstKind::CallExpression(call)) if self.loads_default_export(call) => {
                 uses.push(whole(UsePath::from(["default".into()])));
             }
@@ -69,29 +94,10 @@ impl Extractor<'_, '_> {
             )
     }
 
-    /// Steps out of parentheses and type assertions, which leave a value as it is.
-    pub(super) fn outermost_wrapper(&self, mut node: NodeId) -> NodeId {
-        let nodes = self.semantic.nodes();
-        while matches!(
-            nodes.parent_kind(node),
-            AstKind::ParenthesizedExpression(_)
-                | AstKind::ChainExpression(_)
-                | AstKind::TSAsExpression(_)
-                | AstKind::TSSatisfiesExpression(_)
-                | AstKind::TSNonNullExpression(_)
-                | AstKind::TSTypeAssertion(_)
-                | AstKind::TSTypeQuery(_)
-                | AstKind::TSParenthesizedType(_)
-        ) {
-            node = nodes.parent_id(node);
-        }
-        node
-    }
-
     fn follow_all(&self, mut pending: Vec<(NodeId, UsePath)>, uses: &mut Vec<Use>) {
         let nodes = self.semantic.nodes();
         while let Some((node, mut path)) = pending.pop() {
-            let node = self.outermost_wrapper(node);
+            let node = outermost_wrapper(nodes, node);
             let parent = nodes.parent_id(node);
             if let Some(member) = member_read(nodes.kind(node), nodes.kind(parent)).filter(|_| path.len() < MAX_PATH) {
                 path.push(member.into());
@@ -103,7 +109,24 @@ impl Extractor<'_, '_> {
                     uses.push(Use { path: path.clone(), reach: Reach::Name });
                     self.queue_pattern(&variable.id, path, &mut pending, uses);
                 }
-                AstKind::ExpressionStatement(_) => uses.push(Use { path, reach: Reach::Name }),
+                // `lazy ??= require("x")`. Only a load is followed into a variable, so this cannot go round in circles.
+                AstKind::AssignmentExpression(AssignmentExpression {
+                    left: AssignmentTarget::AssignmentTargetIdentifier(variable),
+                    ..
+                }) if matches!(nodes.kind(node), AstKind::CallExpression(_) | AstKind::AwaitExpression(_)) => {
+                    match self.symbol_of(variable) {
+                        Some(symbol) => self.queue_references(symbol, &path, &mut pending, uses),
+                        None => uses.push(whole(path.clone())),
+                    }
+                    pending.push((parent, path));
+                }
+                // A test for presence reads no member.
+                AstKind::ExpressionStatement(_) | AstKind::IfStatement(_) | AstKind::UnaryExpression(_) => {
+                    uses.push(Use { path, reach: Reach::Name })
+                }
+                AstKind::BinaryExpression(comparison) if comparison.operator.is_equality() => {
+                    uses.push(Use { path, reach: Reach::Name })
+                }
                 _ => uses.push(whole(path)),
             }
         }
@@ -184,4 +207,22 @@ pub(super) fn member_read<'a>(object: AstKind<'a>, parent: AstKind<'a>) -> Optio
         },
         _ => None,
     }
+}
+
+/// Steps out of parentheses and type assertions, which leave a value as it is.
+pub(crate) fn outermost_wrapper(nodes: &AstNodes, mut node: NodeId) -> NodeId {
+    while matches!(
+        nodes.parent_kind(node),
+        AstKind::ParenthesizedExpression(_)
+            | AstKind::ChainExpression(_)
+            | AstKind::TSAsExpression(_)
+            | AstKind::TSSatisfiesExpression(_)
+            | AstKind::TSNonNullExpression(_)
+            | AstKind::TSTypeAssertion(_)
+            | AstKind::TSTypeQuery(_)
+            | AstKind::TSParenthesizedType(_)
+    ) {
+        node = nodes.parent_id(node);
+    }
+    node
 }

@@ -164,7 +164,7 @@ pub enum Sink {
     Stored(TermId),
     /// Out of a function that is itself handed on inside an object or list, to be called by who knows what.
     Produced,
-    /// Out of a function that does not declare what it returns.
+    /// Out of a function, or into a field, whose type is inferred from it.
     Returned,
     /// To this callee, directly or inside a literal.
     Argument(TermId),

@@ -224,6 +224,9 @@ impl<'a> Builder<'_, 'a> {
                     return Some(Sink::Enumerated);
                 }
                 AstKind::VariableDeclarator(variable) if variable.type_annotation.is_none() => break,
+                AstKind::PropertyDefinition(field) if field.type_annotation.is_none() && !in_literal => {
+                    return Some(Sink::Returned);
+                }
                 AstKind::VariableDeclarator(VariableDeclarator { type_annotation, .. })
                 | AstKind::PropertyDefinition(PropertyDefinition { type_annotation, .. })
                 | AstKind::FormalParameter(FormalParameter { type_annotation, .. }) => {

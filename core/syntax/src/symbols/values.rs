@@ -219,7 +219,10 @@ impl<'a> Builder<'_, 'a> {
                 match (&variable.type_annotation, &variable.init, nodes.parent_kind(nodes.parent_id(parent))) {
                     (Some(annotation), ..) => self.annotated(Some(annotation)),
                     (_, Some(value), _) => self.value(value),
-                    (.., AstKind::ForOfStatement(each)) if !each.r#await => self.wrap_value(&each.right, Term::Element),
+                    (.., AstKind::ForOfStatement(each)) => {
+                        let item = self.wrap_value(&each.right, Term::Element);
+                        if each.r#await { self.wrap(item, Term::Awaited) } else { item }
+                    }
                     _ => UNKNOWN,
                 }
             }

@@ -112,7 +112,9 @@ impl<'a> Evaluator<'_, 'a> {
             Expression::Identifier(name) => self.identifier(name),
             Expression::ArrayExpression(array) => self.array(array),
             Expression::ObjectExpression(object) => self.object(object),
-            Expression::TemplateLiteral(template) => self.template(template).map_or(Value::Unknown, Value::Text),
+            Expression::TemplateLiteral(template) => {
+                self.template(template).map_or_else(|| command_start(template), Value::Text)
+            }
             Expression::BinaryExpression(sum) if sum.operator == BinaryOperator::Addition => {
                 let parts = self.evaluate_text(&sum.left).zip(self.evaluate_text(&sum.right));
                 parts.map_or(Value::Unknown, |(left, right)| Value::Text(left + &right))
@@ -285,4 +287,12 @@ impl<'a> Evaluator<'_, 'a> {
 fn one_of<'v>(values: impl Iterator<Item = &'v Value>) -> Value {
     let mut values: Vec<Value> = values.cloned().collect();
     if values.len() > 1 { Value::OneOf(values) } else { values.pop().unwrap_or_default() }
+}
+
+/// A command line still names its program when its arguments are computed.
+fn command_start(template: &TemplateLiteral) -> Value {
+    match template.quasis.first().and_then(|start| start.value.raw.rsplit_once(' ')) {
+        Some((words, _)) => Value::OneOf(vec![Value::Unknown, Value::Text(format!("{words} "))]),
+        None => Value::Unknown,
+    }
 }
