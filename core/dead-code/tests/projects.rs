@@ -134,3 +134,19 @@ fn a_declaration_that_is_exported_twice_is_not_offered_for_deletion() {
     let finding = report(host).findings.unused_exports.pop().unwrap();
     assert!(finding.subject.export_name == "a" && finding.subject.used_in_file);
 }
+
+#[test]
+fn an_export_behind_an_unused_re_export_cannot_go_by_itself() {
+    let files = [
+        MANIFEST,
+        ("main.ts", "import './barrel';"),
+        ("barrel.ts", "export { a } from './a';"),
+        ("a.ts", "export const a = 1;"),
+    ];
+    let findings = report(MemoryHost::new(&files)).findings.unused_exports;
+    let fixable: Vec<_> = findings
+        .iter()
+        .map(|finding| (finding.subject.location.path.as_str(), finding.actions[0].auto_fixable))
+        .collect();
+    assert_eq!(fixable, [("a.ts", false), ("barrel.ts", true)]);
+}

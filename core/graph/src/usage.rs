@@ -15,7 +15,7 @@ pub enum Liveness {
     Used,
     /// Something we cannot follow may use it; [`Usage::doubt`] says what.
     Unknown(u32),
-    /// Only unused files use it.
+    /// Only unused files and unused re-exports name it.
     UsedByDeadCode,
     Unused,
 }
@@ -61,6 +61,7 @@ impl Usage {
 
         let modules = spread.usage.modules.clone();
         spread.pending.extend(session.modules.indices().map(Work::Load));
+        spread.read_re_exports();
         spread.run(Liveness::UsedByDeadCode);
         Self { modules, ..spread.usage }
     }
@@ -167,6 +168,18 @@ impl<'s> Spread<'s> {
                 ]);
             }
             self.run(Liveness::Used);
+        }
+    }
+
+    /// A re-export that nobody imports still stops compiling once its source is gone.
+    fn read_re_exports(&mut self) {
+        for module in &self.session.modules {
+            for export in &module.facts.module.exports {
+                if let ExportSource::Named(import, name) = &export.source {
+                    let read = |target: &ModuleId| Work::Read(*target, UsePath::from([name.clone()]), Reach::Name);
+                    self.pending.extend(module.links[*import].targets.iter().map(read));
+                }
+            }
         }
     }
 

@@ -73,7 +73,10 @@ impl<'s> DependencyUse<'s> {
         for mention in &session.setup.mentions {
             match mention.kind {
                 Mention::Package => ledger.require(mention.package, &mention.name),
-                Mention::Binary | Mention::UnknownBinary => ledger.commands.push((mention.package, &mention.name)),
+                Mention::Binary | Mention::UnknownBinary => {
+                    ledger.commands.push((mention.package, &mention.name));
+                    ledger.require(mention.package, &mention.name);
+                }
             }
         }
         ledger.credit_indirect_uses();

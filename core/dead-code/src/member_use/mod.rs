@@ -2,15 +2,16 @@
 //!
 //! Each step only looks at the names that are still in question, so the costly ones usually have little to do.
 
+mod escapes;
 mod hooks;
 mod shapes;
 
 use std::collections::BTreeSet;
 
-use fallow_graph::symbols::{Ancestry, DeclRef, Destination, Escape, SymbolGraph, UnitId};
+use fallow_graph::symbols::{Ancestry, DeclRef, SymbolGraph, UnitId};
 use fallow_graph::{ExportRef, Liveness, ModuleId, Session, Usage};
 use fallow_host::parallel::prelude::*;
-use fallow_project::{Origin, Role, is_test_path};
+use fallow_project::Origin;
 use fallow_syntax::{DeclFlags, DeclKind, ExportSource, ImportKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -190,112 +191,6 @@ impl<'g> Inquiry<'g> {
                 && !this.namesakes(candidate).iter().any(|(_, member)| is_needed(member))
         });
         exactly().filter_map(|(name, member)| Some((name, member.declared_as?))).collect()
-    }
-
-    fn weigh_escapes(&mut self, read_as: &FxHashSet<(&str, DeclRef)>) {
-        if self.candidates.is_empty() {
-            return;
-        }
-        let (graph, modules) = (self.graph, &self.session.modules);
-        let relevant: FxHashSet<DeclRef> = self
-            .candidates
-            .iter()
-            .map(|candidate| candidate.owner)
-            .collect::<FxHashSet<_>>()
-            .into_iter()
-            .flat_map(|owner| self.family(owner))
-            .collect();
-        let configs: FxHashSet<ModuleId> = self
-            .session
-            .entries()
-            .filter(|(_, entry)| entry.role == Role::Support && matches!(entry.origin, Origin::Plugin(_)))
-            .map(|(module, _)| module)
-            .collect();
-        let of_unit = |&(unit, module): &(UnitId, ModuleId)| {
-            let is_config = configs.contains(&module);
-            let escapes =
-                graph.facts(unit).flows.iter().flat_map(move |flow| graph.escapes(unit, flow)).map(move |escape| {
-                    match escape.to {
-                        Destination::Project if is_config => {
-                            Escape { to: Destination::Foreign("the tool that reads this config".into()), ..escape }
-                        }
-                        _ => escape,
-                    }
-                });
-            // Tests hand everything to matchers and spies, which call nothing that is not named.
-            escapes.filter(move |escape| {
-                !(matches!(escape.to, Destination::Foreign(_))
-                    && escape.is_instance
-                    && is_test_path(&modules[module].path))
-            })
-        };
-        let mut escapes: FxHashMap<DeclRef, Vec<Escape>> = FxHashMap::default();
-        for escape in self
-            .units
-            .par_iter()
-            .flat_map_iter(of_unit)
-            .filter(|escape| relevant.contains(&escape.decl))
-            .collect::<Vec<_>>()
-        {
-            let known = escapes.entry(escape.decl).or_default();
-            if !known.contains(&escape) {
-                known.push(escape);
-            }
-        }
-        let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.retain_mut(|candidate| {
-            let mut family: Vec<DeclRef> = self.family(candidate.owner).collect();
-            family.sort_unstable();
-            family.dedup();
-            family
-                .iter()
-                .filter_map(|relative| escapes.get(relative))
-                .flatten()
-                .all(|escape| self.survives(candidate, escape, read_as))
-        });
-        self.candidates = candidates;
-    }
-
-    /// Whether a member is still unused, if perhaps in doubt, after its owner goes somewhere.
-    fn survives(&self, candidate: &mut Candidate, escape: &Escape, read_as: &FxHashSet<(&str, DeclRef)>) -> bool {
-        let member = self.graph.decl(candidate.member);
-        if member.kind == DeclKind::EnumMember {
-            return false;
-        }
-        let is_static = candidate.flags.contains(DeclFlags::STATIC);
-        let is_on_value = escape.is_instance != is_static;
-        match &escape.to {
-            Destination::Dispatched => !is_on_value,
-            Destination::Indexed if is_on_value && member.kind == DeclKind::Method => {
-                candidate
-                    .doubt
-                    .get_or_insert_with(|| format!("{} is read by a computed key", self.graph.name(escape.decl)));
-                true
-            }
-            Destination::Indexed => !is_on_value,
-            Destination::Enumerated => !(is_on_value && member.kind == DeclKind::Property),
-            Destination::Caller => true,
-            Destination::Protocol(called) => !called.contains(&candidate.name),
-            Destination::Project => {
-                !(is_on_value
-                    && read_as.iter().any(|(name, class)| {
-                        *name == candidate.name
-                            && self.can_stand_in(candidate, *class)
-                            && escape.slots.as_ref().is_none_or(|slots| self.graph.may_become(slots, *class))
-                    }))
-            }
-            Destination::Foreign(callee) => {
-                // A class that a framework decorates or derives is called the way its plugin describes.
-                let is_modelled = self.graph.decl(escape.decl).flags.contains(DeclFlags::DECORATED)
-                    || self.has_known_base(escape.decl);
-                if !is_modelled && (is_on_value || !escape.is_instance) {
-                    candidate.doubt.get_or_insert_with(|| {
-                        format!("{} is passed to {callee}, which may use it", self.graph.name(escape.decl))
-                    });
-                }
-                self.survives(candidate, &Escape { to: Destination::Project, ..escape.clone() }, read_as)
-            }
-        }
     }
 
     /// A member cannot go while one that it overrides or implements stays, nor the other way round.

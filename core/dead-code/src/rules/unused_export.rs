@@ -104,7 +104,7 @@ impl Subject for UnusedExport {
         };
         let remove = if self.imported_by_dead_code {
             Action::manual("remove-export", description)
-                .with_note(Some("An unused file imports it; delete that file first."))
+                .with_note(Some("An unused file or re-export names it; remove that first."))
         } else {
             Action::mechanical("remove-export", description)
         };

@@ -74,6 +74,10 @@ pub(super) fn look_up(
     pending: &Pending,
     uses: &mut Uses,
 ) {
+    // A pattern of a `case` statement stands where a program would.
+    if call.program.contains('*') || call.program.ends_with('/') {
+        return;
+    }
     let tool = tools.0.get(call.program.as_str());
     let is_unknown = tool.is_none()
         && matches!(pending.origin, Origin::Script(_))
@@ -97,7 +101,7 @@ pub(super) fn look_up(
             continue;
         }
         let word = word.replace('\\', "/");
-        if at > 0 || word.contains('/') {
+        if (at > 0 || word.contains('/')) && !word.contains('*') {
             // `--presets a,b` and `./node_modules/x/cli.js`
             word.split(',').for_each(|name| uses.mention(package, name.rsplit("node_modules/").next().unwrap_or(name)));
         }

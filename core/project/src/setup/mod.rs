@@ -3,6 +3,7 @@
 
 mod activation;
 mod commands;
+mod configured;
 mod manifest_entries;
 mod reads;
 
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use crate::plugins::{self, Plugin, UsedMembers};
 use crate::resolve::{Alias, Resolver, Scope, is_package_name};
 use crate::shell::{self, Invocation};
-use crate::{Diagnostic, DiagnosticKind, Globs, PackageId, Packages, Project, Tsconfigs};
+use crate::{Diagnostic, Globs, PackageId, Packages, Project, Tsconfigs};
 
 /// Configs name commands that name further configs; real chains are short.
 const MAX_ROUNDS: usize = 4;
@@ -165,7 +166,7 @@ impl Setup {
         let look_up = |pending: &Pending| look_up(project, &resolver, &tools, pending);
         let mut uses = pending.par_iter().map(look_up).reduce(Uses::default, Uses::absorb);
         let mut gaps = manifest_entries::add(project, &resolver, &mut uses);
-        gaps.extend(unmatched_entries(project, &resolver));
+        gaps.extend(configured::unmatched(project, &resolver));
         for config in setup.tsconfigs.iter() {
             let package = project.packages.owner(&config.path).id;
             let types = config.types.iter().flatten().flat_map(|name| [name.clone(), format!("@types/{name}")]);
@@ -227,7 +228,7 @@ impl Setup {
 
     fn apply_plugins(&mut self, project: &Project) -> Vec<Pending> {
         let plugins: Vec<&Plugin> = plugins::built_in().iter().chain(&project.plugins).collect();
-        let mut pending = configured_entries(project);
+        let mut pending = configured::entries(project);
         pending.extend(script_calls(project));
         let mut instances = activation::find(project, &plugins, &pending);
         let (mut seen, mut next_unread) = (FxHashSet::default(), 0);
@@ -260,36 +261,6 @@ impl Setup {
         self.plugins.sort_unstable();
         pending
     }
-}
-
-fn configured_entries(project: &Project) -> Vec<Pending> {
-    let config = &project.config;
-    let keys = [
-        ("entry", &config.entry, Role::Runtime),
-        ("dynamicallyLoaded", &config.dynamically_loaded, Role::Runtime),
-        ("supportEntry", &config.support_entry, Role::Test),
-    ];
-    let pending = |(key, patterns, role): (_, &Vec<String>, _)| {
-        let split = |pattern: &String| {
-            (SlashPath::default(), pattern.trim_start_matches('!').replace('\\', "/"), pattern.starts_with('!'))
-        };
-        Pending { reference: Reference::Files(patterns.iter().map(split).collect()), role, origin: Origin::Config(key) }
-    };
-    keys.into_iter().map(pending).collect()
-}
-
-fn unmatched_entries(project: &Project, resolver: &Resolver) -> Vec<Diagnostic> {
-    let matches_nothing = |pattern: &&String| {
-        let path = SlashPath::new(pattern);
-        !pattern.starts_with('!')
-            && project.listing.glob(&SlashPath::default(), &path).is_empty()
-            && resolver.source_of(&path).is_empty()
-    };
-    let remark = |pattern| {
-        let message = format!("The entry `{pattern}` matches no file. Check its spelling, letter case and accents.");
-        Diagnostic::remark(project.config.path.clone().unwrap_or_default(), DiagnosticKind::UnmatchedEntry, message)
-    };
-    project.config.entry.iter().filter(matches_nothing).map(remark).collect()
 }
 
 fn script_calls(project: &Project) -> Vec<Pending> {
