@@ -3,9 +3,11 @@
 //! Facts depend only on the text and the language, never on other files, so files are parsed in any order and on any
 //! thread, and each syntax tree is dropped as soon as its facts are copied out.
 
+mod calls;
 mod complexity;
 mod components;
 mod embedded;
+mod imported_names;
 mod language;
 mod lines;
 mod module;
@@ -16,9 +18,11 @@ mod symbols;
 mod tokens;
 mod value;
 
+pub use calls::{CallSite, CalleePath, CalleeRoot, GLOBAL_OBJECTS};
 pub use complexity::*;
 pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
+pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
 pub use module::facts::*;
@@ -35,6 +39,8 @@ pub type Name = compact_str::CompactString;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Wanted {
     pub modules: bool,
+    /// Call sites and imported names. Needs `modules`.
+    pub calls: bool,
     pub tokens: bool,
     pub complexity: bool,
 }
@@ -45,6 +51,8 @@ pub struct FileFacts {
     pub module: ModuleFacts,
     pub symbols: SymbolFacts,
     pub components: component::ComponentFacts,
+    pub calls: Vec<CallSite>,
+    pub imported_names: Vec<ImportedName>,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
     pub suppressions: Vec<Suppression>,
@@ -95,6 +103,10 @@ impl FileFacts {
             if wanted.modules {
                 let (module, origins) = module::extract(&script.semantic);
                 self.symbols = symbols::extract(&script.semantic, &module, &origins);
+                if wanted.calls {
+                    self.calls = calls::extract(&script.semantic, &origins);
+                    self.imported_names = imported_names::extract(script.program);
+                }
                 self.module = module;
                 self.components = components::extract(&script.semantic, &self.module, &self.lines, markup);
             }
