@@ -3,7 +3,7 @@
 // It goes by file descriptor where it can: the first use of `process.stdout` loads Node's whole stream machinery.
 "use strict";
 
-const { fstatSync, writeSync } = require("node:fs");
+const { fstatSync, readSync, writeSync } = require("node:fs");
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 const EXIT_ERROR = 2;
@@ -41,10 +41,36 @@ function write(stream, data) {
       const { code } = /** @type {NodeJS.ErrnoException} */ (error);
       if (code === "EPIPE" || code === "ECONNRESET") return;
       if (code !== "EAGAIN") throw writeError(stream, /** @type {Error} */ (error));
-      // Some process made the pipe non-blocking, and it is full: sleep for a millisecond.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause();
     }
   }
+}
+
+/**
+ * Standard input to its end, or up to a line end.
+ * @param {boolean} whole
+ */
+function readInput(whole) {
+  const chunks = [];
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(whole ? 65536 : 1);
+    try {
+      const length = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, length));
+      if (length === 0 || (!whole && chunk[0] === 0x0a)) break;
+    } catch (error) {
+      const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+      if (code === "EOF") break;
+      if (code !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Sleeps for a millisecond, since some process made the pipe non-blocking and it is not ready. */
+function pause() {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 }
 
 /**
@@ -70,4 +96,4 @@ async function runProgram(main) {
   }
 }
 
-module.exports = { describeTerminal, runProgram, write };
+module.exports = { describeTerminal, readInput, runProgram, write };

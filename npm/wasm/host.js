@@ -3,7 +3,7 @@
 "use strict";
 
 const fs = require("node:fs");
-const { write } = require("../stdio.js");
+const { readInput, write } = require("../stdio.js");
 
 /** @param {fs.Dirent | fs.Stats} entry */
 function kindLetter(entry) {
@@ -62,6 +62,36 @@ module.exports = {
   env: (name) => process.env[name],
 
   clockMs: () => performance.now(),
+
+  unixTime: () => Date.now() / 1000,
+
+  readInput,
+
+  /**
+   * @param {string} path
+   * @param {Uint8Array} bytes
+   * @param {string} staging
+   */
+  writeStaged(path, bytes, staging) {
+    const old = fs.statSync(path, { throwIfNoEntry: false });
+    if (old && !old.isFile()) return fs.writeFileSync(path, bytes);
+    const staged = `${staging}/.fallow-${require("node:crypto").randomUUID()}`;
+    try {
+      fs.writeFileSync(staged, bytes, { flag: "wx", mode: old?.mode });
+      // The mode of a new file passes through the umask.
+      if (old) fs.chmodSync(staged, old.mode);
+      fs.renameSync(staged, path);
+    } catch (error) {
+      fs.rmSync(staged, { force: true });
+      throw error;
+    }
+  },
+
+  /** @param {string} dir */
+  makeDirs: (dir) => fs.mkdirSync(dir, { recursive: true }),
+
+  /** @param {string} path */
+  remove: (path) => fs.unlinkSync(path),
 
   /** @param {string} text */
   progress: (text) => write("stderr", text),

@@ -35,6 +35,21 @@ extern "C" {
     #[wasm_bindgen(method, js_name = clockMs)]
     fn js_clock_ms(this: &NodeHost) -> f64;
 
+    #[wasm_bindgen(method, js_name = unixTime)]
+    fn js_unix_time(this: &NodeHost) -> f64;
+
+    #[wasm_bindgen(method, catch, js_name = readInput)]
+    fn js_read_input(this: &NodeHost, whole: bool) -> Result<Vec<u8>, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = writeStaged)]
+    fn js_write_staged(this: &NodeHost, path: &str, bytes: &[u8], staging: &str) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = makeDirs)]
+    fn js_make_dirs(this: &NodeHost, dir: &str) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = remove)]
+    fn js_remove(this: &NodeHost, path: &str) -> Result<(), SystemError>;
+
     /// Writes to stderr at once.
     #[wasm_bindgen(method)]
     pub fn progress(this: &NodeHost, text: &str);
@@ -98,6 +113,26 @@ impl Host for NodeHost {
     fn clock_ms(&self) -> f64 {
         self.js_clock_ms()
     }
+
+    fn unix_time(&self) -> u64 {
+        self.js_unix_time() as u64
+    }
+
+    fn read_input(&self, whole: bool) -> io::Result<String> {
+        Ok(fallow_host::decode(&self.js_read_input(whole)?))
+    }
+
+    fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
+        Ok(self.js_write_staged(path, bytes, staging)?)
+    }
+
+    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
+        Ok(self.js_make_dirs(dir)?)
+    }
+
+    fn remove(&self, path: &SlashPath) -> io::Result<()> {
+        Ok(self.js_remove(path)?)
+    }
 }
 
 fn kind_of(letter: char) -> EntryKind {
@@ -117,6 +152,10 @@ impl From<SystemError> for io::Error {
             "EACCES" | "EPERM" => ErrorKind::PermissionDenied,
             "EISDIR" => ErrorKind::IsADirectory,
             "ENOTDIR" => ErrorKind::NotADirectory,
+            "EEXIST" => ErrorKind::AlreadyExists,
+            "EROFS" => ErrorKind::ReadOnlyFilesystem,
+            "ENOSPC" | "EDQUOT" => ErrorKind::StorageFull,
+            "EXDEV" => ErrorKind::CrossesDevices,
             "ENAMETOOLONG" => ErrorKind::InvalidFilename,
             "EFBIG" | "ERR_FS_FILE_TOO_LARGE" => ErrorKind::FileTooLarge,
             // The second is Node's word for a path that holds a NUL.

@@ -1,5 +1,6 @@
 //! What every operation declares about itself.
 
+use fallow_findings::Headline;
 use fallow_host::Error;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,7 +12,7 @@ use crate::{Context, ReportFooter};
 pub trait Operation {
     /// The name of the MCP tool; in camel case, the name of the Node function.
     const TOOL: &str;
-    /// The subcommand; empty for bare `fallow`.
+    /// The subcommand; empty for bare `fallow`. For a tool without one, the nearest command line.
     const COMMAND: &str;
     const ALIASES: &[&str] = &[];
     /// One sentence, shown by `--help` and to agents.
@@ -19,13 +20,18 @@ pub trait Operation {
     const HINTS: Hints = Hints::READ_ONLY;
 
     /// Flags and JSON parameters in one definition. The doc comment of a field describes both.
-    type Request: clap::Args + DeserializeOwned + JsonSchema + Tsify;
+    type Request: DeserializeOwned + JsonSchema + Tsify;
     type Response: Serialize + Tsify;
 
     fn run(context: &Context, request: &Self::Request) -> Result<Self::Response, Error>;
 
     /// Where a report keeps its verdict, gaps and timings. A response without one always passes.
     fn footer(_response: &Self::Response) -> Option<&ReportFooter> {
+        None
+    }
+
+    /// The findings of a response that is a list of them, for formats such as SARIF.
+    fn findings(_response: &Self::Response) -> Option<Vec<Headline>> {
         None
     }
 }
@@ -41,4 +47,6 @@ pub struct Hints {
 
 impl Hints {
     pub const READ_ONLY: Self = Self { read_only: true, destructive: false, listed: true };
+    /// Changes no source file, but saves a baseline or a snapshot when asked to.
+    pub const SAVES: Self = Self { read_only: false, ..Self::READ_ONLY };
 }

@@ -8,16 +8,20 @@ use serde_json::{Map, Value};
 use crate::{Context, Operation, params};
 
 /// Calls the macro `$callback` with the type of every operation, in the order that help and catalogues show them.
+/// Each of `commands` has a subcommand of its own; `tools` are reached on the command line through another's flags.
 #[macro_export]
 macro_rules! with_operations {
     ($callback:ident) => {
         $callback! {
+            commands:
             $crate::operations::analyze::Analyze,
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
             $crate::operations::project_info::ProjectInfo,
             $crate::operations::plugin_schema::PluginSchema,
             $crate::operations::combined::Combined,
+            ;
+            tools:
         }
     };
 }
@@ -68,7 +72,9 @@ impl OperationInfo {
 
 pub fn catalogue() -> Vec<OperationInfo> {
     macro_rules! infos {
-        ($($operation:ty,)*) => { vec![$(OperationInfo::of::<$operation>()),*] };
+        (commands: $($command:ty,)*; tools: $($tool:ty,)*) => {
+            vec![$(OperationInfo::of::<$command>(),)* $(OperationInfo::of::<$tool>(),)*]
+        };
     }
     with_operations!(infos)
 }

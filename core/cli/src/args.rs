@@ -11,6 +11,9 @@ use crate::output::OutputFlags;
 /// The id of the optional folder that stands for `--root`.
 const FOLDER: &str = "folder";
 
+/// The heading, never shown, of flags that a command ignores.
+const IDLE: &str = "Ignored";
+
 const AFTER_HELP: &str = "\
 Examples:
   fallow                             Everything, on one screen
@@ -22,11 +25,12 @@ Exit codes: 0 passed, 1 findings failed a gate, 2 the run could not be done.";
 
 pub(crate) fn command() -> Command {
     macro_rules! commands {
-        ($($operation:ty,)*) => { vec![$(command_for::<$operation>()),*] };
+        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>()),*] };
     }
     let (mut bare, subcommands): (Vec<_>, Vec<_>) =
         fallow_api::with_operations!(commands).into_iter().partition(|command| command.get_name().is_empty());
     let bare = bare.pop().expect("the registry has a bare command");
+    let subcommands: Vec<Command> = subcommands.into_iter().map(|command| with_idle_flags(command, &bare)).collect();
     let summary = bare.get_about().cloned().unwrap_or_default();
     let version = Arg::new("version").short('v').short_alias('V').long("version").help("Print the version");
     OutputFlags::augment_args(bare)
@@ -47,11 +51,27 @@ pub(crate) fn command() -> Command {
         .subcommands(subcommands)
 }
 
-fn command_for<O: Operation>() -> Command {
+fn command_for<O: Operation<Request: Args>>() -> Command {
     let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
     let folder = Arg::new(FOLDER).value_name("PATH").help("Project folder; the same as --root");
     command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES).about(O::SUMMARY).long_about(None)
+}
+
+/// Any command accepts the bare run's shared flags, so that one CI template serves all. Help hides those it ignores.
+fn with_idle_flags(command: Command, bare: &Command) -> Command {
+    let is_own = |arg: &Arg| command.get_arguments().any(|own| own.get_id() == arg.get_id());
+    let idle = bare.get_arguments().filter(|arg| arg.is_global_set() && !is_own(arg));
+    let idle: Vec<Arg> = idle.map(|arg| arg.clone().hide(true).help_heading(IDLE)).collect();
+    command.args(idle)
+}
+
+/// A line for each typed flag that the command accepts and ignores.
+pub(crate) fn idle_flag_notes(command: &Command, matches: &ArgMatches) -> String {
+    let Some((name, matches)) = matches.subcommand() else { return String::new() };
+    let typed = command.find_subcommand(name).into_iter().flat_map(|command| typed_flags(command, matches));
+    let idle = typed.filter(|(flag, arg)| arg.get_help_heading() == Some(IDLE) && *flag != "root");
+    idle.map(|(flag, _)| format!("warning: --{flag} has no effect on `fallow {name}`\n")).collect()
 }
 
 /// The flags of `command` that were typed.

@@ -10,6 +10,7 @@ mod output;
 mod progress;
 mod rerun;
 mod screen;
+mod spellings;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ type Sink = Arc<dyn Fn(&str) + Send + Sync>;
 ///
 /// The analysis is not freed, since the process is expected to end. A long-lived caller uses `fallow_api::Engine`.
 pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress: Sink) -> Outcome {
+    let args = spellings::respell(args);
     let mut command = args::command();
     let outcome = match command.try_get_matches_from_mut(&args) {
         Ok(matches) => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
@@ -71,7 +73,7 @@ fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
     args::reject_misplaced_flags(invocation.command, invocation.matches)?;
     let name = invocation.matches.subcommand_name().unwrap_or_default();
     macro_rules! execute_named {
-        ($($operation:ty,)*) => {
+        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => {
             $(if name == <$operation>::COMMAND {
                 return execute::<$operation>(invocation);
             })*
@@ -112,7 +114,8 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     let failed = footer.is_some_and(|footer| footer.failed_gates().next().is_some());
     Ok(Outcome {
         stdout,
-        stderr: footer.map(|footer| human::timings(&footer.performance)).unwrap_or_default(),
+        stderr: args::idle_flag_notes(command, matches)
+            + &footer.map(|footer| human::timings(&footer.performance)).unwrap_or_default(),
         exit_code: if failed { EXIT_FAILED } else { 0 },
     })
 }

@@ -33,7 +33,7 @@ macro_rules! rules {
             /// Drops the findings that lie wholly inside unused files, and counts them.
             pub(crate) fn hide_inside(&mut self, is_unused: impl Fn(&str) -> bool) -> usize {
                 let (before, files) = (self.summary().total_issues, self.unused_files.clone());
-                $(self.$array.retain(|finding| !finding.subject.places().iter().all(|(path, _)| is_unused(path)));)*
+                $(self.$array.retain(|finding| !finding.subject.places().iter().all(|place| is_unused(&place.path)));)*
                 self.unused_files = files;
                 before - self.summary().total_issues
             }
@@ -46,7 +46,7 @@ macro_rules! rules {
 
             pub(crate) fn headlines(&self) -> Vec<Headline> {
                 let mut lines = Vec::new();
-                $(lines.extend(self.$array.iter().map(|finding| finding.headline(&$rule)));)*
+                $(lines.extend(self.$array.iter().map(Finding::headline));)*
                 lines
             }
         }

@@ -44,9 +44,9 @@ fn describe(finding: &Headline) -> String {
     match finding.rule.id {
         "unlisted-dependency" => format!("unlisted-dependency {}", finding.subject),
         "unused-dev-dependency" | "unused-optional-dependency" => {
-            format!("unused-dependency {} {}", finding.path, finding.subject)
+            format!("unused-dependency {} {}", finding.path(), finding.subject)
         }
-        id => format!("{id} {} {}", finding.path, finding.subject).trim_end().to_owned(),
+        id => format!("{id} {} {}", finding.path(), finding.subject).trim_end().to_owned(),
     }
 }
 

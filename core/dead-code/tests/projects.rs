@@ -24,7 +24,7 @@ fn lines(report: &DeadCodeReport) -> Vec<String> {
     report
         .headlines()
         .iter()
-        .map(|line| format!("{} {} {}", line.rule.id, line.path, line.subject).trim_end().to_owned())
+        .map(|line| format!("{} {} {}", line.rule.id, line.path(), line.subject).trim_end().to_owned())
         .collect()
 }
 

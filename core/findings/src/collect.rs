@@ -43,17 +43,17 @@ impl Collector<'_> {
     }
 
     /// Runs `check` unless its rule is off. Findings come back by place.
-    pub fn collect<S: Subject>(&self, rule: &Rule, check: impl FnOnce() -> Vec<Draft<S>>) -> Vec<Finding<S>> {
+    pub fn collect<S: Subject>(&self, rule: &'static Rule, check: impl FnOnce() -> Vec<Draft<S>>) -> Vec<Finding<S>> {
         let effective_severity = self.severity(rule);
         if effective_severity == Severity::Off {
             return Vec::new();
         }
         let mut drafts = check();
         drafts.retain(|draft| {
-            !draft.subject.places().into_iter().any(|(path, line)| (self.is_suppressed)(rule, path, line))
+            !draft.subject.places().into_iter().any(|place| (self.is_suppressed)(rule, &place.path, place.line))
         });
         drafts.sort_by_cached_key(|draft| {
-            (draft.subject.places().first().map(|(path, line)| ((*path).clone(), *line)), draft.subject.identity())
+            (draft.subject.places().into_iter().next().map(|place| (place.path, place.line)), draft.subject.identity())
         });
         let finish = |Draft { subject, doubt }: Draft<S>| {
             let mut actions = subject.actions(rule);
@@ -61,6 +61,7 @@ impl Collector<'_> {
             let hash = xxhash_rust::xxh3::xxh3_64(format!("{}:{}", rule.id, subject.identity()).as_bytes());
             Finding {
                 subject,
+                rule,
                 finding_id: format!("dc1:{}:{hash:016x}", rule.id),
                 effective_severity,
                 confidence: if doubt.is_some() { Confidence::Low } else { Confidence::High },

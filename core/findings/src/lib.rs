@@ -2,15 +2,16 @@
 
 mod action;
 mod collect;
+mod place;
 
 use fallow_host::SlashPath;
 use fallow_project::Severity;
-use fallow_syntax::Position;
 use serde::Serialize;
 use tsify::Tsify;
 
 pub use action::Action;
 pub use collect::{Collector, Draft};
+pub use place::{Location, Place};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rule {
@@ -36,19 +37,47 @@ pub enum Confidence {
 /// What a finding is about. Each kind has fields of its own, which reports print beside the common ones.
 pub trait Subject {
     /// Where it is; the first place is the main one.
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)>;
+    fn places(&self) -> Vec<Place>;
 
     /// The name, specifier or cycle in a few words; empty when the path says it all.
     fn name(&self) -> String;
 
-    /// What tells it from the rule's other findings, without anything that an unrelated edit changes.
+    /// What tells it from the rule's other findings, without anything that an unrelated edit changes. Finding ids and
+    /// the keys of saved baselines are made from it, so it must never change.
     fn identity(&self) -> String {
-        let (path, name) = (self.places().first().map_or("", |(path, _)| path.as_str()), self.name());
-        if name.is_empty() { path.to_owned() } else { format!("{path}:{name}") }
+        let (path, name) = (self.places().into_iter().next().unwrap_or_default().path, self.name());
+        if name.is_empty() { path.as_str().to_owned() } else { format!("{}:{name}", path.as_str()) }
     }
 
     /// The action that resolves it first, then the ways to keep it.
     fn actions(&self, rule: &Rule) -> Vec<Action>;
+
+    /// One plain sentence, for formats that have no room for fields.
+    fn message(&self, rule: &Rule) -> String {
+        let (label, name) = (rule.id.replace('-', " "), self.name());
+        let label = label[..1].to_uppercase() + &label[1..];
+        if name.is_empty() { label } else { format!("{label}: {name}") }
+    }
+
+    /// A severity of its own, in place of its rule's.
+    fn severity(&self) -> Option<Severity> {
+        None
+    }
+
+    /// What may follow `id:` in a suppression comment, to name it more narrowly than its rule does.
+    fn suppression_scope(&self) -> Option<String> {
+        None
+    }
+
+    /// The keys under which a baseline may hold it, the one to save first.
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        vec![format!("{}:{}", rule.id, self.identity())]
+    }
+
+    /// Drops a place that a comment or the config hides, and tells whether a finding remains.
+    fn survives_without(&mut self, _hidden: &Place) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
@@ -56,6 +85,8 @@ pub struct Finding<S> {
     #[serde(flatten)]
     #[tsify(type = "S")]
     pub subject: S,
+    #[serde(skip)]
+    pub rule: &'static Rule,
     /// Stays the same for as long as the finding is about the same thing.
     pub finding_id: String,
     pub effective_severity: Severity,
@@ -66,49 +97,71 @@ pub struct Finding<S> {
     pub actions: Vec<Action>,
 }
 
-/// A place in a file. `line` counts from 1, and `col` counts bytes from 0.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
-pub struct Location {
-    #[tsify(type = "string")]
-    pub path: SlashPath,
-    pub line: u32,
-    pub col: u32,
-}
-
-impl Location {
-    pub fn new(path: &SlashPath, position: Position) -> Self {
-        Self { path: path.clone(), line: position.line, col: position.col }
-    }
-
-    pub fn place(&self) -> (&SlashPath, Option<u32>) {
-        (&self.path, Some(self.line))
-    }
-}
-
-/// Any finding, reduced to what a one-line listing needs.
+/// A finding of any kind, reduced to what scopes, baselines, groups and listings need.
 #[derive(Debug, Clone)]
 pub struct Headline {
     pub rule: &'static Rule,
-    pub path: SlashPath,
-    pub line: Option<u32>,
+    pub id: String,
+    /// Never empty; the first is the main one.
+    pub places: Vec<Place>,
     pub subject: String,
+    pub message: String,
     pub severity: Severity,
     pub confidence: Confidence,
     pub confidence_reason: Option<String>,
+    pub baseline_keys: Vec<String>,
+    /// Its group, when the report is grouped.
+    pub group: Option<String>,
+}
+
+impl Headline {
+    pub fn path(&self) -> &SlashPath {
+        &self.places[0].path
+    }
+
+    pub fn line(&self) -> Option<u32> {
+        self.places[0].line
+    }
+
+    /// Whether it fails a run that fails on findings of severity `lowest` and up.
+    pub fn fails_from(&self, lowest: Severity) -> bool {
+        self.confidence == Confidence::High && self.severity >= lowest
+    }
 }
 
 impl<S: Subject> Finding<S> {
-    pub fn headline(&self, rule: &'static Rule) -> Headline {
-        let (path, line) =
-            self.subject.places().first().map(|(path, line)| ((*path).clone(), *line)).unwrap_or_default();
+    pub fn headline(&self) -> Headline {
+        let mut places = self.subject.places();
+        places.resize_with(places.len().max(1), Place::default);
         Headline {
-            rule,
-            path,
-            line,
+            rule: self.rule,
+            id: self.finding_id.clone(),
+            places,
             subject: self.subject.name(),
+            message: self.subject.message(self.rule),
             severity: self.effective_severity,
             confidence: self.confidence,
             confidence_reason: self.confidence_reason.clone(),
+            baseline_keys: self.subject.baseline_keys(self.rule),
+            group: None,
         }
+    }
+}
+
+/// The findings of one analysis, however it arranges them.
+pub trait Findings {
+    fn headlines(&self) -> Vec<Headline>;
+
+    /// Keeps those whose id passes.
+    fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool);
+}
+
+impl<S: Subject> Findings for Vec<Finding<S>> {
+    fn headlines(&self) -> Vec<Headline> {
+        self.iter().map(Finding::headline).collect()
+    }
+
+    fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {
+        self.retain(|finding| keep(&finding.finding_id));
     }
 }

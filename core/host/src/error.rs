@@ -16,6 +16,11 @@ pub enum ErrorCode {
     InvalidParameters,
     InvalidRoot,
     InvalidConfig,
+    InvalidBaseline,
+    ChangedFilesFailed,
+    TraceTargetNotFound,
+    UnknownIssueType,
+    WriteFailed,
     Internal,
 }
 
@@ -27,6 +32,11 @@ impl ErrorCode {
             Self::InvalidParameters => "FALLOW_INVALID_PARAMETERS",
             Self::InvalidRoot => "FALLOW_INVALID_ROOT",
             Self::InvalidConfig => "FALLOW_INVALID_CONFIG",
+            Self::InvalidBaseline => "FALLOW_INVALID_BASELINE",
+            Self::ChangedFilesFailed => "FALLOW_CHANGED_FILES_FAILED",
+            Self::TraceTargetNotFound => "FALLOW_TRACE_TARGET_NOT_FOUND",
+            Self::UnknownIssueType => "unknown_issue_type",
+            Self::WriteFailed => "FALLOW_WRITE_FAILED",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }

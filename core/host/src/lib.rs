@@ -18,7 +18,7 @@ pub use memory::MemoryHost;
 pub use os::OsHost;
 pub use path::SlashPath;
 
-/// Every path handed to a host is absolute.
+/// Every path handed to a host is absolute. One that implements only the required methods cannot write.
 pub trait Host: Send + Sync {
     /// Reads a regular file. One longer than `max_bytes` fails with [`io::ErrorKind::FileTooLarge`] before it is
     /// read, and anything else (a pipe would block forever) with [`io::ErrorKind::InvalidInput`].
@@ -43,10 +43,49 @@ pub trait Host: Send + Sync {
     /// Milliseconds since an arbitrary moment; never runs backwards.
     fn clock_ms(&self) -> f64;
 
+    /// Seconds since 1970.
+    fn unix_time(&self) -> u64 {
+        0
+    }
+
+    /// Standard input to its end, or one line of it.
+    fn read_input(&self, _whole: bool) -> io::Result<String> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Writes a temporary file in the folder `staging`, gives it the mode of `path` and renames it over `path`, so that
+    /// a reader sees the old file or the new one. Across file systems it fails with [`io::ErrorKind::CrossesDevices`].
+    /// A device or pipe, which a rename would replace, is written directly.
+    fn write_staged(&self, _path: &SlashPath, _bytes: &[u8], _staging: &SlashPath) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Makes a folder and those above it.
+    fn make_dirs(&self, _dir: &SlashPath) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Removes a file or a link.
+    fn remove(&self, _path: &SlashPath) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Replaces or creates a file in one step, with any folders that it needs. A link stays, and its target changes.
+    fn write(&self, path: &SlashPath, bytes: &[u8]) -> io::Result<()> {
+        let path = self.real_path(path).unwrap_or_else(|_| path.clone());
+        self.make_dirs(&path.dir())?;
+        self.write_staged(&path, bytes, &path.dir())
+    }
+
     /// Reads a file as UTF-8, or as UTF-16 when its byte order mark says so. The mark is dropped.
     fn read_text(&self, path: &SlashPath, max_bytes: u64) -> io::Result<String> {
-        Ok(encoding_rs::UTF_8.decode(&self.read(path, max_bytes)?).0.into_owned())
+        Ok(decode(&self.read(path, max_bytes)?))
     }
+}
+
+/// Bytes as text, by the rule of [`Host::read_text`].
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,5 +119,17 @@ pub fn describe_io_error(error: &io::Error) -> &'static str {
         io::ErrorKind::InvalidInput | io::ErrorKind::IsADirectory => "it is not a regular file",
         io::ErrorKind::NotADirectory => "it is not a folder",
         _ => "the system refused to read it",
+    }
+}
+
+/// As [`describe_io_error`], for a failed write.
+pub fn describe_write_error(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::PermissionDenied => "permission is denied",
+        io::ErrorKind::ReadOnlyFilesystem => "the file system is read-only",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full",
+        io::ErrorKind::IsADirectory => "it is a folder",
+        io::ErrorKind::NotADirectory | io::ErrorKind::AlreadyExists => "a file stands where its folder should be",
+        _ => "the system refused to write it",
     }
 }

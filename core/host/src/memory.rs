@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::{Mutex, MutexGuard};
 
 use crate::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
 
 const CWD: &str = "/project";
 
+type Files = BTreeMap<SlashPath, Vec<u8>>;
+
 #[derive(Default)]
 pub struct MemoryHost {
-    files: BTreeMap<SlashPath, Vec<u8>>,
+    files: Mutex<Files>,
     env: BTreeMap<String, String>,
+    input: String,
 }
 
 impl MemoryHost {
@@ -20,8 +24,8 @@ impl MemoryHost {
     }
 
     #[must_use]
-    pub fn with_file(mut self, path: &str, content: impl Into<Vec<u8>>) -> Self {
-        self.files.insert(self.cwd().join(path), content.into());
+    pub fn with_file(self, path: &str, content: impl Into<Vec<u8>>) -> Self {
+        self.files().insert(self.cwd().join(path), content.into());
         self
     }
 
@@ -31,17 +35,28 @@ impl MemoryHost {
         self
     }
 
-    fn paths_below<'a>(&'a self, dir: &'a SlashPath) -> impl Iterator<Item = &'a str> {
-        let from_dir = self.files.range(dir.clone()..).map(|(path, _)| path);
-        from_dir.take_while(|path| path.starts_with(dir.as_str())).filter_map(|path| path.below(dir))
+    #[must_use]
+    pub fn with_input(mut self, text: &str) -> Self {
+        text.clone_into(&mut self.input);
+        self
     }
+
+    fn files(&self) -> MutexGuard<'_, Files> {
+        self.files.lock().expect("nothing panics under this lock")
+    }
+}
+
+fn paths_below<'a>(files: &'a Files, dir: &'a SlashPath) -> impl Iterator<Item = &'a str> {
+    let from_dir = files.range(dir.clone()..).map(|(path, _)| path);
+    from_dir.take_while(|path| path.starts_with(dir.as_str())).filter_map(|path| path.below(dir))
 }
 
 impl Host for MemoryHost {
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        match self.files.get(path) {
+        let found = self.files().get(path).cloned();
+        match found {
             Some(bytes) if bytes.len() as u64 > max_bytes => Err(io::ErrorKind::FileTooLarge.into()),
-            Some(bytes) => Ok(bytes.clone()),
+            Some(bytes) => Ok(bytes),
             None => self.kind(path).and(Err(io::ErrorKind::InvalidInput.into())),
         }
     }
@@ -50,17 +65,18 @@ impl Host for MemoryHost {
         if self.kind(dir)? != EntryKind::Dir {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        let children: BTreeMap<&str, EntryKind> = self
-            .paths_below(dir)
+        let files = self.files();
+        let children: BTreeMap<&str, EntryKind> = paths_below(&files, dir)
             .map(|rest| rest.split_once('/').map_or((rest, EntryKind::File), |(name, _)| (name, EntryKind::Dir)))
             .collect();
         Ok(children.into_iter().map(|(name, kind)| DirEntry { name: name.to_owned(), kind }).collect())
     }
 
     fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        if self.files.contains_key(path) {
+        let files = self.files();
+        if files.contains_key(path) {
             Ok(EntryKind::File)
-        } else if path.as_str() == CWD || self.paths_below(path).next().is_some() {
+        } else if path.as_str() == CWD || paths_below(&files, path).next().is_some() {
             Ok(EntryKind::Dir)
         } else {
             Err(io::ErrorKind::NotFound.into())
@@ -85,5 +101,25 @@ impl Host for MemoryHost {
 
     fn clock_ms(&self) -> f64 {
         0.0
+    }
+
+    fn read_input(&self, whole: bool) -> io::Result<String> {
+        Ok(if whole { &self.input } else { self.input.split_inclusive('\n').next().unwrap_or_default() }.to_owned())
+    }
+
+    fn write_staged(&self, path: &SlashPath, bytes: &[u8], _staging: &SlashPath) -> io::Result<()> {
+        if self.kind(path).is_ok_and(|kind| kind == EntryKind::Dir) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        self.files().insert(path.clone(), bytes.to_vec());
+        Ok(())
+    }
+
+    fn make_dirs(&self, _dir: &SlashPath) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn remove(&self, path: &SlashPath) -> io::Result<()> {
+        self.files().remove(path).map(drop).ok_or(io::ErrorKind::NotFound.into())
     }
 }

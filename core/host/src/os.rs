@@ -1,9 +1,9 @@
 //! The host of a native process.
 
-use std::fs::{self, FileType};
-use std::io;
+use std::fs::{self, File, FileType};
+use std::io::{self, BufRead, Read, Write};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use crate::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
 
@@ -64,6 +64,39 @@ impl Host for OsHost {
 
     fn clock_ms(&self) -> f64 {
         self.started.elapsed().as_secs_f64() * 1000.0
+    }
+
+    fn unix_time(&self) -> u64 {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+    }
+
+    fn read_input(&self, whole: bool) -> io::Result<String> {
+        let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+        if whole { input.read_to_end(&mut bytes) } else { input.read_until(b'\n', &mut bytes) }?;
+        Ok(crate::decode(&bytes))
+    }
+
+    fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
+        let old = fs::metadata(path.as_str()).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(path.as_str(), bytes);
+        }
+        // Created as any new file would be; a temporary one is private by default.
+        let mut staged =
+            tempfile::Builder::new().prefix(".fallow-").make_in(staging.as_str(), |at| File::create_new(at))?;
+        if let Some(old) = old {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        staged.write_all(bytes)?;
+        staged.persist(path.as_str()).map(drop).map_err(|failure| failure.error)
+    }
+
+    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
+        fs::create_dir_all(dir.as_str())
+    }
+
+    fn remove(&self, path: &SlashPath) -> io::Result<()> {
+        fs::remove_file(path.as_str())
     }
 }
 

@@ -74,21 +74,21 @@ impl Operation for Analyze {
     type Response = CheckOutput;
 
     fn run(context: &Context, request: &CheckRequest) -> Result<CheckOutput, Error> {
-        let wanted = Wanted { modules: true, ..Wanted::default() };
-        context.analyze(
-            &request.common,
-            |_| wanted,
-            |run| {
-                let body = DeadCodeBody::new(run, &request.dead_code, &request.issue_types);
-                let footer = run.footer(vec![body.gate(run)], body.next_steps(run));
-                CheckOutput { kind: "dead-code", header: run.header(), body, footer }
-            },
-        )
+        context.analyze(&request.common, wanted, |run| {
+            let body = DeadCodeBody::new(run, &request.dead_code, &request.issue_types);
+            let footer = run.footer(vec![body.gate(run)], body.next_steps(run));
+            CheckOutput { kind: "dead-code", header: run.header(), body, footer }
+        })
     }
 
     fn footer(response: &CheckOutput) -> Option<&ReportFooter> {
         Some(&response.footer)
     }
+}
+
+/// The facts that the dead-code rules read.
+pub(crate) fn wanted(_project: &fallow_project::Project) -> Wanted {
+    Wanted { modules: true, ..Wanted::default() }
 }
 
 impl DeadCodeBody {

@@ -116,8 +116,10 @@ impl CombinedRequest {
         let dupes_enabled = project.config.duplicates.enabled || !self.only.is_empty();
         Wanted {
             modules: self.selects(Analysis::DeadCode),
+            calls: false,
             tokens: self.selects(Analysis::Dupes) && dupes_enabled,
             complexity: self.selects(Analysis::Health),
+            ..super::analyze::wanted(project)
         }
     }
 }

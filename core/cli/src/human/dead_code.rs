@@ -63,21 +63,21 @@ fn counts_by_rule(findings: &[Headline]) -> Vec<String> {
 fn by_priority(findings: &[Headline]) -> Vec<&Headline> {
     let mut in_file: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings {
-        *in_file.entry(&finding.path).or_default() += 1;
+        *in_file.entry(finding.path()).or_default() += 1;
     }
     let mut ranked: Vec<&Headline> = findings.iter().collect();
     ranked.sort_by_cached_key(|&finding| {
-        let path = finding.path.as_str();
-        (Reverse(in_file[path]), path, finding.line)
+        let path = finding.path().as_str();
+        (Reverse(in_file[path]), path, finding.line())
     });
 
     let mut turns: BTreeMap<_, usize> = BTreeMap::new();
     let mut places = BTreeSet::new();
     let mut keyed = Vec::with_capacity(ranked.len());
     for finding in ranked {
-        let repeats_place = !places.insert((finding.rule.id, &finding.path, finding.line));
+        let repeats_place = !places.insert((finding.rule.id, finding.path(), finding.line()));
         let is_warning = finding.severity != Severity::Error;
-        let tier = (is_doubtful(finding), is_warning, is_test_path(&finding.path), repeats_place);
+        let tier = (is_doubtful(finding), is_warning, is_test_path(finding.path()), repeats_place);
         let turn = turns.entry((tier, finding.rule.id)).or_default();
         *turn += 1;
         keyed.push(((tier, *turn), finding));
@@ -90,14 +90,14 @@ fn by_priority(findings: &[Headline]) -> Vec<&Headline> {
 fn group_by_file(findings: &mut [&Headline]) {
     let mut first_rank = BTreeMap::new();
     for (rank, &finding) in findings.iter().enumerate() {
-        first_rank.entry((is_doubtful(finding), &finding.path)).or_insert(rank);
+        first_rank.entry((is_doubtful(finding), finding.path())).or_insert(rank);
     }
-    findings.sort_by_cached_key(|finding| (first_rank[&(is_doubtful(finding), &finding.path)], finding.line));
+    findings.sort_by_cached_key(|finding| (first_rank[&(is_doubtful(finding), finding.path())], finding.line()));
 }
 
 fn row(view: &View, finding: &Headline, previous: Option<&Headline>) -> [Cell; 3] {
-    let location = finding.line.map_or_else(|| view.path(&finding.path), |line| view.location(&finding.path, line));
-    let opens_file = previous.is_none_or(|previous| previous.path != finding.path);
+    let location = finding.line().map_or_else(|| view.path(finding.path()), |line| view.location(finding.path(), line));
+    let opens_file = previous.is_none_or(|previous| previous.path() != finding.path());
     let (label_style, label) = match (is_doubtful(finding), finding.severity) {
         (true, _) => (FAINT, singular(finding.rule) + " (low confidence)"),
         (false, Severity::Error) => (ERROR, singular(finding.rule)),

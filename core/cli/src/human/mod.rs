@@ -14,7 +14,7 @@ use fallow_api::Operation;
 pub(crate) use ending::timings;
 pub(crate) use view::View;
 
-/// Every operation in the registry has to implement this, or the crate does not compile.
-pub(crate) trait Human: Operation {
+/// Every command in the registry has to implement this, or the crate does not compile.
+pub(crate) trait Human: Operation<Request: clap::Args> {
     fn render(view: &mut View, request: &Self::Request, response: &Self::Response);
 }

@@ -147,8 +147,8 @@ pub(crate) fn check_unresolved(context: &Context) -> Vec<Draft<CatalogEntry>> {
 }
 
 impl Subject for CatalogEntry {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        vec![(&self.path, Some(self.line))]
+    fn places(&self) -> Vec<Place> {
+        vec![Place::line(&self.path, self.line)]
     }
 
     fn name(&self) -> String {
@@ -168,8 +168,8 @@ impl Subject for CatalogEntry {
 }
 
 impl Subject for EmptyCatalog {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        vec![(&self.path, Some(self.line))]
+    fn places(&self) -> Vec<Place> {
+        vec![Place::line(&self.path, self.line)]
     }
 
     fn name(&self) -> String {

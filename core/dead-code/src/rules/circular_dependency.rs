@@ -85,7 +85,7 @@ fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: Impor
 }
 
 impl Subject for CircularDependency {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         self.edges.iter().map(Location::place).collect()
     }
 

@@ -80,7 +80,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<DeprecatedExport>> {
 }
 
 impl Subject for DeprecatedExport {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

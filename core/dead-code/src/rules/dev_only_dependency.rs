@@ -59,8 +59,8 @@ fn check(context: &Context, need: Need) -> Vec<Draft<DevOnlyDependency>> {
 }
 
 impl Subject for DevOnlyDependency {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        vec![(&self.path, Some(self.line))]
+    fn places(&self) -> Vec<Place> {
+        vec![Place::line(&self.path, self.line)]
     }
 
     fn name(&self) -> String {

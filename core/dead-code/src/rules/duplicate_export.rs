@@ -90,7 +90,7 @@ fn namesakes(session: &Session, id: ModuleId, module: &Module, kind: &ImportKind
 }
 
 impl Subject for DuplicateExport {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         self.locations.iter().map(Location::place).collect()
     }
 

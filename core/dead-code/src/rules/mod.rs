@@ -33,7 +33,7 @@ pub(crate) use unused_member::UnusedMember;
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(super) use fallow_findings::{Action, Draft, Location, Rule, Subject};
+    pub(super) use fallow_findings::{Action, Draft, Location, Place, Rule, Subject};
     pub(super) use fallow_host::SlashPath;
     pub(super) use fallow_project::Severity;
     pub(super) use serde::Serialize;

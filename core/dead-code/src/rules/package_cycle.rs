@@ -83,7 +83,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<PackageCycle>> {
 }
 
 impl Subject for PackageCycle {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         self.edges.iter().map(|edge| edge.location.place()).collect()
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<PrivateTypeLeak>> {
 }
 
 impl Subject for PrivateTypeLeak {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

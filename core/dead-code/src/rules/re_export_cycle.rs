@@ -66,8 +66,8 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<ReExportCycle>> {
 }
 
 impl Subject for ReExportCycle {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        self.files.iter().enumerate().map(|(at, file)| (file, (at == 0).then_some(self.line))).collect()
+    fn places(&self) -> Vec<Place> {
+        self.files.iter().enumerate().map(|(at, file)| Place { line: (at == 0).then_some(self.line), ..Place::file(file) }).collect()
     }
 
     fn name(&self) -> String {

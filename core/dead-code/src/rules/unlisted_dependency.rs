@@ -41,7 +41,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnlistedDependency>> {
 }
 
 impl Subject for UnlistedDependency {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         self.imported_from.iter().map(Location::place).collect()
     }
 

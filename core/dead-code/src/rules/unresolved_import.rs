@@ -53,7 +53,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnresolvedImport>> {
 }
 
 impl Subject for UnresolvedImport {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

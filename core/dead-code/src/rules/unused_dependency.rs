@@ -82,8 +82,8 @@ fn check_section(context: &Context, section: Section) -> Vec<Draft<UnusedDepende
 }
 
 impl Subject for UnusedDependency {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        vec![(&self.path, Some(self.line))]
+    fn places(&self) -> Vec<Place> {
+        vec![Place::line(&self.path, self.line)]
     }
 
     fn name(&self) -> String {

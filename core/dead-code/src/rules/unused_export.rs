@@ -88,7 +88,7 @@ fn types_in_used_signatures<'m>(context: &Context, id: ModuleId, module: &'m Mod
 }
 
 impl Subject for UnusedExport {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

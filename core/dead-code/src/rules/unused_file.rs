@@ -29,8 +29,8 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnusedFile>> {
 }
 
 impl Subject for UnusedFile {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
-        vec![(&self.path, None)]
+    fn places(&self) -> Vec<Place> {
+        vec![Place::file(&self.path)]
     }
 
     fn name(&self) -> String {

@@ -64,7 +64,7 @@ fn check(context: &Context, of_enums: bool) -> Vec<Draft<UnusedMember>> {
 }
 
 impl Subject for UnusedMember {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

@@ -69,7 +69,7 @@ fn absent_props<'s>(context: &Context<'s>, found: &Candidate<'s>, mentions: &Men
 }
 
 impl Subject for AbsentProp {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

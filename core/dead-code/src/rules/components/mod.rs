@@ -154,7 +154,7 @@ macro_rules! member_finding {
         }
 
         impl Subject for $subject {
-            fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+            fn places(&self) -> Vec<Place> {
                 vec![self.location.place()]
             }
 

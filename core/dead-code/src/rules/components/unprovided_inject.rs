@@ -65,7 +65,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnprovidedInject>> {
 }
 
 impl Subject for UnprovidedInject {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

@@ -97,7 +97,7 @@ fn importers(context: &Context) -> FxHashMap<ModuleId, Option<ModuleId>> {
 }
 
 impl Subject for UnrenderedComponent {
-    fn places(&self) -> Vec<(&SlashPath, Option<u32>)> {
+    fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }
 

@@ -1,0 +1,34 @@
+//! Other ways to type a command. Each operation has one subcommand; scripts in use reach some through a flag of another.
+
+/// `fallow COMMAND --FLAG VALUE` means `fallow MEANS VALUE`.
+pub(crate) struct Spelling {
+    pub commands: &'static [&'static str],
+    pub flag: &'static str,
+    pub means: &'static str,
+}
+
+const DEAD_CODE: &[&str] = &["dead-code", "check"];
+
+pub(crate) const SPELLINGS: &[Spelling] = &[
+    Spelling { commands: DEAD_CODE, flag: "--trace", means: "trace-export" },
+    Spelling { commands: DEAD_CODE, flag: "--trace-file", means: "trace-file" },
+    Spelling { commands: DEAD_CODE, flag: "--trace-dependency", means: "trace-dependency" },
+    Spelling { commands: DEAD_CODE, flag: "--impact-closure", means: "impact-closure" },
+    Spelling { commands: &["trace"], flag: "--path", means: "trace-path" },
+    Spelling { commands: &["trace"], flag: "--dependency", means: "trace-dependency" },
+];
+
+pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
+    let options = &args[..args.iter().position(|word| word == "--").unwrap_or(args.len())];
+    let found = SPELLINGS.iter().find_map(|spelling| {
+        let command = options.iter().position(|word| spelling.commands.contains(&word.as_str()))?;
+        let flag = options.iter().position(|word| word.split('=').next() == Some(spelling.flag))?;
+        (command < flag).then_some((command, flag, spelling.means))
+    });
+    if let Some((command, flag, means)) = found {
+        let attached = args[flag].split_once('=').map(|(_, value)| value.to_owned());
+        args.splice(flag..=flag, attached);
+        means.clone_into(&mut args[command]);
+    }
+    args
+}
