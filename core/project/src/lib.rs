@@ -46,7 +46,10 @@ pub struct OpenOptions {
     pub root: Option<String>,
     pub config: Option<String>,
     pub max_file_size_mb: Option<u32>,
+    /// What a flag or the environment says; it beats the config.
     pub production: Option<bool>,
+    /// Which analysis is asking, since the config can put each in production mode by itself.
+    pub analysis: Analysis,
     pub progress: Option<Progress>,
 }
 
@@ -87,7 +90,7 @@ impl Project {
         );
         diagnostics.extend(gaps);
         let mut project = Self {
-            production: options.production.unwrap_or(config.production),
+            production: options.production.unwrap_or(config.production.is_on(options.analysis)),
             max_file_size_mb: options.max_file_size_mb.unwrap_or(DEFAULT_MAX_FILE_SIZE_MB),
             progress: options.progress.clone(),
             listing: Arc::new(listing),

@@ -1,6 +1,9 @@
 //! The `duplicates` section of the config.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{GlobText, unsupported};
 
 pub(super) const KEYS: &[&str] = &[
     "enabled",
@@ -18,20 +21,33 @@ pub(super) const KEYS: &[&str] = &[
 pub(super) const PENDING_KEYS: &[&str] =
     &["near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "normalization", "tests"];
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schemars(deny_unknown_fields, transform = unsupported(&[
+    "near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "normalization", "tests",
+    "minCorpusSizeForShingleFilter", "minCorpusSizeForTokenCache",
+]))]
 pub struct DuplicatesConfig {
+    /// Whether the bare `fallow` looks for duplicates.
     pub enabled: bool,
+    /// How alike two pieces of code must be.
     pub mode: DuplicatesMode,
+    /// The shortest clone, in tokens.
     pub min_tokens: usize,
+    /// The shortest clone, in lines.
     pub min_lines: usize,
+    /// How many copies make a finding.
     pub min_occurrences: usize,
     /// The percentage of duplicated lines above which a run fails; 0 sets no limit.
     pub threshold: f64,
+    /// Files that are not compared.
+    #[schemars(with = "Vec<GlobText>")]
     pub ignore: Vec<String>,
     /// Whether tests and the output folders of frameworks are left out as well.
     pub ignore_defaults: bool,
+    /// Leaves out clones whose copies are all in one folder.
     pub skip_local: bool,
+    /// Leaves import statements out of the comparison.
     pub ignore_imports: bool,
 }
 
@@ -53,18 +69,7 @@ impl Default for DuplicatesConfig {
 }
 
 /// How alike two pieces of code must be to count as copies.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Deserialize,
-    serde::Serialize,
-    tsify::Tsify,
-    schemars::JsonSchema,
-    clap::ValueEnum,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, tsify::Tsify, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum DuplicatesMode {
     /// The same as mild.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{ManifestEntries, Read};
 use crate::Role;
@@ -145,14 +145,18 @@ pub struct UsedExports {
     pub exports: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(deny_unknown_fields)]
 pub enum UsedMembers {
     /// A name or glob, on any class.
     Anywhere(String),
     Inherited {
+        /// Only on classes that descend from the class of this name.
         extends: Option<String>,
+        /// Only on classes that implement the interface of this name.
         implements: Option<String>,
+        /// Names or globs.
         members: Vec<String>,
     },
 }
