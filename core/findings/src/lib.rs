@@ -2,7 +2,9 @@
 
 mod action;
 mod collect;
+pub mod group;
 mod place;
+pub mod scope;
 
 use fallow_host::SlashPath;
 use fallow_project::Severity;
@@ -11,7 +13,9 @@ use tsify::Tsify;
 
 pub use action::Action;
 pub use collect::{Collector, Draft};
+pub use group::{GroupBy, GroupKey, Grouping};
 pub use place::{Location, Place};
+pub use scope::{DiffSource, RequestOutcome, Scope, ScopeRequest};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rule {

@@ -6,6 +6,7 @@ mod config;
 mod conventions;
 mod data;
 mod diagnostic;
+pub mod git;
 mod glob;
 mod installed;
 mod listing;
@@ -33,7 +34,7 @@ pub use listing::{ListedFile, Listing, Visibility};
 pub use manifest::{Dependency, Manifest, Section};
 pub use packages::{Package, PackageId, Packages};
 pub use resolve::{Importer, Outcome, Resolution, Resolver, match_star};
-pub use setup::{AutoImport, Convention, Entry, Mention, Origin, PackageMention, Role, Setup};
+pub use setup::{AutoImport, Convention, Entry, Mention, MentionSource, Origin, PackageMention, Role, Setup};
 pub use tsconfig::{Tsconfig, Tsconfigs};
 
 const DEFAULT_MAX_FILE_SIZE_MB: u32 = 5;
