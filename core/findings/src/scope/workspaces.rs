@@ -85,7 +85,7 @@ impl<'a> Selector<'a> {
         if package.is_workspace {
             package.dir == self.dir
                 || self.dirs.matches(&package.dir)
-                || name.is_some_and(|name| self.names.matches(&as_one_segment(name)))
+                || self.names.matches(&as_one_segment(name.unwrap_or(&package.dir)))
         } else {
             package.dir.is_empty() && (self.dir.is_empty() || name == Some(self.text))
         }
