@@ -1,6 +1,7 @@
 //! The names that `import` and `export ... from` statements take, each with its own place.
 
 use oxc_ast::ast::{ImportDeclarationSpecifier, Program, Statement};
+use oxc_span::GetSpan;
 
 use crate::Name;
 
@@ -8,6 +9,7 @@ use crate::Name;
 pub struct ImportedName {
     /// The [`crate::Import::specifier_offset`] of its statement.
     pub specifier_offset: u32,
+    pub statement_offset: u32,
     pub offset: u32,
     /// As the other module exports it; `*` for a namespace.
     pub name: Name,
@@ -18,10 +20,11 @@ pub struct ImportedName {
 /// In the order of the text.
 pub(crate) fn extract(program: &Program) -> Vec<ImportedName> {
     let mut names = Vec::new();
-    let mut push = |specifier_offset, offset, name: &str, is_type| {
-        names.push(ImportedName { specifier_offset, offset, name: name.into(), is_type });
-    };
     for statement in &program.body {
+        let statement_offset = statement.span().start;
+        let mut push = |specifier_offset, offset, name: &str, is_type| {
+            names.push(ImportedName { specifier_offset, statement_offset, offset, name: name.into(), is_type });
+        };
         match statement {
             Statement::ImportDeclaration(import) => {
                 for specifier in import.specifiers.iter().flatten() {

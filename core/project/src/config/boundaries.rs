@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::GlobText;
+
 /// Zones of files, and what each may import and call.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -38,6 +40,7 @@ pub struct ZoneConfig {
     pub name: String,
     /// Globs of the zone's files.
     #[serde(default)]
+    #[schemars(with = "Vec<GlobText>")]
     pub patterns: Vec<String>,
     /// Folders whose subfolders each become a zone `<name>/<subfolder>`.
     #[serde(default)]
@@ -47,6 +50,7 @@ pub struct ZoneConfig {
     pub root: Option<String>,
     /// Globs of the only files that other zones may import. With `autoDiscover`, they start from each subfolder.
     #[serde(default)]
+    #[schemars(with = "Vec<GlobText>")]
     pub public_files: Vec<String>,
 }
 
@@ -69,6 +73,7 @@ pub struct ZoneCoverageConfig {
     /// Report each source file that is in no zone.
     pub require_all_files: bool,
     /// Globs of the files that need no zone.
+    #[schemars(with = "Vec<GlobText>")]
     pub allow_unmatched: Vec<String>,
 }
 

@@ -1,0 +1,50 @@
+//! The four checks. Each reads every source file, used or not: a rule holds from the moment that a file is written.
+
+mod calls;
+mod coverage;
+mod imports;
+mod policy;
+mod statements;
+
+use fallow_findings::{Draft, Location, Rule};
+use fallow_graph::{Module, Session};
+use fallow_host::parallel::prelude::*;
+use fallow_project::{Project, Severity};
+use rustc_hash::FxHashMap;
+
+pub use calls::{BoundaryCallViolation, CALL_RULE, check_calls};
+pub use coverage::{BoundaryCoverageViolation, COVERAGE_RULE, check_coverage};
+pub use imports::{BOUNDARY_RULE, BoundaryViolation, check_imports};
+pub use policy::{POLICY_RULE, PolicyViolation, check_policies};
+
+pub(crate) fn severity_at(project: &Project, rule: &Rule, path: &str) -> Severity {
+    project.config.severity_at(&[rule.key, rule.id], path, rule.default)
+}
+
+fn in_each_file<S: Send>(session: &Session, check: impl Fn(&Module) -> Vec<S> + Sync + Send) -> Vec<Draft<S>> {
+    session.sources_below("").par_iter().flat_map_iter(check).map(Draft::sure).collect()
+}
+
+fn locate(module: &Module, offset: u32) -> Location {
+    Location::new(&module.path, module.position(offset))
+}
+
+/// Numbers the findings of one file that are about the same thing, so that each gets an id of its own.
+#[derive(Default)]
+struct Repeats(FxHashMap<String, u32>);
+
+impl Repeats {
+    /// How often `key` came before.
+    fn count(&mut self, key: String) -> u32 {
+        *self.0.entry(key).and_modify(|count| *count += 1).or_default()
+    }
+}
+
+fn numbered(key: String, repeat: u32) -> String {
+    if repeat == 0 { key } else { format!("{key}#{repeat}") }
+}
+
+/// Keeps the separators of a baseline key out of one of its parts.
+fn key_part(text: &str) -> String {
+    text.replace('%', "%25").replace(':', "%3A").replace('|', "%7C")
+}
