@@ -24,7 +24,16 @@ pub(crate) struct Cycle<W> {
 }
 
 /// Of several edges between two nodes, the one with the least weight stands for all.
-pub(crate) fn find<W: Clone + Ord>(node_count: usize, mut edges: Vec<(usize, usize, W)>) -> Vec<Cycle<W>> {
+pub(crate) fn find<W: Clone + Ord>(node_count: usize, edges: Vec<(usize, usize, W)>) -> Vec<Cycle<W>> {
+    find_except(node_count, edges, |_| false)
+}
+
+/// Leaves out the loops whose nodes `is_allowed` accepts. They take no place in the list, and hide no other loop.
+pub(crate) fn find_except<W: Clone + Ord>(
+    node_count: usize,
+    mut edges: Vec<(usize, usize, W)>,
+    is_allowed: impl Fn(&[usize]) -> bool,
+) -> Vec<Cycle<W>> {
     edges.retain(|(from, to, _)| from != to);
     edges.sort_unstable();
     edges.dedup_by_key(|(from, to, _)| (*from, *to));
@@ -34,10 +43,14 @@ pub(crate) fn find<W: Clone + Ord>(node_count: usize, mut edges: Vec<(usize, usi
         .into_iter()
         .for_each(|(from, to, weight)| _ = graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), weight));
     let tangles = petgraph::algo::kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
-    tangles.flat_map(|nodes| cycles_of(&graph, nodes)).collect()
+    tangles.flat_map(|nodes| cycles_of(&graph, nodes, &is_allowed)).collect()
 }
 
-fn cycles_of<W: Clone>(graph: &DiGraph<(), W>, mut nodes: Vec<NodeIndex>) -> Vec<Cycle<W>> {
+fn cycles_of<W: Clone>(
+    graph: &DiGraph<(), W>,
+    mut nodes: Vec<NodeIndex>,
+    is_allowed: impl Fn(&[usize]) -> bool,
+) -> Vec<Cycle<W>> {
     nodes.sort_unstable();
     let inside: FxHashSet<NodeIndex> = nodes.iter().copied().collect();
     let inner_edges: Vec<_> =
@@ -55,12 +68,15 @@ fn cycles_of<W: Clone>(graph: &DiGraph<(), W>, mut nodes: Vec<NodeIndex>) -> Vec
         edges.rotate_left(lowest);
     }
     loops.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    loops.dedup();
+    let source = |edge: &EdgeIndex| graph.raw_edges()[edge.index()].source().index();
+    let allowed = loops.extract_if(.., |edges| is_allowed(&edges.iter().map(source).collect::<Vec<_>>())).count();
     let mut covered = FxHashSet::default();
     loops.retain(|edges| edges.iter().filter(|edge| covered.insert(**edge)).count() > 0);
     loops.truncate(MAX_LISTED);
 
-    let omitted = inner_edges.len() + 1 - nodes.len() - loops.len();
-    let step = |edge: &EdgeIndex| (graph.raw_edges()[edge.index()].source().index(), graph[*edge].clone());
+    let omitted = (inner_edges.len() + 1 - nodes.len()).saturating_sub(loops.len() + allowed);
+    let step = |edge: &EdgeIndex| (source(edge), graph[*edge].clone());
     loops
         .iter()
         .map(|edges| Cycle { steps: edges.iter().map(step).collect(), tangle_size: nodes.len(), omitted })

@@ -8,6 +8,7 @@ mod dependency_use;
 mod member_use;
 mod registry;
 mod rules;
+mod verdicts;
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use context::Context;
+pub use dependency_use::{Cause, DependencyEvidence};
 pub use registry::{DeadCodeFindings, DeadCodeSummary, RULES};
+pub use verdicts::{Verdict, Verdicts};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -50,7 +53,7 @@ pub struct EntryPointCounts {
 
 pub fn analyze(session: &Session, options: &Options) -> DeadCodeReport {
     let config = &session.project.config;
-    let context = Context::new(session, options.include_entry_exports || config.include_entry_exports);
+    let context = Context::new(session, options.include_entry_exports);
     let collector = Collector {
         config,
         only: &options.only,

@@ -101,10 +101,10 @@ fn the_config_adds_entries_leaves_files_out_and_sets_severities() {
 fn a_bad_config_names_the_file_the_cause_and_the_remedy() {
     let error = |text: &str| load(MemoryHost::new(&[(".fallowrc.json", text)])).err().unwrap();
     let misspelt = error(r#"{ "ignorePaterns": [] }"#);
-    assert_eq!(misspelt.message, ".fallowrc.json: unknown key `ignorePaterns`");
+    assert_eq!(misspelt.message, ".fallowrc.json:1:3: unknown key `ignorePaterns`");
     assert_eq!(misspelt.help.unwrap(), "Did you mean `ignorePatterns`?");
     let message = error("{\n  \"rules\": { \"unused-files\": \"loud\" }\n}").message;
-    assert!(message.contains("loud") && message.contains("line 2"), "{message}");
+    assert!(message.contains("loud") && message.starts_with(".fallowrc.json:2:30:"), "{message}");
 }
 
 #[test]

@@ -1,7 +1,11 @@
 //! What to do about a finding.
 
+use fallow_host::SlashPath;
+use fallow_project::Globs;
 use serde::Serialize;
 use tsify::Tsify;
+
+const SCHEMA: &str = "./node_modules/fallow/schema.json";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Tsify)]
 pub struct Action {
@@ -19,7 +23,24 @@ pub struct Action {
     pub config_key: Option<&'static str>,
     /// What to add under `config_key`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
+    pub value: Option<ConfigValue>,
+    /// Where the schema that ships with the package describes `value`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_schema: Option<String>,
+}
+
+/// One item for a list in the config, or several entries for `ignoreExports`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+#[serde(untagged)]
+pub enum ConfigValue {
+    Item(String),
+    Exports(Vec<IgnoreExportsEntry>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+pub struct IgnoreExportsEntry {
+    pub file: String,
+    pub exports: Vec<String>,
 }
 
 impl Action {
@@ -41,12 +62,23 @@ impl Action {
         Self { comment, ..Self::manual("suppress-file", "Keep it, with this comment at the top of the file") }
     }
 
-    pub fn add_to_config(config_key: &'static str, value: &str) -> Self {
-        let description = format!("Keep it, by adding it to {config_key} in the config");
+    /// Offers one more item for a list of globs.
+    pub fn add_to_config(config_key: &'static str, name: &str) -> Self {
+        Self::configure(config_key, "/items", ConfigValue::Item(Globs::escape(name)))
+    }
+
+    pub fn ignore_exports<'p>(files: impl Iterator<Item = &'p SlashPath>, name: &str) -> Self {
+        let entry = |file: &SlashPath| IgnoreExportsEntry { file: Globs::escape(file), exports: vec![name.to_owned()] };
+        Self::configure("ignoreExports", "", ConfigValue::Exports(files.map(entry).collect()))
+    }
+
+    /// `part` leads from the schema of the key to that of `value`.
+    fn configure(config_key: &'static str, part: &str, value: ConfigValue) -> Self {
         Self {
             config_key: Some(config_key),
-            value: Some(value.to_owned()),
-            ..Self::manual("add-to-config", description)
+            value: Some(value),
+            value_schema: Some(format!("{SCHEMA}#/properties/{config_key}{part}")),
+            ..Self::manual("add-to-config", format!("Keep it, by adding it to {config_key} in the config"))
         }
     }
 

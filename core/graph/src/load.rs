@@ -44,7 +44,8 @@ impl Session {
         let name = path.file_name();
         let is_tool_config =
             || (name.starts_with('.') || name.contains(".config.")) && self.project.packages.at(&path.dir()).is_some();
-        self.project.production && (is_test_path(path) || is_tool_config())
+        self.project.production
+            && (is_test_path(path) || is_tool_config() || self.project.config.production.ignores(path))
     }
 
     fn add_modules(&mut self, modules: Vec<Module>) {

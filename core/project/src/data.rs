@@ -1,6 +1,7 @@
 //! Reads a config file of any format as a [`Value`].
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 use fallow_host::{SlashPath, describe_io_error};
 use fallow_syntax::{Language, SCRIPT_EXTENSIONS, Value, evaluate_module};
@@ -16,14 +17,16 @@ const MAX_YAML_DEPTH: usize = 128;
 /// How many values YAML aliases may copy in all; a few lines of them can describe billions.
 const MAX_YAML_COPIES: usize = 200_000;
 
-/// JSON with comments and trailing commas. The error says where it goes wrong.
+/// JSON with comments and trailing commas, but with no comma or pair of quotes left out.
+pub(crate) static STRICT_JSONC: LazyLock<ParseOptions> = LazyLock::new(|| ParseOptions {
+    allow_missing_commas: false,
+    allow_loose_object_property_names: false,
+    ..ParseOptions::default()
+});
+
+/// The error says where it goes wrong.
 pub(crate) fn parse_jsonc<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    let options = ParseOptions {
-        allow_missing_commas: false,
-        allow_loose_object_property_names: false,
-        ..ParseOptions::default()
-    };
-    jsonc_parser::parse_to_serde_value(text, &options).map_err(|error| error.to_string())
+    jsonc_parser::parse_to_serde_value(text, &STRICT_JSONC).map_err(|error| error.to_string())
 }
 
 /// A script gives its default export, or all its exports when it has none. The error is the cause, in words.

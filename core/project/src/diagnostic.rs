@@ -28,6 +28,11 @@ pub enum DiagnosticKind {
     UnsupportedConfigKey,
     UnknownRule,
     UnmatchedEntry,
+    IneffectiveConfig,
+    UnmatchedZone,
+    UnsupportedRuleKind,
+    BoundariesNotConfigured,
+    RulePacksNotConfigured,
 }
 
 impl Diagnostic {

@@ -1,6 +1,7 @@
 //! Globs as JavaScript tools write them.
 
 use fallow_host::SlashPath;
+use fast_glob::ErrorKind;
 
 /// Patterns applied in order, where one that starts with `!` takes back earlier matches.
 #[derive(Debug, Clone, Default)]
@@ -17,8 +18,23 @@ impl Globs {
         Self { patterns: patterns.into_iter().map(|pattern| parse(pattern.as_ref())).collect() }
     }
 
+    /// The glob that matches exactly this text, such as the path `app/[id]/page.tsx`.
+    pub fn escape(text: &str) -> String {
+        let literal = |c: char| if "*?[{".contains(c) { format!("[{c}]") } else { c.to_string() };
+        text.chars().map(literal).collect()
+    }
+
     pub fn matches(&self, path: &str) -> bool {
         self.patterns.iter().rev().find(|(glob, _)| glob.matches(path)).is_some_and(|(_, included)| *included)
+    }
+
+    /// Whether a pattern spells out this folder on its way, as `a/*/dist/**` does for `a/b/dist`.
+    pub(crate) fn lead_through(&self, folder: &str) -> bool {
+        self.patterns.iter().any(|(glob, _)| {
+            let ends = glob.text.match_indices('/').map(|(end, _)| end).chain([glob.text.len()]);
+            let mut starts = ends.map(|end| &glob.text[..end]).filter(|start| !start.ends_with('*'));
+            starts.any(|start| fast_glob::glob_match(start, folder))
+        })
     }
 
     /// Whether everything below a folder matches, so that it need not be walked.
@@ -26,6 +42,24 @@ impl Globs {
         self.patterns.iter().all(|(_, included)| *included)
             && self.patterns.iter().any(|(glob, _)| glob.text.ends_with("/**") && glob.matches(&format!("{path}/*")))
     }
+}
+
+/// Globs for the names of packages and for specifiers, in which `*` also matches `/`.
+#[derive(Debug, Clone, Default)]
+pub struct NameGlobs(Globs);
+
+impl NameGlobs {
+    pub fn new(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(Globs::new(patterns.into_iter().map(|pattern| one_segment(&pattern.as_ref().replace("**/", "{*/,}")))))
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        !self.0.patterns.is_empty() && self.0.matches(&one_segment(name))
+    }
+}
+
+fn one_segment(text: &str) -> String {
+    text.replace('/', "\u{1}")
 }
 
 #[derive(Debug, Clone)]
@@ -37,7 +71,7 @@ pub(crate) struct Glob {
 
 impl Glob {
     pub fn new(pattern: &str) -> Self {
-        let mut text = extglobs_to_braces(&pattern.replace('\\', "/"));
+        let mut text = extglobs_to_braces(&with_slashes(pattern));
         text = text.trim_start_matches("./").to_owned();
         if text.ends_with('/') {
             text += "**";
@@ -56,8 +90,23 @@ impl Glob {
     }
 }
 
+/// The error says why the text is no glob.
+pub(crate) fn check(pattern: &str) -> Result<(), String> {
+    fast_glob::validate(Glob::new(pattern).text).map_err(|error| match error.kind {
+        ErrorKind::UnclosedBrace => "a `{` is never closed".to_owned(),
+        ErrorKind::UnclosedBracket => "a `[` is never closed".to_owned(),
+        _ => error.to_string(),
+    })
+}
+
+/// A backslash separates folders, as on Windows, unless the pattern escapes brackets with it: `app/\[id\]/**`.
+pub(crate) fn with_slashes(pattern: &str) -> String {
+    let escapes = ["\\]", "\\}", "\\)"].iter().any(|closing| pattern.contains(closing));
+    if escapes { pattern.to_owned() } else { pattern.replace('\\', "/") }
+}
+
 pub(crate) fn has_wildcards(text: &str) -> bool {
-    text.contains(['*', '?', '{', '[']) || text.contains("@(") || text.contains("+(")
+    text.contains(['*', '?', '{', '[']) || text.contains("\\)") || text.contains("@(") || text.contains("+(")
 }
 
 /// Moves the plain folders at the start of `pattern` onto `dir`, whose own name may hold glob characters.
@@ -103,7 +152,7 @@ fn longest_literal(pattern: &str) -> &str {
         depth += u32::from(matches!(c, '{' | '['));
         let inside = depth > 0;
         depth = depth.saturating_sub(u32::from(matches!(c, '}' | ']')));
-        inside || matches!(c, '*' | '?' | '/')
+        inside || matches!(c, '*' | '?' | '/' | '\\')
     };
     pattern.split(is_break).max_by_key(|part| part.len()).unwrap_or_default()
 }

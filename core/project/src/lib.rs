@@ -28,7 +28,7 @@ pub use catalogs::{Catalog, Catalogs, DEFAULT_CATALOG, catalog_name};
 pub use config::*;
 pub use conventions::{Folder, is_test_path};
 pub use diagnostic::{Diagnostic, DiagnosticKind};
-pub use glob::Globs;
+pub use glob::{Globs, NameGlobs};
 pub use installed::{Installed, InstalledPackage};
 pub use listing::{ListedFile, Listing, Visibility};
 pub use manifest::{Dependency, Manifest, Section};
@@ -37,7 +37,7 @@ pub use resolve::{Importer, Outcome, Resolution, Resolver, match_star};
 pub use setup::{AutoImport, Convention, Entry, Mention, MentionSource, Origin, PackageMention, Role, Setup};
 pub use tsconfig::{Tsconfig, Tsconfigs};
 
-const DEFAULT_MAX_FILE_SIZE_MB: u32 = 5;
+pub const DEFAULT_MAX_FILE_SIZE_MB: u32 = 5;
 
 /// Hears the stage, how much of it is done, and its total.
 pub type Progress = Arc<dyn Fn(&'static str, usize, usize) + Send + Sync>;
@@ -60,7 +60,7 @@ pub struct Project {
     pub root: SlashPath,
     /// The top of the git work tree that holds the root.
     pub repository: Option<SlashPath>,
-    excluded: Globs,
+    exclusions: walk::Exclusions,
     pub config: Config,
     pub listing: Arc<Listing>,
     pub packages: Packages,
@@ -84,9 +84,9 @@ impl Project {
             .map(SlashPath::new)
             .find(|dir| host.kind(&dir.join(".git")).is_ok());
         let (config, mut diagnostics) = Config::load(&*host, &root, options.config.as_deref())?;
-        let excluded = Globs::new(&config.ignore_patterns);
+        let exclusions = walk::Exclusions::new(&config.ignore_patterns);
         let ((listing, gaps), _) = fallow_host::parallel::join(
-            || walk::walk(&*host, &root, repository.as_ref(), &excluded),
+            || walk::walk(&*host, &root, repository.as_ref(), &exclusions),
             plugins::built_in,
         );
         diagnostics.extend(gaps);
@@ -101,14 +101,17 @@ impl Project {
             host,
             root,
             repository,
-            excluded,
+            exclusions,
             config,
             diagnostics,
         };
         let (packages, gaps) = Packages::load(&project);
+        project.diagnostics.extend(project.config.unmatched_settings(&packages));
         project.packages = packages;
         project.diagnostics.extend(gaps);
-        project.plugins = plugins::load_external(&project)?;
+        let (plugins, remarks) = plugins::load_external(&project)?;
+        project.plugins = plugins;
+        project.diagnostics.extend(remarks);
         project.elapsed_ms = project.host.clock_ms() - started;
         Ok(project)
     }
@@ -117,7 +120,7 @@ impl Project {
     pub fn is_excluded(&self, path: &str) -> bool {
         self.listing
             .get(path)
-            .map_or_else(|| self.excluded.matches(path), |file| file.visibility == Visibility::Excluded)
+            .map_or_else(|| self.exclusions.excluded.matches(path), |file| file.visibility == Visibility::Excluded)
     }
 
     /// Reads a file within the size limit, which 0 lifts as far as 32-bit offsets allow.
@@ -127,7 +130,8 @@ impl Project {
     }
 }
 
-fn find_root(host: &dyn Host, written: &str) -> Result<SlashPath, Error> {
+/// The folder to analyze: absolute, with links resolved.
+pub fn find_root(host: &dyn Host, written: &str) -> Result<SlashPath, Error> {
     let path = host.cwd().join(written);
     let found = host.kind(&path).and_then(|kind| match kind {
         EntryKind::Dir => host.list(&path).and_then(|_| host.real_path(&path)),

@@ -9,7 +9,7 @@ use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::data::read_value;
-use crate::{Diagnostic, DiagnosticKind, Folder, Globs, Manifest, Project, Visibility, is_test_path};
+use crate::{Diagnostic, DiagnosticKind, Folder, Globs, Manifest, PackageSettings, Project, Visibility, is_test_path};
 
 oxc_index::define_index_type! { pub struct PackageId = u32; }
 
@@ -27,6 +27,7 @@ pub struct Package {
     pub is_broken: bool,
     /// It lies among fixtures or deep in a test folder, so it is input for tests rather than code to report on.
     pub is_fixture: bool,
+    pub settings: PackageSettings,
 }
 
 impl Package {
@@ -36,7 +37,7 @@ impl Package {
 
     /// Whether others can install it, so that its API has users we cannot see.
     pub fn is_published(&self) -> bool {
-        self.name.is_some() && !self.manifest.is_private()
+        self.settings.is_public || (self.name.is_some() && !self.manifest.is_private())
     }
 }
 
@@ -80,6 +81,10 @@ impl Packages {
             packages.add(dir, manifest);
         }
         packages.mark_workspaces(project, &mut gaps);
+        for id in packages.all.indices() {
+            let workspace = packages.lineage(id).find(|package| package.is_workspace);
+            packages.all[id].settings = project.config.settings_for(&packages[id], workspace);
+        }
         packages.above_root = manifests_above(project);
         (packages, gaps)
     }
@@ -101,6 +106,7 @@ impl Packages {
             has_manifest,
             is_broken,
             is_fixture,
+            settings: PackageSettings::default(),
         });
     }
 
@@ -222,6 +228,10 @@ fn workspace_patterns(project: &Project, package: &Package, gaps: &mut Vec<Diagn
             }
             None => {}
         }
+    }
+    if package.id == Packages::ROOT {
+        let configured = &project.config.workspaces;
+        patterns.extend(configured.patterns.iter().chain(&configured.packages).cloned());
     }
     // Package managers apply exclusions last, wherever they stand.
     patterns.sort_by_key(|pattern| pattern.starts_with('!'));

@@ -48,10 +48,25 @@ const GENERATED_SUFFIXES: &[&str] =
     &[".min.js", ".min.mjs", ".min.cjs", ".min.css", ".bundle.js", ".pnp.cjs", ".pnp.loader.mjs"];
 const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
 
+/// What `ignorePatterns` says. Its exceptions apply last, wherever they stand, and also to what is left out by default.
+pub(crate) struct Exclusions {
+    pub excluded: Globs,
+    restored: Globs,
+}
+
+impl Exclusions {
+    pub fn new(patterns: &[String]) -> Self {
+        let (exceptions, plain): (Vec<_>, Vec<_>) = patterns.iter().partition(|pattern| pattern.starts_with('!'));
+        let restored = Globs::new(exceptions.iter().map(|pattern| &pattern[1..]));
+        Self { excluded: Globs::new(plain.into_iter().chain(exceptions)), restored }
+    }
+}
+
 struct Walker<'a> {
     host: &'a dyn Host,
     root: &'a SlashPath,
     excluded: &'a Globs,
+    restored: &'a Globs,
     in_repository: bool,
     /// What git tracks, sorted. Only asked for once something would otherwise be left out.
     tracked: OnceLock<Vec<String>>,
@@ -76,9 +91,10 @@ pub(crate) fn walk(
     host: &dyn Host,
     root: &SlashPath,
     repository: Option<&SlashPath>,
-    excluded: &Globs,
+    Exclusions { excluded, restored }: &Exclusions,
 ) -> (Listing, Vec<Diagnostic>) {
-    let walker = Walker { host, root, excluded, in_repository: repository.is_some(), tracked: OnceLock::new() };
+    let walker =
+        Walker { host, root, excluded, restored, in_repository: repository.is_some(), tracked: OnceLock::new() };
     let chain = repository.and_then(|top| walker.rules_above(top));
     let mut level = vec![Folder { path: SlashPath::default(), chain, visibility: Visibility::Own, is_ignored: false }];
     let (mut found, mut gaps) = (Found::default(), Vec::new());
@@ -127,14 +143,15 @@ impl Walker<'_> {
     fn sort_entry(&self, folder: &Folder, entry: &DirEntry, beside_manifest: bool, visit: &mut Visit) {
         let path = folder.path.join(&entry.name);
         let is_dir = entry.kind == EntryKind::Dir;
-        if FOREIGN_FOLDERS.contains(&entry.name.as_str()) {
+        let is_foreign = FOREIGN_FOLDERS.contains(&entry.name.as_str());
+        if is_foreign && !self.restored.lead_through(&path) {
             return visit.found.skipped.push(path);
         }
         let is_ignored = folder.is_ignored
             || folder.chain.as_ref().is_some_and(|chain| chain.ignores(&self.root.join(&path), is_dir));
-        let is_left_out = (is_ignored && !self.is_tracked(&path))
-            || (is_dir && (self.excluded.covers_folder(&path) || self.is_build_output(&path, beside_manifest)));
-        if is_left_out {
+        let is_left_out = (is_ignored && !self.is_tracked(&path)) || (is_dir && self.excluded.covers_folder(&path));
+        let is_output = is_dir && !is_left_out && self.is_build_output(&path, beside_manifest);
+        if is_left_out || (is_output && !self.restored.lead_through(&path)) {
             return visit.found.skipped.push(path);
         }
         if entry.kind == EntryKind::Symlink && !self.follow_link(&path, visit) {
@@ -142,7 +159,8 @@ impl Walker<'_> {
         }
         if is_dir {
             let is_tool_folder = entry.name.starts_with('.') && !SOURCE_DOT_FOLDERS.contains(&entry.name.as_str());
-            let visibility = if is_tool_folder { Visibility::Background } else { folder.visibility };
+            let visibility =
+                if is_tool_folder || is_foreign || is_output { Visibility::Background } else { folder.visibility };
             let visibility = if self.excluded.matches(&path) && self.names_folder(&path) {
                 Visibility::Excluded
             } else {
@@ -152,6 +170,8 @@ impl Walker<'_> {
         }
         let visibility = if self.excluded.matches(&path) {
             Visibility::Excluded
+        } else if self.restored.matches(&path) {
+            Visibility::Own
         } else if folder.visibility == Visibility::Own && GENERATED_SUFFIXES.iter().any(|suffix| path.ends_with(suffix))
         {
             Visibility::Background

@@ -1,16 +1,21 @@
 //! Matches what code, scripts and configs use against what each package.json declares.
 
 mod doubts;
+mod evidence;
 mod indirect;
 
 use fallow_graph::{Link, Module, Session};
 use fallow_project::{
-    Dependency, Folder, Globs, Installed, Mention, Outcome, Package, PackageId, Section, is_test_path, match_star,
+    Dependency, Folder, Installed, Mention, Outcome, Package, PackageId, PackageMention, Section, is_test_path,
+    match_star,
 };
 use fallow_syntax::{Import, ImportKind, package_name, word_hash};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
+use evidence::Watch;
+pub(crate) use evidence::evidence_for;
+pub use evidence::{Cause, DependencyEvidence};
 
 pub(crate) struct DependencyUse<'s> {
     /// Every declaration that production may not need.
@@ -47,16 +52,21 @@ struct Ledger<'s> {
     session: &'s Session,
     installed: Installed<'s>,
     used: FxHashMap<(PackageId, &'s str), Need>,
-    /// Commands that are run, by the package that runs them.
-    commands: Vec<(PackageId, &'s str)>,
+    /// Commands that are run.
+    commands: Vec<&'s PackageMention>,
     /// What a script, config or peer requires of a package that does not declare it, with the first such package.
     borrowed: FxHashMap<String, PackageId>,
     /// For each optional peer of a used package, that package.
     optional_peers: FxHashMap<(PackageId, String), &'s str>,
+    watch: Option<Watch<'s>>,
 }
 
 impl<'s> DependencyUse<'s> {
     pub fn compute(context: &Context<'s>) -> Self {
+        Self::watching(context, None).0
+    }
+
+    fn watching(context: &Context<'s>, watch: Option<Watch<'s>>) -> (Self, Ledger<'s>) {
         let (session, project) = (context.session, &context.session.project);
         let mut ledger = Ledger {
             session,
@@ -65,31 +75,31 @@ impl<'s> DependencyUse<'s> {
             commands: Vec::new(),
             borrowed: FxHashMap::default(),
             optional_peers: FxHashMap::default(),
+            watch,
         };
         let mut undeclared = Vec::new();
         for (id, module) in session.modules.iter_enumerated() {
             ledger.read_module(module, is_test_path(&module.path) && !context.is_shipped(id), &mut undeclared);
         }
         for mention in &session.setup.mentions {
-            match mention.kind {
-                Mention::Package => ledger.require(mention.package, &mention.name),
-                Mention::Binary | Mention::UnknownBinary => {
-                    ledger.commands.push((mention.package, &mention.name));
-                    ledger.require(mention.package, &mention.name);
-                }
+            if mention.kind != Mention::Package {
+                ledger.commands.push(mention);
+                ledger.note(&mention.name, mention.package, Cause::Mention(mention));
             }
+            ledger.require(mention.package, &mention.name, Cause::Mention(mention));
         }
         ledger.credit_indirect_uses();
-        let ignored = Globs::new(&project.config.ignore_dependencies);
-        undeclared.retain(|import| !ignored.matches(import.name));
-        let in_question = ledger.in_question().into_iter().filter(|(_, dependency)| !ignored.matches(&dependency.name));
+        let is_ignored = |package: &Package, name: &str| package.settings.ignored_dependencies.matches(name);
+        undeclared.retain(|import| !is_ignored(&project.packages[import.module.package], import.name));
+        let in_question =
+            ledger.in_question().into_iter().filter(|(package, dependency)| !is_ignored(package, &dependency.name));
         let describe = |(package, dependency)| Declared {
             need: ledger.need(package, dependency),
             package,
             dependency,
             doubt: ledger.doubt(package, dependency),
         };
-        Self { needless: in_question.map(describe).collect(), undeclared }
+        (Self { needless: in_question.map(describe).collect(), undeclared }, ledger)
     }
 
     /// The declarations that are needed for this and no more.
@@ -101,15 +111,24 @@ impl<'s> DependencyUse<'s> {
 impl<'s> Ledger<'s> {
     fn read_module(&mut self, module: &'s Module, is_test: bool, undeclared: &mut Vec<Undeclared<'s>>) {
         for (import, link) in module.imports().filter(|(import, _)| import.kind != ImportKind::Guess) {
+            let implied = |how| Cause::Implied(module, Some(import.offset), how);
             if let ImportKind::TestEnvironment(runner) = import.kind {
-                self.credit(module.package, &format!("{runner}-environment-{}", import.specifier));
+                self.credit(
+                    module.package,
+                    &format!("{runner}-environment-{}", import.specifier),
+                    implied("names it as its test environment"),
+                );
             }
             // webpack's `style-loader!css-loader?modules!./a.css`
             for loader in import.specifier.split('!').rev().skip(1) {
-                self.credit(module.package, package_name(loader.split('?').next().unwrap_or(loader)));
+                self.credit(
+                    module.package,
+                    package_name(loader.split('?').next().unwrap_or(loader)),
+                    implied("names it as a loader"),
+                );
             }
             if link.outcome == Outcome::Builtin {
-                self.credit(module.package, "@types/node");
+                self.credit(module.package, "@types/node", implied("imports a module of Node"));
             }
             // Browser builds stand in for Node's modules with packages of the same name.
             let Some(name) =
@@ -122,8 +141,9 @@ impl<'s> Ledger<'s> {
                 (_, false) => Need::Types,
                 _ => Need::Anything,
             };
-            let is_declared = self.credit_for(need, module.package, name);
-            let has_types = self.credit(module.package, &types_package(name));
+            let is_declared = self.credit_for(need, module.package, name, Cause::Import);
+            let has_types =
+                self.credit(module.package, &types_package(name), implied("imports what it has the types of"));
             let is_satisfied = is_declared || (has_types && !module.survives_compilation(import));
             if !is_satisfied && self.must_be_declared(module, import, link) {
                 undeclared.push(Undeclared {
@@ -143,8 +163,9 @@ impl<'s> Ledger<'s> {
                 .copied()
                 .chain(configured.map(package_name))
             {
-                self.credit(module.package, name);
-                self.credit(module.package, &types_package(name));
+                let cause = Cause::Implied(module, None, "has JSX");
+                self.credit(module.package, name, cause);
+                self.credit(module.package, &types_package(name), cause);
             }
         }
     }
@@ -181,18 +202,18 @@ impl<'s> Ledger<'s> {
         }
     }
 
-    fn require(&mut self, from: PackageId, name: &str) {
-        if !self.credit(from, name) && !self.session.project.packages[from].is_fixture {
+    fn require(&mut self, from: PackageId, name: &str, cause: Cause<'s>) {
+        if !self.credit(from, name, cause) && !self.session.project.packages[from].is_fixture {
             self.borrowed.entry(name.to_owned()).and_modify(|first| *first = from.min(*first)).or_insert(from);
         }
     }
 
-    fn credit(&mut self, from: PackageId, pattern: &str) -> bool {
-        self.credit_for(Need::Anything, from, pattern)
+    fn credit(&mut self, from: PackageId, pattern: &str, cause: Cause<'s>) -> bool {
+        self.credit_for(Need::Anything, from, pattern, cause)
     }
 
     /// Marks the declarations that give `from` the packages that `pattern` names, and tells whether there are any.
-    fn credit_for(&mut self, need: Need, from: PackageId, pattern: &str) -> bool {
+    fn credit_for(&mut self, need: Need, from: PackageId, pattern: &str, cause: Cause<'s>) -> bool {
         let mut is_declared = false;
         for package in self.session.project.packages.lineage(from) {
             let mut is_installed_here = false;
@@ -201,6 +222,7 @@ impl<'s> Ledger<'s> {
                     .entry((package.id, &dependency.name))
                     .and_modify(|known| *known = need.max(*known))
                     .or_insert(need);
+                self.note(&dependency.name, from, cause);
                 is_declared = true;
                 is_installed_here |= dependency.section != Section::Peer;
             }
@@ -217,10 +239,7 @@ impl<'s> Ledger<'s> {
 
     /// The declarations that could be reported, as things stand.
     fn in_question(&self) -> Vec<(&'s Package, &'s Dependency)> {
-        let packages = self.session.project.packages.iter().filter(|package| !package.is_fixture);
-        let declared = packages
-            .flat_map(|package| package.manifest.dependencies.iter().map(move |dependency| (package, dependency)));
-        declared
+        self.declarations()
             .filter(|(package, dependency)| match self.need(package, dependency) {
                 Need::Nothing => true,
                 Need::Tests => dependency.section == Section::Dependencies,

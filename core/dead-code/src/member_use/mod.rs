@@ -15,7 +15,7 @@ use fallow_project::Origin;
 use fallow_syntax::{DeclFlags, DeclKind, ExportSource, ImportKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Context;
+use crate::{Context, Verdict};
 
 pub(crate) struct DeadMember {
     pub module: ModuleId,
@@ -50,13 +50,7 @@ struct Inquiry<'g> {
 pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
     let graph = SymbolGraph::new(context.session);
     let mut inquiry = Inquiry::new(context, &graph);
-    inquiry.drop_exposed();
-    let read_as = inquiry.drop_accessed();
-    inquiry.drop_required_by_interfaces();
-    inquiry.drop_hooks();
-    inquiry.weigh_escapes(&read_as);
-    inquiry.weigh_gaps();
-    inquiry.settle_overrides();
+    inquiry.run(|_, _| {});
     let finish = |candidate: Candidate| DeadMember {
         module: graph.module_of(candidate.owner),
         owner: candidate.owner_name.to_owned(),
@@ -68,7 +62,58 @@ pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
     inquiry.candidates.into_iter().map(finish).collect()
 }
 
+/// The verdict on one member, and its namesakes. Members of other names have no bearing on it.
+pub(crate) fn examine(context: &Context, graph: &SymbolGraph, member: DeclRef) -> (Verdict, Vec<DeclRef>) {
+    let mut inquiry = Inquiry::new(context, graph);
+    inquiry.candidates.retain(|candidate| candidate.name == graph.name(member));
+    // Overloads, and a getter with its setter, are one candidate.
+    let is_it = |candidate: &Candidate| graph.members(candidate.owner).any(|other| other == member);
+    let Some(candidate) = inquiry.candidates.iter().find(|candidate| is_it(candidate)) else {
+        let flags = graph.decl(member).flags;
+        let reason = if flags.intersects(DeclFlags::PRIVATE | DeclFlags::PROTECTED) {
+            "private and protected members are not judged"
+        } else if flags.contains(DeclFlags::DECORATED) {
+            "it has a decorator, through which a framework may use it"
+        } else if flags.contains(DeclFlags::KEPT) {
+            "it has a JSDoc tag that keeps it, or is a constructor parameter or only declared"
+        } else {
+            "the members of its owner are not judged"
+        };
+        return (Verdict::kept(reason), vec![member]);
+    };
+    let namesakes = inquiry.namesakes(candidate).into_iter().map(|(_, namesake)| namesake).collect();
+    let mut cleared = None;
+    inquiry.run(|left, reason| {
+        if !left.iter().any(is_it) {
+            cleared.get_or_insert(reason);
+        }
+    });
+    let finding = inquiry.candidates.iter().find(|candidate| is_it(candidate));
+    let verdict = cleared.map_or_else(|| Verdict::of_finding(finding.and_then(|it| it.doubt.as_ref())), Verdict::kept);
+    (verdict, namesakes)
+}
+
 impl<'g> Inquiry<'g> {
+    /// After each step that can clear a member, `watch` hears which are left and why the others are not.
+    fn run(&mut self, mut watch: impl FnMut(&[Candidate], &'static str)) {
+        self.drop_exposed();
+        watch(&self.candidates, "code outside the project, or a tool, can reach it");
+        let read_as = self.drop_accessed();
+        watch(
+            &self.candidates,
+            "a member of its name is read from a value that may be its owner, or is kept on a relative",
+        );
+        self.drop_required_by_interfaces();
+        watch(&self.candidates, "an interface that its owner fits has it");
+        self.drop_hooks();
+        watch(&self.candidates, "a framework, the runtime or a base class may call it, or usedClassMembers lists it");
+        self.weigh_escapes(&read_as);
+        watch(&self.candidates, "its owner is passed on, listed or indexed as a whole");
+        self.weigh_gaps();
+        self.settle_overrides();
+        watch(&self.candidates, "it overrides, or is overridden by, a member that stays");
+    }
+
     fn new(context: &'g Context, graph: &'g SymbolGraph<'g>) -> Self {
         let units = graph.units();
         let classes = units.iter().flat_map(|&(unit, _)| {
@@ -182,9 +227,8 @@ impl<'g> Inquiry<'g> {
         let exactly =
             || reads.iter().flat_map(|(name, reached)| reached.members.iter().map(move |member| (*name, member)));
         let reached: FxHashSet<DeclRef> = exactly().map(|(_, member)| member.member).collect();
-        let is_needed = |member: &DeclRef| {
-            reached.contains(member) || graph.decl(*member).flags.intersects(DeclFlags::DECORATED | DeclFlags::KEPT)
-        };
+        let session = self.session;
+        let is_needed = |member: &DeclRef| reached.contains(member) || is_claimed(session, graph, *member);
         self.retain(|this, candidate| {
             !by_name.contains(candidate.name)
                 && !reached.contains(&candidate.member)
@@ -240,6 +284,15 @@ impl<'g> Inquiry<'g> {
     }
 }
 
+/// Whether its author keeps the member, or a decorator may hand it to a framework.
+fn is_claimed(session: &Session, graph: &SymbolGraph, member: DeclRef) -> bool {
+    let decl = graph.decl(member);
+    let mut decorators = graph.facts(member.unit).decorators.iter().filter(|(offset, _)| *offset == decl.offset);
+    decl.flags.contains(DeclFlags::KEPT)
+        || (decl.flags.contains(DeclFlags::DECORATED)
+            && decorators.any(|(_, name)| !session.project.config.ignores_decorator(name)))
+}
+
 /// The public members of each exported class and enum that is itself in use, once each.
 fn candidates<'g>(context: &'g Context, graph: &'g SymbolGraph) -> Vec<Candidate<'g>> {
     let mut owners = Vec::new();
@@ -258,7 +311,9 @@ fn candidates<'g>(context: &'g Context, graph: &'g SymbolGraph) -> Vec<Candidate
             let is_in_use = context.usage.export(export) == Liveness::Used
                 || facts.used_locally
                 || context.usage.modules[id] != Liveness::Used;
-            if is_in_use && !facts.doc.as_ref().is_some_and(|doc| doc.keeps()) {
+            if is_in_use
+                && !facts.doc.as_ref().is_some_and(|doc| context.session.project.config.keep_export_tags.keeps(doc))
+            {
                 owners.extend(
                     graph.declarations_of(export).into_iter().filter(|owner| graph.module_of(*owner) == id).map(
                         |owner| {
@@ -273,7 +328,7 @@ fn candidates<'g>(context: &'g Context, graph: &'g SymbolGraph) -> Vec<Candidate
     owners.sort_unstable();
     owners.dedup_by_key(|(owner, _)| *owner);
     let mut seen = FxHashSet::default();
-    let hidden = DeclFlags::PRIVATE | DeclFlags::PROTECTED | DeclFlags::DECORATED | DeclFlags::KEPT;
+    let hidden = DeclFlags::PRIVATE | DeclFlags::PROTECTED;
     let members =
         owners.into_iter().flat_map(|(owner, name)| graph.members(owner).map(move |member| (owner, name, member)));
     members
@@ -285,6 +340,10 @@ fn candidates<'g>(context: &'g Context, graph: &'g SymbolGraph) -> Vec<Candidate
             flags: graph.decl(member).flags,
             doubt: None,
         })
-        .filter(|candidate| !candidate.flags.intersects(hidden) && seen.insert((candidate.owner, candidate.name)))
+        .filter(|candidate| {
+            !candidate.flags.intersects(hidden)
+                && !is_claimed(context.session, graph, candidate.member)
+                && seen.insert((candidate.owner, candidate.name))
+        })
         .collect()
 }

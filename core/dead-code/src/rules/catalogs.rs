@@ -1,4 +1,4 @@
-//! pnpm catalogs against the manifests that refer to them.
+//! pnpm and Bun catalogs against the manifests that refer to them.
 
 use fallow_project::{Catalogs, DEFAULT_CATALOG, Dependency, Package, catalog_name};
 
@@ -48,7 +48,7 @@ pub struct EmptyCatalog {
     pub line: u32,
 }
 
-/// A pnpm workspace with the packages that may refer to its catalogs.
+/// A workspace with the packages that may refer to its catalogs.
 struct Workspace<'s> {
     catalogs: Catalogs,
     members: Vec<&'s Package>,
@@ -68,7 +68,7 @@ impl Workspace<'_> {
 
 fn workspaces<'s>(context: &Context<'s>) -> Vec<Workspace<'s>> {
     let project = &context.session.project;
-    let is_top = |package: &&Package| project.listing.has_file(&package.dir.join("pnpm-workspace.yaml"));
+    let is_top = |package: &&Package| Catalogs::file(project, package).is_some();
     let workspace = |top: &'s Package| {
         let belongs = |package: &&Package| {
             project.packages.lineage(package.id).find(is_top).is_some_and(|nearest| nearest.id == top.id)
@@ -132,7 +132,13 @@ pub(crate) fn check_unresolved(context: &Context) -> Vec<Draft<CatalogEntry>> {
                 .iter()
                 .filter(|catalog| catalog.name == name)
                 .flat_map(|catalog| &catalog.entries);
-            if !entries.any(|(entry, _)| *entry == dependency.name) {
+            if !entries.any(|(entry, _)| *entry == dependency.name)
+                && !context.session.project.config.ignores_catalog_reference(
+                    &package.manifest_path(),
+                    name,
+                    &dependency.name,
+                )
+            {
                 let (entry_name, catalog_name) = (dependency.name.clone(), name.to_owned());
                 drafts.push(Draft::sure(CatalogEntry {
                     entry_name,
@@ -159,10 +165,7 @@ impl Subject for CatalogEntry {
         vec![if *rule == UNUSED_RULE {
             Action::mechanical("remove-catalog-entry", "Remove the entry from the catalog")
         } else {
-            Action::manual(
-                "add-catalog-entry",
-                "Add the package to that catalog in pnpm-workspace.yaml, or name a version here",
-            )
+            Action::manual("add-catalog-entry", "Add the package to that catalog, or name a version here")
         }]
     }
 }

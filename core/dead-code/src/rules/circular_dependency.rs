@@ -62,7 +62,11 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<CircularDependency>> {
             tangle_cycles_omitted: cycle.omitted,
         })
     };
-    cycles::find(session.modules.len(), edges).into_iter().map(draft).collect()
+    let is_allowed = |nodes: &[usize]| {
+        let files: Vec<_> = nodes.iter().map(|node| &session.modules[ModuleId::new(*node)].path).collect();
+        session.project.config.circular_dependencies.allows(&files)
+    };
+    cycles::find_except(session.modules.len(), edges, is_allowed).into_iter().map(draft).collect()
 }
 
 fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: ImportId, facts: &Import) -> bool {
@@ -77,9 +81,9 @@ fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: Impor
     };
     // `./a.svg?url` and `./a.ts?worker` do not run the file.
     let is_asset = facts.specifier.contains('?');
-    is_static
+    let counts_lazy = !session.project.config.circular_dependencies.ignore_lazy_imports;
+    ((is_static && facts.timing != Timing::Lazy) || (counts_lazy && (is_static || facts.kind == ImportKind::Dynamic)))
         && !is_asset
-        && facts.timing != Timing::Lazy
         && module.survives_compilation(facts)
         && !(facts.uses.is_empty() && module.language.is_typescript() && forwards_only_types())
 }

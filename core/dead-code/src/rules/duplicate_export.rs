@@ -77,7 +77,10 @@ fn namesakes(session: &Session, id: ModuleId, module: &Module, kind: &ImportKind
     for group in offered.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1 && !is_settled(group[0].0)) {
         let declared = group.iter().filter_map(|(.., export)| session.forwarding_chain(*export).last());
         let is_own = |export: &ExportRef| {
-            session.modules[export.module].is_own && matches!(session.export(*export).source, ExportSource::Local(_))
+            let (module, export) = (&session.modules[export.module], session.export(*export));
+            module.is_own
+                && matches!(export.source, ExportSource::Local(_))
+                && !session.project.config.ignores_export(&module.path, &export.name)
         };
         let mut set: Vec<ExportRef> = declared.filter(is_own).collect();
         set.sort_unstable();
@@ -109,6 +112,7 @@ impl Subject for DuplicateExport {
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         vec![
             Action::manual("remove-duplicate", "Keep one declaration, or rename the others"),
+            Action::ignore_exports(self.locations.iter().map(|location| &location.path), &self.export_name),
             Action::suppress_line(rule.id),
         ]
     }

@@ -1,6 +1,6 @@
 //! Imports of a file that is not there.
 
-use fallow_project::{Outcome, match_star};
+use fallow_project::{NameGlobs, Outcome, match_star};
 use fallow_syntax::ImportKind;
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,7 @@ pub struct UnresolvedImport {
 
 pub(crate) fn check(context: &Context) -> Vec<Draft<UnresolvedImport>> {
     let resolver = std::cell::LazyCell::new(|| context.session.setup.resolver(&context.session.project));
+    let ignored = NameGlobs::new(&context.session.project.config.ignore_unresolved_imports);
     let mut drafts = Vec::new();
     for (_, module) in context.reportable() {
         let mut seen = FxHashSet::default();
@@ -34,7 +35,8 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnresolvedImport>> {
             let is_relative = import.specifier.starts_with('.') || import.kind == ImportKind::Url;
             let is_declared =
                 || context.session.declared_modules().any(|pattern| match_star(pattern, &import.specifier).is_some());
-            if (!is_relative && is_declared()) || !seen.insert(&import.specifier) {
+            if (!is_relative && is_declared()) || ignored.matches(&import.specifier) || !seen.insert(&import.specifier)
+            {
                 continue;
             }
             let subject = UnresolvedImport {

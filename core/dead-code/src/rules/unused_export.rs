@@ -53,7 +53,11 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
         for (export, facts) in module.facts.module.exports.iter_enumerated() {
             let export = ExportRef { module: id, export };
             let liveness = context.usage.export(export);
-            if liveness == Liveness::Used || is_kept(facts) || context.session.is_type(export) != types {
+            if liveness == Liveness::Used || context.session.is_type(export) != types || is_kept(context, module, facts)
+            {
+                continue;
+            }
+            if facts.used_locally && context.session.project.config.ignore_exports_used_in_file.covers(types) {
                 continue;
             }
             let in_signatures = in_signatures.get_or_insert_with(|| types_in_used_signatures(context, id, module));
@@ -75,15 +79,19 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
     drafts
 }
 
-fn is_kept(export: &Export) -> bool {
-    export.pinned || export.doc.as_ref().is_some_and(|doc| doc.keeps())
+fn is_kept(context: &Context, module: &Module, export: &Export) -> bool {
+    let config = &context.session.project.config;
+    export.pinned
+        || export.doc.as_ref().is_some_and(|doc| config.keep_export_tags.keeps(doc))
+        || config.ignores_export(&module.path, &export.name)
 }
 
 /// The local names of the types that users of the module's used exports get to see.
-fn types_in_used_signatures<'m>(context: &Context, id: ModuleId, module: &'m Module) -> FxHashSet<&'m str> {
+pub(crate) fn types_in_used_signatures<'m>(context: &Context, id: ModuleId, module: &'m Module) -> FxHashSet<&'m str> {
     let facts = &module.facts.module;
     let is_used = |export| context.usage.export(ExportRef { module: id, export }) == Liveness::Used;
-    let used = facts.exports.iter_enumerated().filter(|(export, facts)| is_used(*export) || is_kept(facts));
+    let used =
+        facts.exports.iter_enumerated().filter(|(export, facts)| is_used(*export) || is_kept(context, module, facts));
     facts.types_in_signatures(used.map(|(_, export)| export.local_name().unwrap_or(&export.name)))
 }
 

@@ -5,22 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{GlobText, unsupported};
 
-pub(super) const KEYS: &[&str] = &[
-    "enabled",
-    "mode",
-    "minTokens",
-    "minLines",
-    "minOccurrences",
-    "threshold",
-    "ignore",
-    "ignoreDefaults",
-    "skipLocal",
-    "ignoreImports",
-];
-
-pub(super) const PENDING_KEYS: &[&str] =
-    &["near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "normalization", "tests"];
-
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields, transform = unsupported(&[

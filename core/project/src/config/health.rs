@@ -5,22 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{GlobText, unsupported};
 
-pub(super) const KEYS: &[&str] = &["maxCyclomatic", "maxCognitive", "ignore", "suggestInlineSuppression"];
-
-pub(super) const PENDING_KEYS: &[&str] = &[
-    "maxCrap",
-    "maxUnitSize",
-    "maxFileLines",
-    "crapRefactorBand",
-    "cyclomaticPolicy",
-    "coverage",
-    "coverageRoot",
-    "inlineThresholdOverrides",
-    "thresholdOverrides",
-    "ownership",
-    "changeCoupling",
-];
-
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields, transform = unsupported(&[

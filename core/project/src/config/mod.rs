@@ -1,42 +1,41 @@
 //! Our own configuration file.
 
 mod boundaries;
+mod document;
 mod duplicates;
 mod exemptions;
+mod extends;
 mod health;
-mod keys;
+mod load;
+mod mistake;
 mod production;
 mod rules;
 mod sections;
 mod syntax;
+mod validate;
 mod workspaces;
 
-use fallow_host::{Error, ErrorCode, Host, SlashPath, describe_io_error};
+use fallow_host::SlashPath;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use boundaries::*;
+pub use document::{Document, read_file};
 pub use duplicates::*;
 pub use exemptions::*;
 pub use health::*;
-pub use keys::nearest;
+pub use mistake::nearest;
 pub use production::*;
 pub use rules::*;
 pub use sections::*;
-pub use syntax::{GlobList, GlobText, unsupported};
+pub use syntax::{GlobList, GlobPattern, GlobText, unsupported};
 pub use workspaces::*;
-
-use crate::data::parse_jsonc;
-use crate::Diagnostic;
-
-/// In order of precedence.
-const FILE_NAMES: &[&str] = &[".fallowrc.json", ".fallowrc.jsonc", "fallow.toml", ".fallow.toml"];
-const MAX_CONFIG_BYTES: u64 = 4 << 20;
 
 /// The configuration of fallow. Globs and paths are relative to the project root.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(title = "fallow configuration", deny_unknown_fields, transform = unsupported(&[
+#[schemars(title = "fallow configuration", deny_unknown_fields, transform = load::describe_header)]
+#[schemars(transform = unsupported(&[
     "ignoreBinaries", "ignoreDependencyOverrides", "audit", "flags", "security", "cache", "typeAware", "similarCode",
     "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
 ]))]
@@ -44,6 +43,12 @@ pub struct Config {
     /// Where it was read from, as seen from the root.
     #[serde(skip)]
     pub path: Option<SlashPath>,
+    /// That file and those that it extends, weakest first.
+    #[serde(skip)]
+    pub sources: Vec<Document>,
+    /// What they say, merged.
+    #[serde(skip)]
+    written: serde_json::Value,
     /// Further entry points.
     #[schemars(with = "Vec<GlobText>")]
     pub entry: Vec<String>,
@@ -94,8 +99,8 @@ pub struct Config {
     pub show_cascade: bool,
     /// Fails the run when a source file does not parse.
     pub fail_on_parse_error: bool,
-    /// Reports a component or composable that Nuxt would import by itself, but that no code names.
-    pub auto_imports: bool,
+    /// `false` counts all that Nuxt could import by itself as used. Otherwise code has to name it.
+    pub auto_imports: Option<bool>,
     /// Further workspaces, and settings for single ones.
     #[serde(deserialize_with = "syntax::null_as_default")]
     #[schemars(with = "Option<WorkspacesConfig>")]
@@ -130,50 +135,4 @@ pub struct Config {
     pub health: HealthConfig,
     /// Zones of the code, and what each may import and call.
     pub boundaries: BoundariesConfig,
-}
-
-impl Config {
-    /// Reads `explicit`, or else the first config found from `root` upwards.
-    pub(crate) fn load(
-        host: &dyn Host,
-        root: &SlashPath,
-        explicit: Option<&str>,
-    ) -> Result<(Self, Vec<Diagnostic>), Error> {
-        let Some(file) = explicit.map(|path| host.cwd().join(path)).or_else(|| find(host, root)) else {
-            return Ok(Default::default());
-        };
-        let shown = file.relative_to(root);
-        let invalid = |cause: String, help: &str| {
-            Error::new(ErrorCode::InvalidConfig, format!("{shown}: {cause}")).with_help(help)
-        };
-        let text = host.read_text(&file, MAX_CONFIG_BYTES).map_err(|cause| {
-            invalid(
-                format!("cannot read the config because {}", describe_io_error(&cause)),
-                "Check the path given as the config.",
-            )
-        })?;
-        let fix_syntax = |cause| {
-            invalid(cause, "Correct the config at that place; docs/configuration.md lists the keys and their types.")
-        };
-        let written: Option<serde_json::Value> = parse(&file, &text).map_err(fix_syntax)?;
-        let Some(written) = written else { return Ok(Default::default()) };
-        let remarks = keys::check(&written, &shown).map_err(|(cause, help)| invalid(cause, &help))?;
-        let config: Self = parse(&file, &text).map_err(fix_syntax)?;
-        Ok((Self { path: Some(shown), ..config }, remarks))
-    }
-}
-
-fn find(host: &dyn Host, root: &SlashPath) -> Option<SlashPath> {
-    for dir in std::iter::once(root.as_str()).chain(root.ancestors()).map(SlashPath::new) {
-        let file = FILE_NAMES.iter().map(|name| dir.join(name)).find(|file| host.kind(file).is_ok());
-        // A config above the repository belongs to something else.
-        if file.is_some() || host.kind(&dir.join(".git")).is_ok() {
-            return file;
-        }
-    }
-    None
-}
-
-pub(crate) fn parse<T: serde::de::DeserializeOwned>(file: &SlashPath, text: &str) -> Result<T, String> {
-    if file.extension() == "toml" { toml::from_str(text).map_err(|error| error.to_string()) } else { parse_jsonc(text) }
 }

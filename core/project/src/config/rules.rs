@@ -1,12 +1,12 @@
 //! Severities: `rules`, and `overrides` for some files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tsify::Tsify;
 
-use super::{Config, GlobList, nearest};
+use super::{Config, GlobList, nearest, unsupported};
 use crate::{Diagnostic, DiagnosticKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Tsify)]
@@ -20,7 +20,18 @@ pub enum Severity {
 /// From the key or id of a rule to its severity.
 // Kept in written order: a rule has several names, and the one written last wins.
 #[derive(Debug, Clone, Default, JsonSchema)]
-#[schemars(with = "BTreeMap<String, Option<Severity>>")]
+#[schemars(with = "BTreeMap<String, Option<Severity>>", transform = unsupported(&[
+    "unused-namespace-members", "unused-protected-class-members", "namespace-escapes", "test-only-exports",
+    "constant-parameters", "unused-effect-layers", "unused-tagged-errors", "unproduced-catch-tags",
+    "unused-server-actions", "unused-load-data-keys", "prop-drilling", "thin-wrapper", "duplicate-prop-shape",
+    "css-token-drift", "css-duplicate-block", "css-selector-complexity", "css-dead-surface", "css-broken-reference",
+    "complexity-crap", "complexity-file-lines", "unlisted-binaries", "duplicate-export-aliases",
+    "dev-dependencies-in-production", "coverage-gaps", "feature-flags", "unused-dependency-overrides",
+    "misconfigured-dependency-overrides", "security-client-server-leak", "security-sink", "invalid-client-export",
+    "mixed-client-server-barrel", "misplaced-directive", "route-collision", "dynamic-segment-name-conflict",
+    "weakened-tests", "added-suppression", "test-only-branch", "diverged-clone-sibling", "added-dependency",
+    "introduced-clone-group",
+]))]
 pub struct RuleLevels(Vec<(String, Severity)>);
 
 impl RuleLevels {
@@ -86,7 +97,7 @@ impl Config {
             Diagnostic::remark(self.path.clone().unwrap_or_default(), DiagnosticKind::UnknownRule, message)
         };
         let written = self.rules.names().chain(self.overrides.iter().flat_map(|entry| entry.rules.names()));
-        let unknown: std::collections::BTreeSet<&str> = written.filter(|name| !known.contains(name)).collect();
+        let unknown: BTreeSet<&str> = written.filter(|name| !known.contains(name)).collect();
         unknown.into_iter().map(remark).collect()
     }
 }

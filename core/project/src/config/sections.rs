@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use fallow_host::SlashPath;
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -67,7 +69,7 @@ pub struct ResolveConfig {
     pub conditions: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct CircularDependenciesConfig {
@@ -78,6 +80,23 @@ pub struct CircularDependenciesConfig {
     pub allow: Vec<Vec<String>>,
 }
 
+impl Default for CircularDependenciesConfig {
+    fn default() -> Self {
+        Self { ignore_lazy_imports: true, allow: Vec::new() }
+    }
+}
+
+impl CircularDependenciesConfig {
+    pub fn allows(&self, cycle: &[&SlashPath]) -> bool {
+        self.allow.iter().filter(|allowed| allowed.len() == cycle.len()).any(|allowed| {
+            let allowed: Vec<SlashPath> = allowed.iter().map(|path| SlashPath::new(path)).collect();
+            let from_same_start =
+                cycle.iter().copied().cycle().skip(cycle.iter().take_while(|path| ***path != allowed[0]).count());
+            allowed.iter().eq(from_same_start.take(cycle.len()))
+        })
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
@@ -85,4 +104,12 @@ pub struct UnusedComponentPropsConfig {
     /// A regular expression, such as `^_`. A prop whose local name it matches is not reported.
     #[schemars(extend("format" = "regex"))]
     pub ignore_pattern: Option<String>,
+}
+
+impl UnusedComponentPropsConfig {
+    /// Tells whether a name is exempt.
+    pub fn matcher(&self) -> impl Fn(&str) -> bool + use<> {
+        let pattern = self.ignore_pattern.as_deref().and_then(|pattern| Regex::new(pattern).ok());
+        move |name| pattern.as_ref().is_some_and(|pattern| pattern.is_match(name))
+    }
 }

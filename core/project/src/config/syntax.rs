@@ -1,7 +1,8 @@
 //! Marks in a schema that tell the reader of a file what to check beyond types.
 
-use schemars::{JsonSchema, Schema, json_schema};
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::json;
 
 use crate::Globs;
 
@@ -10,7 +11,8 @@ pub(super) const UNSUPPORTED: &str = "x-unsupported";
 /// On a schema: an unknown key anywhere below gives a remark, not an error.
 pub(super) const LENIENT: &str = "x-lenient";
 
-/// Stands in a schema for a string that must be a valid glob: `#[schemars(with = "Vec<GlobText>")]`.
+// Stands in a schema for a string that must be a valid glob: `#[schemars(with = "Vec<GlobText>")]`.
+// A doc comment on an inlined type would be repeated wherever it is used.
 #[derive(JsonSchema)]
 #[schemars(inline, extend("format" = "glob"))]
 pub struct GlobText(pub String);
@@ -18,9 +20,9 @@ pub struct GlobText(pub String);
 /// A schema transform that adds keys which load without effect: `#[schemars(transform = unsupported(&["key"]))]`.
 pub fn unsupported(keys: &'static [&'static str]) -> impl FnMut(&mut Schema) {
     move |schema| {
+        let properties = schema.ensure_object().entry("properties").or_insert_with(|| json!({}));
         for key in keys {
-            let property = json_schema!({ "description": "Accepted, but has no effect.", UNSUPPORTED: true });
-            schema.ensure_object()["properties"][key] = property.into();
+            properties[key] = json!({ "description": "Accepted, but has no effect.", UNSUPPORTED: true });
         }
     }
 }
@@ -31,7 +33,7 @@ pub(super) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + D
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
-/// A list of globs, compiled as it is read.
+// A list of globs, compiled as it is read.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "Vec<String>", into = "Vec<String>")]
 #[schemars(inline, with = "Vec<GlobText>")]
@@ -55,5 +57,29 @@ impl From<Vec<String>> for GlobList {
 impl From<GlobList> for Vec<String> {
     fn from(list: GlobList) -> Self {
         list.written
+    }
+}
+
+// One glob, compiled as it is read.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "String", into = "String")]
+#[schemars(inline, with = "GlobText")]
+pub struct GlobPattern(GlobList);
+
+impl GlobPattern {
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.matches(path)
+    }
+}
+
+impl From<String> for GlobPattern {
+    fn from(written: String) -> Self {
+        Self(vec![written].into())
+    }
+}
+
+impl From<GlobPattern> for String {
+    fn from(pattern: GlobPattern) -> Self {
+        pattern.0.written.concat()
     }
 }

@@ -9,14 +9,14 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use fallow_host::{Error, ErrorCode, SlashPath, describe_io_error};
+use fallow_host::{Error, SlashPath};
 use serde::Deserialize;
 
 pub use manifests::*;
 pub use model::*;
 pub use read::*;
 
-use crate::Project;
+use crate::{Diagnostic, Document, Project};
 
 const CATALOGUE: &[(&str, &str)] = &[
     ("automation", include_str!("../../plugins/automation.toml")),
@@ -32,6 +32,8 @@ const CATALOGUE: &[(&str, &str)] = &[
     ("testing", include_str!("../../plugins/testing.toml")),
     ("vue", include_str!("../../plugins/vue.toml")),
 ];
+
+const CORRECT_IT: &str = "Correct the plugin; docs/plugins.md describes the format.";
 
 #[derive(Deserialize)]
 struct Page {
@@ -50,7 +52,7 @@ pub fn built_in() -> &'static [Plugin] {
 }
 
 /// The project's own plugins: inline in the config, named by it, or in the places that load by themselves.
-pub(crate) fn load_external(project: &Project) -> Result<Vec<Plugin>, Error> {
+pub(crate) fn load_external(project: &Project) -> Result<(Vec<Plugin>, Vec<Diagnostic>), Error> {
     let config_dir = project.config.path.as_ref().map(SlashPath::dir).unwrap_or_default();
     let files_in = |dir: &SlashPath, name: &str| {
         project.listing.glob(dir, &format!("{name}.{{json,jsonc,toml}}")).into_iter().cloned()
@@ -58,26 +60,27 @@ pub(crate) fn load_external(project: &Project) -> Result<Vec<Plugin>, Error> {
     let mut files: Vec<SlashPath> = files_in(&SlashPath::default(), "fallow-plugin-*")
         .chain(files_in(&SlashPath::new(".fallow/plugins"), "*"))
         .collect();
-    for path in project.config.plugins.iter().map(|written| config_dir.join(written)) {
+    for written in &project.config.plugins {
+        let places = [SlashPath::new(written), config_dir.join(written)];
+        let found = places.into_iter().find(|path| project.host.kind(&project.root.join(path)).is_ok());
+        let path = found.unwrap_or_else(|| SlashPath::new(written));
         if project.listing.has_dir(&path) { files.extend(files_in(&path, "*")) } else { files.push(path) }
     }
     files.sort_unstable();
     files.dedup();
-    let read = |file: &SlashPath| {
-        let text = project
-            .read_text(file)
-            .map_err(|cause| format!("cannot read the plugin because {}", describe_io_error(&cause)));
-        let plugin = text.and_then(|text| crate::config::parse::<Plugin>(file, &text));
-        plugin.and_then(|plugin| plugin.check().map(|()| plugin)).map_err(|cause| invalid(file, &cause))
-    };
-    let inline = project.config.framework.iter().map(|plugin| match plugin.check() {
-        Ok(()) => Ok(plugin.clone()),
-        Err(cause) => Err(invalid(&format!("framework '{}'", plugin.name), &cause)),
-    });
-    files.iter().map(read).chain(inline).map(|plugin| Ok(Plugin { is_external: true, ..plugin? })).collect()
-}
-
-fn invalid(place: &str, cause: &str) -> Error {
-    Error::new(ErrorCode::InvalidConfig, format!("{place}: {cause}"))
-        .with_help("Correct the plugin; docs/plugins.md describes the format.")
+    let (mut plugins, mut remarks) = (Vec::new(), Vec::new());
+    for file in &files {
+        let document = Document::read(&*project.host, &project.root, file, "plugin")?;
+        let (plugin, left_out) = document.decode::<Plugin>()?;
+        plugin.check().map_err(|cause| document.error_at("/reads", &cause, CORRECT_IT))?;
+        plugins.push(plugin);
+        remarks.extend(left_out);
+    }
+    for (at, plugin) in project.config.framework.iter().enumerate() {
+        plugin
+            .check()
+            .map_err(|cause| project.config.error_at(&format!("/framework/{at}/reads"), &cause, CORRECT_IT))?;
+        plugins.push(plugin.clone());
+    }
+    Ok((plugins.into_iter().map(|plugin| Plugin { is_external: true, ..plugin }).collect(), remarks))
 }

@@ -15,6 +15,7 @@ use crate::Role;
 /// start with a `<variable>`. In a pattern, `<js>` stands for every JavaScript and TypeScript extension.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(transform = crate::unsupported(&["configDefaultExportOptOut"]))]
 pub struct Plugin {
     #[serde(default, rename = "$schema")]
     pub schema: Option<String>,

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 pub(crate) use alias::Alias;
 pub(crate) use output::without_output_marks;
-pub(crate) use package_map::{all_targets, map_targets};
+pub(crate) use package_map::{all_targets, map_targets, map_targets_under};
 
 use crate::{Package, PackageId, Project, Tsconfig, Tsconfigs};
 
@@ -100,7 +100,7 @@ impl<'a> Resolver<'a> {
     fn in_package(&self, package: &Package, subpath: &str) -> Vec<SlashPath> {
         let manifest = &package.manifest;
         let targets = match manifest.value.get("exports") {
-            Some(exports) => map_targets(exports, subpath),
+            Some(exports) => map_targets_under(exports, subpath, &self.project.config.resolve.conditions),
             None if subpath == "." => {
                 MAIN_FIELDS.iter().filter_map(|field| manifest.text(field)).map(str::to_owned).collect()
             }
@@ -300,7 +300,8 @@ impl Importer<'_> {
     fn subpath_import(&self, specifier: &str) -> Resolution {
         let imports: Option<&Value> = self.package.manifest.value.get("imports");
         let mut merged = Resolution { outcome: Outcome::Missing, ..Resolution::default() };
-        for target in imports.map(|map| map_targets(map, specifier)).unwrap_or_default() {
+        let conditions = &self.resolver.project.config.resolve.conditions;
+        for target in imports.map(|map| map_targets_under(map, specifier, conditions)).unwrap_or_default() {
             let found = if is_relative(&target) {
                 self.first_of(std::iter::once(self.package.dir.join(&target)))
             } else {

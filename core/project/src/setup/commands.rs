@@ -4,7 +4,7 @@ use fallow_host::SlashPath;
 use fallow_syntax::Language;
 use rustc_hash::FxHashMap;
 
-use super::{Mention, Origin, PackageMention, Pending, Uses};
+use super::{Mention, Origin, Pending, Uses};
 use crate::plugins::{self, Plugin};
 use crate::shell::Invocation;
 use crate::{PackageId, Project, Resolver};
@@ -85,12 +85,13 @@ pub(super) fn look_up(
         && !SYSTEM_COMMANDS.contains(&call.program.as_str());
     let kind = if is_unknown { Mention::UnknownBinary } else { Mention::Binary };
     for user in [package, project.packages.owner(&call.cwd).id] {
-        uses.mentions.push(PackageMention { package: user, name: call.program.as_str().into(), kind });
+        uses.mention_as(kind, user, &call.program);
         if let Some((_, provider)) = tool {
             uses.mention(user, provider);
         }
     }
     let only_inspects = tool.is_some_and(|(plugin, _)| plugin.inspects_arguments);
+    let takes_data = project.config.ignores_arguments_of(&call.program);
     let is_runtime = RUNTIMES.contains(&call.program.as_str());
     let flags = std::iter::once("").chain(std::iter::once("")).chain(call.arguments.iter().map(String::as_str));
     for (at, (word, flag)) in std::iter::once(&call.program).chain(&call.arguments).zip(flags).enumerate() {
@@ -106,7 +107,8 @@ pub(super) fn look_up(
             word.split(',').for_each(|name| uses.mention(package, name.rsplit("node_modules/").next().unwrap_or(name)));
         }
         let has_extension = Language::of(&SlashPath::new(&word)).is_some() || word.ends_with('}');
-        if has_extension || (is_runtime && at > 0) || word.contains('/') && at == 0 {
+        let is_data = takes_data && !matches!(flag, "-c" | "--config");
+        if !is_data && (has_extension || (is_runtime && at > 0) || word.contains('/') && at == 0) {
             uses.enter(files_named(project, resolver, &word, &call.cwd, package), pending.role, &pending.origin);
         }
     }

@@ -3,6 +3,7 @@
 use fallow_host::SlashPath;
 
 use super::{Origin, Pending, Reference, Role};
+use crate::glob::with_slashes;
 use crate::{Diagnostic, DiagnosticKind, Project, Resolver};
 
 pub(super) fn entries(project: &Project) -> Vec<Pending> {
@@ -14,7 +15,7 @@ pub(super) fn entries(project: &Project) -> Vec<Pending> {
     ];
     let pending = |(key, patterns, role): (_, &Vec<String>, _)| {
         let split = |pattern: &String| {
-            (SlashPath::default(), pattern.trim_start_matches('!').replace('\\', "/"), pattern.starts_with('!'))
+            (SlashPath::default(), with_slashes(pattern.trim_start_matches('!')), pattern.starts_with('!'))
         };
         Pending { reference: Reference::Files(patterns.iter().map(split).collect()), role, origin: Origin::Config(key) }
     };
@@ -23,10 +24,9 @@ pub(super) fn entries(project: &Project) -> Vec<Pending> {
 
 pub(super) fn unmatched(project: &Project, resolver: &Resolver) -> Vec<Diagnostic> {
     let matches_nothing = |pattern: &&String| {
-        let path = SlashPath::new(pattern);
         !pattern.starts_with('!')
-            && project.listing.glob(&SlashPath::default(), &path).is_empty()
-            && resolver.source_of(&path).is_empty()
+            && project.listing.glob(&SlashPath::default(), &with_slashes(pattern)).is_empty()
+            && resolver.source_of(&SlashPath::new(pattern)).is_empty()
     };
     let remark = |pattern| {
         let message = format!("The entry `{pattern}` matches no file. Check its spelling, letter case and accents.");

@@ -88,11 +88,13 @@ pub struct Member {
     pub is_used: bool,
     pub is_optional: bool,
     pub has_default: bool,
+    /// The variable that a pattern binds it to.
+    pub local: Option<Name>,
 }
 
 impl Member {
     pub(super) fn new(name: &str, offset: u32) -> Self {
-        Self { name: name.into(), offset, is_used: false, is_optional: false, has_default: false }
+        Self { name: name.into(), offset, is_used: false, is_optional: false, has_default: false, local: None }
     }
 }
 

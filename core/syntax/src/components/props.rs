@@ -91,6 +91,7 @@ pub(super) fn merged(declared: Vec<Member>, reads: Vec<Member>) -> Vec<Member> {
                 first.is_used |= member.is_used;
                 first.is_optional |= member.is_optional;
                 first.has_default |= member.has_default;
+                first.local = first.local.take().or(member.local);
             }
             None => members.push(member),
         }

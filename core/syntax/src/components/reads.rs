@@ -73,7 +73,8 @@ impl<'a> Reader<'_, 'a> {
                         name.name.starts_with('_') || self.references(name.symbol_id()).next().is_some()
                     });
                     let has_default = property.value.is_assignment_pattern();
-                    trail.found.push(Member { is_used, has_default, ..member(&property.key)? });
+                    let local = property.value.get_binding_identifier().map(|name| name.name.as_str().into());
+                    trail.found.push(Member { is_used, has_default, local, ..member(&property.key)? });
                 }
             }
             _ => return None,

@@ -20,7 +20,10 @@ impl<'a> Builder<'_, 'a> {
                     details = self.signature(None, &constructor.value.params);
                     members.extend(constructor.value.params.items.iter().filter_map(parameter_property));
                 }
-                _ => members.extend(self.class_member(element)),
+                _ => {
+                    self.note_decorators(element);
+                    members.extend(self.class_member(element));
+                }
             }
         }
         members
@@ -54,6 +57,23 @@ impl<'a> Builder<'_, 'a> {
             classes
                 .filter(|inner| inner.is_identifier_reference() || inner.is_call_expression())
                 .for_each(|inner| self.collect_bases(inner, bases));
+        }
+    }
+
+    fn note_decorators(&mut self, element: &ClassElement<'a>) {
+        let (key, decorators) = match element {
+            ClassElement::MethodDefinition(method) => (&method.key, &method.decorators),
+            ClassElement::PropertyDefinition(field) => (&field.key, &field.decorators),
+            ClassElement::AccessorProperty(field) => (&field.key, &field.decorators),
+            _ => return,
+        };
+        for decorator in decorators {
+            let named = match &decorator.expression {
+                Expression::CallExpression(call) => &call.callee,
+                other => other,
+            };
+            let name = named.span().source_text(self.semantic.source_text());
+            self.facts.decorators.push((key.span().start, name.into()));
         }
     }
 

@@ -20,6 +20,8 @@ pub struct SymbolFacts {
     /// The value or type of each export that the file declares itself.
     pub exports: Vec<(NameId, TermId)>,
     pub templates: Vec<Template>,
+    /// The decorators of class members: the offset of the member, and the name as written, without arguments.
+    pub decorators: Vec<(u32, Name)>,
     pub(super) lists: Vec<TermId>,
 }
 

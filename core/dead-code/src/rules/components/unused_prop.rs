@@ -22,5 +22,10 @@ member_finding!(
 
 pub(crate) fn check(context: &Context) -> Vec<Draft<UnusedProp>> {
     let ignored = ignored_members(context, &[Astro, React, Svelte, Vue], |component| &component.props);
-    ignored.into_iter().map(UnusedProp::draft).collect()
+    let is_exempt = context.session.project.config.unused_component_props.matcher();
+    ignored
+        .into_iter()
+        .filter(|(_, prop)| !is_exempt(prop.local.as_ref().unwrap_or(&prop.name)))
+        .map(UnusedProp::draft)
+        .collect()
 }
