@@ -1,7 +1,7 @@
 //! The parameters that every analysis takes.
 
 use fallow_host::Error;
-use fallow_project::OpenOptions;
+use fallow_project::{Analysis, OpenOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -10,7 +10,7 @@ use crate::values::{AtLeast, on_or_off};
 use crate::{Context, env};
 
 // Flatten it last into a request, or the fields after it fall under its help heading.
-#[derive(Debug, Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+#[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]
 #[command(next_help_heading = "Project")]
 pub struct CommonParams {
@@ -40,18 +40,29 @@ pub struct CommonParams {
     /// No effect: there is no cache.
     #[arg(long, global = true)]
     pub no_cache: bool,
+    /// No effect: a config is never fetched.
+    #[arg(long, global = true, hide = true)]
+    pub allow_remote_extends: bool,
+    /// Fail when a source file does not parse.
+    #[arg(long, global = true)]
+    #[serde(skip)]
+    pub fail_on_parse_error: bool,
 }
 
 impl CommonParams {
-    /// A parameter beats the environment, which beats the config.
     pub(crate) fn open_options(&self, context: &Context) -> Result<OpenOptions, Error> {
+        self.options_for(context, Analysis::DeadCode)
+    }
+
+    /// A parameter beats the environment, which beats the config.
+    pub(crate) fn options_for(&self, context: &Context, analysis: Analysis) -> Result<OpenOptions, Error> {
         let host = &*context.host;
         let max_file_size = match self.max_file_size {
             None => env::read(host, "FALLOW_MAX_FILE_SIZE", "a whole number of MB", |text| text.parse().ok())?,
             given => given,
         };
         let production = match self.production() {
-            None => env::switch(host, "FALLOW_PRODUCTION")?,
+            None => env::production(host, analysis)?.map(|(_, on)| on),
             given => given,
         };
         Ok(OpenOptions {
@@ -59,6 +70,7 @@ impl CommonParams {
             config: self.config.clone(),
             max_file_size_mb: max_file_size,
             production,
+            analysis,
             progress: context.progress.clone(),
         })
     }
@@ -78,7 +90,7 @@ impl CommonParams {
         self.root.as_deref().or(context.root.as_deref())
     }
 
-    fn production(&self) -> Option<bool> {
+    pub(crate) fn production(&self) -> Option<bool> {
         on_or_off(self.production, self.no_production)
     }
 }

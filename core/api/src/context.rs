@@ -13,6 +13,8 @@ pub struct Context {
     pub progress: Option<Progress>,
     /// The process ends after this request, so freeing memory would only delay the answer.
     pub one_shot: bool,
+    /// The request was typed, rather than sent by a program that can read an error and try again.
+    pub from_command_line: bool,
 }
 
 /// The facts about a caller that bear on the verdict.
@@ -26,6 +28,6 @@ pub struct Policy {
 
 impl Context {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, root: None, policy: Policy::default(), progress: None, one_shot: false }
+        Self { host, root: None, policy: Policy::default(), progress: None, one_shot: false, from_command_line: false }
     }
 }

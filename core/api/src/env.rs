@@ -1,6 +1,7 @@
 //! Settings that come from the environment. An empty variable counts as unset.
 
 use fallow_host::{Error, Host};
+use fallow_project::Analysis;
 
 use crate::params::invalid;
 
@@ -24,4 +25,10 @@ pub fn switch(host: &dyn Host, name: &str) -> Result<Option<bool>, Error> {
         "0" | "false" | "no" | "off" => Some(false),
         _ => None,
     })
+}
+
+/// The variable that decides production mode for an analysis, and what it says.
+pub(crate) fn production(host: &dyn Host, analysis: Analysis) -> Result<Option<(&'static str, bool)>, Error> {
+    let said = |name| switch(host, name).map(|on| on.map(|on| (name, on)));
+    Ok(said(analysis.production_variable())?.or(said("FALLOW_PRODUCTION")?))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fallow_findings::RequestOutcome;
 use fallow_project::Diagnostic;
 use serde::Serialize;
 use tsify::Tsify;
@@ -15,12 +16,19 @@ pub struct ReportHeader {
     pub elapsed_ms: u32,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Default, Serialize, Tsify)]
 pub struct ReportFooter {
     /// The checks that decide the exit code, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[tsify(optional, type = "Record<string, GateOutcome>")]
     pub gate_outcomes: BTreeMap<&'static str, GateOutcome>,
+    /// Whether each request to narrow the report by git or a diff was applied.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[tsify(optional, type = "Record<string, RequestOutcome>")]
+    pub request_outcomes: BTreeMap<&'static str, RequestOutcome>,
+    /// Plain sentences on failed gates, gaps, a stale baseline and requests that were not applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// What could not be read, parsed or understood.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub workspace_diagnostics: Vec<Diagnostic>,

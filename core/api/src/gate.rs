@@ -1,12 +1,13 @@
 //! Gates: the named checks that make a run pass or fail.
 
+use fallow_project::Severity;
 use serde::Serialize;
 use serde_json::Number;
 use tsify::Tsify;
 
-use crate::Policy;
+use crate::{Policy, Sifted};
 
-#[derive(Serialize, Tsify)]
+#[derive(Clone, Serialize, Tsify)]
 pub struct GateOutcome {
     pub status: GateStatus,
     /// Whether a `fail` changes the exit code.
@@ -24,6 +25,9 @@ pub struct GateOutcome {
     /// What was observed, in words.
     #[serde(skip)]
     pub cause: String,
+    /// What to do about it, where the report does not show that.
+    #[serde(skip)]
+    pub advice: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
@@ -31,20 +35,40 @@ pub struct GateOutcome {
 pub enum GateStatus {
     Pass,
     Fail,
+    /// The run saw too little to judge.
+    Skipped,
 }
 
 impl GateOutcome {
     pub(crate) fn new(name: &'static str, failed: bool, observed: Number, cause: String) -> Self {
         let status = if failed { GateStatus::Fail } else { GateStatus::Pass };
-        Self { status, enforced: true, observed, threshold: None, threshold_label: None, name, cause }
+        Self { status, enforced: true, observed, threshold: None, threshold_label: None, name, cause, advice: None }
     }
 
-    /// Fails on any of the `failing` findings, or on any of `all` under `--fail-on-issues`.
-    pub(crate) fn on_findings(name: &'static str, subject: &str, failing: usize, all: usize, policy: Policy) -> Self {
-        let (count, label, noun) =
-            if policy.fail_on_issues { (all, "warn", "finding") } else { (failing, "error", "error") };
+    #[must_use]
+    pub(crate) fn with_advice(self, advice: String) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+
+    /// Fails on any confident error, or on any confident finding under `--fail-on-issues`.
+    pub(crate) fn on_findings(name: &'static str, subject: &str, sifted: &Sifted, policy: Policy) -> Self {
+        let (lowest, label, noun) = if policy.fail_on_issues {
+            (Severity::Warn, "warn", "finding")
+        } else {
+            (Severity::Error, "error", "error")
+        };
+        let count = sifted.failing_from(lowest);
         let cause = crate::words::counted(count, &format!("{subject} {noun}"));
         Self { threshold_label: Some(label), ..Self::new(name, count > 0, count.into(), cause) }
+    }
+
+    /// The sentence for `warnings`. A person reads the verdict at the end of the report, and needs only the advice.
+    pub(crate) fn warning(&self, policy: Policy) -> Option<String> {
+        let (name, cause) = (self.name, &self.cause);
+        let verb = if self.enforced { "fails" } else { "would fail" };
+        let advice = self.advice.as_ref().map(|advice| format!(" {advice}"));
+        (self.status == GateStatus::Fail && (advice.is_some() || !policy.for_person))
+            .then(|| format!("The gate {name} {verb} on {cause}.{}", advice.unwrap_or_default()))
     }
 
     pub fn fails_the_run(&self) -> bool {

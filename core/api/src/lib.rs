@@ -3,22 +3,32 @@
 //! An [`Operation`] has a name, a typed request and a typed response. The command line, MCP tools, the Node API and
 //! `fallow/types` all derive from the list in [`with_operations!`]. Verdicts are decided here, never in a front end.
 
+mod baseline;
 mod common;
 mod context;
+pub mod dead_code;
+mod destination;
+mod decisions;
 mod engine;
 pub mod env;
 mod envelope;
 mod gate;
+mod id_query;
 mod issue_types;
 mod operation;
 pub mod operations;
 mod params;
 mod registry;
+mod regression;
 mod run;
+mod scope;
 pub mod shell;
+mod sift;
+mod survey;
 mod values;
 pub mod words;
 
+pub use baseline::BaselineParams;
 pub use common::CommonParams;
 pub use context::{Context, Policy};
 pub use engine::{Engine, ErrorOutput, error_json, to_json};
@@ -26,7 +36,9 @@ pub use envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
 pub use gate::{GateOutcome, GateStatus};
 pub use operation::{Hints, Operation};
 pub use params::closest;
-pub use registry::{OperationInfo, catalogue};
+pub use registry::{OperationInfo, catalogue, rules};
+pub use scope::ScopeParams;
+pub use sift::{Group, Sifted};
 
 /// The version of the product.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

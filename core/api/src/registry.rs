@@ -1,5 +1,6 @@
 //! The one list of operations, and the catalogue derived from it.
 
+use fallow_findings::Rule;
 use fallow_host::Error;
 use heck::ToLowerCamelCase;
 use serde::Serialize;
@@ -15,13 +16,28 @@ macro_rules! with_operations {
         $callback! {
             commands:
             $crate::operations::analyze::Analyze,
+            $crate::operations::check_architecture::CheckArchitecture,
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
+            $crate::operations::guard::Guard,
+            $crate::operations::list_suppressions::ListSuppressions,
+            $crate::operations::trace::export::TraceExport,
+            $crate::operations::trace::file::TraceFile,
+            $crate::operations::trace::dependency::TraceDependency,
+            $crate::operations::trace::import_path::TraceImportPath,
+            $crate::operations::trace::error::TraceError,
+            $crate::operations::trace::impact_closure::ImpactClosure,
+            $crate::operations::explain::Explain,
             $crate::operations::project_info::ProjectInfo,
+            $crate::operations::config::ShowConfig,
+            $crate::operations::config_schema::ConfigSchema,
             $crate::operations::plugin_schema::PluginSchema,
+            $crate::operations::rule_pack_schema::RulePackSchema,
             $crate::operations::combined::Combined,
             ;
             tools:
+            $crate::operations::analyze::CheckChanged,
+            $crate::operations::list_boundaries::ListBoundaries,
         }
     };
 }
@@ -68,6 +84,11 @@ impl OperationInfo {
     pub fn input_schema(&self) -> Map<String, Value> {
         (self.schema)()
     }
+}
+
+/// The rules of every analysis.
+pub fn rules() -> Vec<&'static Rule> {
+    [fallow_dead_code::RULES, &[&fallow_dupes::RULE, &fallow_health::RULE]].concat()
 }
 
 pub fn catalogue() -> Vec<OperationInfo> {

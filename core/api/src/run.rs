@@ -1,26 +1,43 @@
 //! One analysis run: opens the project, parses it once, and wraps the results in the shared envelope.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use fallow_findings::Scope;
 use fallow_graph::Session;
 use fallow_host::{Error, parallel};
-use fallow_project::Project;
+use fallow_project::{Analysis, Diagnostic, DiagnosticKind, OpenOptions, Project};
 use fallow_syntax::Wanted;
 
 use crate::envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
-use crate::gate::GateOutcome;
+use crate::gate::{GateOutcome, GateStatus};
 use crate::values::AtLeast;
-use crate::{CommonParams, Context, VERSION, env, shell};
+use crate::words::counted;
+use crate::{CommonParams, Context, ScopeParams, VERSION, env, shell};
 
 const MOST_NEXT_STEPS: usize = 3;
+const GAPS_NAMED: usize = 3;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Run<'a> {
     pub context: &'a Context,
     pub session: &'a Session,
+    pub scope: &'a Scope,
+    pub scope_params: &'a ScopeParams,
     common: &'a CommonParams,
+    options: &'a OpenOptions,
     suggest: bool,
     started_ms: f64,
-    timings: Mutex<Vec<(&'static str, f64)>>,
+    timings: &'a Mutex<Vec<(&'static str, f64)>>,
+}
+
+/// How to open a project.
+pub(crate) struct Opening<'a> {
+    pub common: &'a CommonParams,
+    /// Without one the report is whole, whatever the environment says.
+    pub scope: Option<&'a ScopeParams>,
+    /// Whose production mode applies.
+    pub analysis: Analysis,
 }
 
 impl Context {
@@ -31,30 +48,76 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> T + Send,
     ) -> Result<T, Error> {
-        let started_ms = self.host.clock_ms();
-        let options = common.open_options(self)?;
+        self.open(&Opening { common, scope: None, analysis: Analysis::DeadCode }, wanted, |run| Ok(work(run)))
+    }
+
+    /// As [`Self::analyze`], for a report that a scope can narrow.
+    pub(crate) fn analyze_in<T: Send>(
+        &self,
+        common: &CommonParams,
+        scope: &ScopeParams,
+        wanted: impl FnOnce(&Project) -> Wanted + Send,
+        work: impl FnOnce(&Run) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        self.open(&Opening { common, scope: Some(scope), analysis: Analysis::DeadCode }, wanted, work)
+    }
+
+    pub(crate) fn open<T: Send>(
+        &self,
+        opening: &Opening,
+        wanted: impl FnOnce(&Project) -> Wanted + Send,
+        work: impl FnOnce(&Run) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        let (started_ms, common) = (self.host.clock_ms(), opening.common);
+        let options = &common.options_for(self, opening.analysis)?;
         let suggest = env::switch(&*self.host, "FALLOW_SUGGESTIONS")?.unwrap_or(true);
         parallel::with_workers(common.threads.map(AtLeast::count), || {
-            let mut project = Project::open(self.host.clone(), &options)?;
+            let mut project = Project::open(self.host.clone(), options)?;
             project.diagnostics.extend(project.config.unknown_rules(&known_rules()));
+            project.diagnostics.extend(fallow_architecture::Architecture::load(&project)?.diagnostics(&project));
+            let request = opening.scope.map(|scope| scope.request(self, &project.config)).unwrap_or_default();
+            let scope = &Scope::resolve(&project, &request)?;
+            let scope_params = &opening.scope.cloned().unwrap_or_default();
             let wanted = wanted(&project);
-            let session = Session::load(project, wanted);
-            let timings = Mutex::new(session.timings.clone());
-            let answer = work(&Run { context: self, session: &session, common, suggest, started_ms, timings });
-            if self.one_shot {
-                std::mem::forget(session);
-            }
-            Ok(answer)
+            self.with_session(project, wanted, |session| {
+                let timings = &Mutex::new(session.timings.clone());
+                work(&Run {
+                    context: self,
+                    session,
+                    scope,
+                    scope_params,
+                    common,
+                    options,
+                    suggest,
+                    started_ms,
+                    timings,
+                })
+            })
         })?
+    }
+
+    fn with_session<T>(&self, project: Project, wanted: Wanted, work: impl FnOnce(&Session) -> T) -> T {
+        let session = Session::load(project, wanted);
+        let answer = work(&session);
+        if self.one_shot {
+            std::mem::forget(session);
+        }
+        answer
     }
 }
 
-fn known_rules() -> Vec<&'static str> {
-    let dead_code = fallow_dead_code::RULES.iter().flat_map(|rule| [rule.key, rule.id]);
-    dead_code.chain(fallow_health::RULE_KEYS).collect()
+pub(crate) fn known_rules() -> Vec<&'static str> {
+    crate::rules().into_iter().flat_map(|rule| [rule.key, rule.id]).chain(fallow_health::RULE_KEYS).collect()
 }
 
 impl Run<'_> {
+    /// Goes on with the same project in the other production mode, which has other files and so needs its own parse.
+    pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
+        let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
+        let project = Project::open(self.context.host.clone(), &options)?;
+        self.context.with_session(project, wanted, |session| work(&Run { session, ..*self }))
+    }
+
     /// Runs a step that progress and `--performance` know as `name`.
     pub fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
         if let Some(progress) = &self.context.progress {
@@ -78,11 +141,24 @@ impl Run<'_> {
         ReportHeader { version: VERSION.to_owned(), elapsed_ms: self.elapsed_ms().round() as u32 }
     }
 
-    pub fn footer(&self, gates: Vec<GateOutcome>, mut next_steps: Vec<NextStep>) -> ReportFooter {
+    /// An operation without gates always passes, so `failOnParseError` joins only where there are some.
+    pub fn footer(&self, mut gates: Vec<GateOutcome>, mut next_steps: Vec<NextStep>) -> ReportFooter {
         next_steps.truncate(if self.suggest { MOST_NEXT_STEPS } else { 0 });
+        let diagnostics = self.session.diagnostics();
+        if !gates.is_empty() && (self.common.fail_on_parse_error || self.session.project.config.fail_on_parse_error) {
+            gates.push(parse_gate(&diagnostics));
+        }
+        let mut warnings = self.scope.warnings();
+        warnings.extend(gates.iter().filter_map(|gate| gate.warning(self.context.policy)));
+        warnings.extend(gap_warning(&diagnostics).filter(|_| !self.context.policy.for_person));
+
+        // The bare run can have one gate for each analysis under a name; the worst speaks for all.
+        gates.sort_by_key(|gate| (gate.fails_the_run(), gate.status == GateStatus::Fail));
         ReportFooter {
-            gate_outcomes: gates.into_iter().map(|gate| (gate.name, gate)).collect(),
-            workspace_diagnostics: self.session.diagnostics(),
+            gate_outcomes: BTreeMap::from_iter(gates.into_iter().map(|gate| (gate.name, gate))),
+            request_outcomes: self.scope.outcomes(),
+            workspace_diagnostics: diagnostics,
+            warnings,
             next_steps,
             performance: if self.common.performance { self.stage_timings() } else { Vec::new() },
             source_files: self.session.sources().count(),
@@ -98,4 +174,19 @@ impl Run<'_> {
     fn elapsed_ms(&self) -> f64 {
         self.context.host.clock_ms() - self.started_ms
     }
+}
+
+fn parse_gate(diagnostics: &[Diagnostic]) -> GateOutcome {
+    let is_unparsed =
+        |gap: &&Diagnostic| matches!(gap.kind, DiagnosticKind::ParseError | DiagnosticKind::NestingTooDeep);
+    let count = diagnostics.iter().filter(is_unparsed).count();
+    GateOutcome::new("parse-error", count > 0, count.into(), format!("{} that did not parse", counted(count, "file")))
+}
+
+fn gap_warning(diagnostics: &[Diagnostic]) -> Option<String> {
+    let paths: Vec<&str> =
+        diagnostics.iter().filter(|gap| gap.degrades_analysis).map(|gap| gap.path.as_str()).collect();
+    let named = paths[..paths.len().min(GAPS_NAMED)].join(", ") + if paths.len() > GAPS_NAMED { ", …" } else { "" };
+    let problems = counted(paths.len(), "problem");
+    (!paths.is_empty()).then(|| format!("The analysis is incomplete: workspace_diagnostics has {problems} ({named})."))
 }

@@ -81,3 +81,20 @@ impl FromStr for Percent {
 pub(crate) fn on_or_off(on: Option<bool>, off: bool) -> Option<bool> {
     if off { Some(false) } else { on }
 }
+
+/// One name or several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub(crate) enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Names {
+    pub fn list<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+        Ok(match Self::deserialize(deserializer)? {
+            Self::One(name) => vec![name],
+            Self::Several(names) => names,
+        })
+    }
+}

@@ -12,3 +12,8 @@ pub fn grouped(number: usize) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
+
+/// `2026-01-31T09:30:00Z`.
+pub fn timestamp(unix_seconds: u64) -> String {
+    jiff::Timestamp::from_second(unix_seconds as i64).unwrap_or_default().to_string()
+}

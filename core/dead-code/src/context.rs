@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use fallow_findings::Location;
+use fallow_architecture::Architecture;
+use fallow_findings::{Collector, Draft, Finding, Location, Rule, Subject};
 use fallow_graph::{Liveness, Module, ModuleId, Session, Usage};
 use fallow_project::{Folder, PackageId, Role};
 
@@ -12,6 +13,7 @@ use crate::member_use::{self, DeadMember};
 pub(crate) struct Context<'s> {
     pub session: &'s Session,
     pub usage: Usage,
+    architecture: OnceLock<Architecture>,
     dependencies: OnceLock<DependencyUse<'s>>,
     public_api: OnceLock<Usage>,
     shipped: OnceLock<Usage>,
@@ -23,11 +25,17 @@ impl<'s> Context<'s> {
         Self {
             session,
             usage: Usage::compute(session, check_entries),
+            architecture: OnceLock::new(),
             dependencies: OnceLock::new(),
             public_api: OnceLock::new(),
             shipped: OnceLock::new(),
             members: OnceLock::new(),
         }
+    }
+
+    /// A mistake in it has ended the run before anything was parsed.
+    pub fn architecture(&self) -> &Architecture {
+        self.architecture.get_or_init(|| Architecture::load(&self.session.project).unwrap_or_default())
     }
 
     pub fn dependencies(&self) -> &DependencyUse<'s> {
@@ -61,6 +69,42 @@ impl<'s> Context<'s> {
 
     pub fn is_unused_file(&self, path: &str) -> bool {
         self.session.module_at(path).is_some_and(|module| self.usage.modules[module] != Liveness::Used)
+    }
+}
+
+/// One pass over the rules.
+pub(crate) struct Checking<'c, 's> {
+    pub context: &'c Context<'s>,
+    pub collector: &'c Collector<'c>,
+    /// The flags of the rules to report; empty for all.
+    pub only: &'c [&'static str],
+}
+
+impl<'s> std::ops::Deref for Checking<'_, 's> {
+    type Target = Context<'s>;
+
+    fn deref(&self) -> &Context<'s> {
+        self.context
+    }
+}
+
+impl Checking<'_, '_> {
+    pub fn reports(&self, rule: &Rule) -> bool {
+        (self.only.is_empty() || self.only.contains(&rule.flag)) && self.collector.is_on(rule)
+    }
+
+    /// A rule that is not reported still runs when that is the way to tell whether a comment is stale.
+    pub fn collect<S: Subject>(&self, rule: &'static Rule, check: impl FnOnce() -> Vec<Draft<S>>) -> Vec<Finding<S>> {
+        if self.reports(rule) {
+            return self.collector.collect(rule, check);
+        }
+        let mut markers = self.collector.comments.markers();
+        if self.reports(&crate::rules::stale_suppression::RULE)
+            && markers.any(|(_, marker)| marker.rule_id().is_none_or(|id| id == rule.id))
+        {
+            self.collector.collect(rule, check);
+        }
+        Vec::new()
     }
 }
 

@@ -1,19 +1,21 @@
 //! The list of rules, and the report's arrays and counts, which derive from it.
 
-use fallow_findings::{Collector, Finding, Headline, Rule, Subject};
+use fallow_findings::{Finding, Findings, Headline, Rule};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::Context;
+use crate::context::Checking;
 use crate::rules::components::*;
 use crate::rules::*;
 
-/// Each line is the report's array, the type of its items, the rule and its check.
+/// Each line is the report's array, the type of its items, and each rule with its check. They run in this order.
 macro_rules! rules {
-    ($($(#[$attribute:meta])* $array:ident: $subject:ident = $rule:path, $check:path;)*) => {
-        pub const RULES: &[&Rule] = &[$(&$rule),*];
+    ($($(#[$attribute:meta])* $array:ident: $subject:ident = $($rule:path, $check:path)|+;)*) => {
+        pub const RULES: &[&Rule] = &[$($(&$rule),+),*];
 
-        #[derive(Debug, Clone, Serialize, Tsify)]
+        pub(crate) const ARRAYS: &[(&str, &[&Rule])] = &[$((stringify!($array), &[$(&$rule),+])),*];
+
+        #[derive(Debug, Clone, Default, Serialize, Tsify)]
         pub struct DeadCodeFindings {
             $($(#[$attribute])* pub $array: Vec<Finding<$subject>>,)*
         }
@@ -26,16 +28,15 @@ macro_rules! rules {
         }
 
         impl DeadCodeFindings {
-            pub(crate) fn collect(context: &Context, collector: &Collector) -> Self {
-                Self { $($array: collector.collect(&$rule, || $check(context)),)* }
+            pub(crate) fn collect(checking: &Checking) -> Self {
+                let mut findings = Self::default();
+                $($(findings.$array.extend(checking.collect(&$rule, || $check(checking)));)+)*
+                findings
             }
 
-            /// Drops the findings that lie wholly inside unused files, and counts them.
-            pub(crate) fn hide_inside(&mut self, is_unused: impl Fn(&str) -> bool) -> usize {
-                let (before, files) = (self.summary().total_issues, self.unused_files.clone());
-                $(self.$array.retain(|finding| !finding.subject.places().iter().all(|place| is_unused(&place.path)));)*
-                self.unused_files = files;
-                before - self.summary().total_issues
+            /// The name and the length of each array.
+            pub fn counts(&self) -> Vec<(&'static str, usize)> {
+                vec![$((stringify!($array), self.$array.len())),*]
             }
 
             pub(crate) fn summary(&self) -> DeadCodeSummary {
@@ -43,11 +44,23 @@ macro_rules! rules {
                 summary.unused_dependencies += summary.unused_dev_dependencies + summary.unused_optional_dependencies;
                 summary
             }
+        }
 
-            pub(crate) fn headlines(&self) -> Vec<Headline> {
-                let mut lines = Vec::new();
-                $(lines.extend(self.$array.iter().map(Finding::headline));)*
-                lines
+        impl Findings for DeadCodeFindings {
+            type Part = Self;
+
+            fn headlines(&self) -> Vec<Headline> {
+                [$(self.$array.headlines()),*].into_iter().flatten().collect()
+            }
+
+            fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {
+                $(self.$array.retain_ids(keep);)*
+            }
+
+            fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self> {
+                let mut parts = vec![Self::default(); count];
+                $(parts.iter_mut().zip(self.$array.split(count, part_of)).for_each(|(part, share)| part.$array = share);)*
+                parts
             }
         }
     };
@@ -86,6 +99,10 @@ rules! {
     circular_dependencies: CircularDependency = circular_dependency::RULE, circular_dependency::check;
     re_export_cycles: ReExportCycle = re_export_cycle::RULE, re_export_cycle::check;
     package_cycles: PackageCycle = package_cycle::RULE, package_cycle::check;
+    boundary_violations: BoundaryViolation = architecture::BOUNDARY_RULE, architecture::check_imports;
+    boundary_coverage_violations: BoundaryCoverageViolation = architecture::COVERAGE_RULE, architecture::check_coverage;
+    boundary_call_violations: BoundaryCallViolation = architecture::CALL_RULE, architecture::check_calls;
+    policy_violations: PolicyViolation = architecture::POLICY_RULE, architecture::check_policies;
     type_only_dependencies: DevOnlyDependency = dev_only_dependency::TYPE_RULE, dev_only_dependency::check_types;
     test_only_dependencies: DevOnlyDependency = dev_only_dependency::TEST_RULE, dev_only_dependency::check_tests;
     unresolved_catalog_references: CatalogEntry = catalogs::UNRESOLVED_RULE, catalogs::check_unresolved;
@@ -93,4 +110,7 @@ rules! {
     empty_catalog_groups: EmptyCatalog = catalogs::EMPTY_RULE, catalogs::check_empty;
     private_type_leaks: PrivateTypeLeak = private_type_leak::RULE, private_type_leak::check;
     deprecated_exports_in_use: DeprecatedExport = deprecated_export::RULE, deprecated_export::check;
+    // Last, because they ask which comments the others had use for.
+    stale_suppressions: StaleSuppression =
+        stale_suppression::RULE, stale_suppression::check | stale_suppression::REASON_RULE, stale_suppression::check_reasons;
 }

@@ -8,7 +8,7 @@ use fallow_host::SlashPath;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{CloneGroup, RULE_ID};
+use crate::{CloneGroup, RULE};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct CloneFamily {
@@ -38,7 +38,7 @@ pub enum SuggestionKind {
 /// Those that would save the most lines come first.
 pub(crate) fn gather(groups: &[CloneGroup]) -> Vec<CloneFamily> {
     let mut families: Vec<CloneFamily> = by_files(groups).into_iter().map(family).collect();
-    families.sort_by_cached_key(|family| Reverse(family.groups.iter().map(CloneGroup::lines_saved).sum::<usize>()));
+    families.sort_by_cached_key(|family| Reverse(family.groups.iter().map(|group| group.lines_saved()).sum::<usize>()));
     families
 }
 
@@ -61,7 +61,7 @@ fn family((files, groups): (Vec<&SlashPath>, Vec<&CloneGroup>)) -> CloneFamily {
         total_duplicated_tokens: groups.iter().map(|group| group.token_count).sum(),
         suggestions: groups.iter().copied().map(suggestion).collect(),
         groups: groups.into_iter().cloned().collect(),
-        actions: vec![Action::manual("extract-shared", extract), Action::suppress_line(RULE_ID)],
+        actions: vec![Action::manual("extract-shared", extract), Action::suppress_line(RULE.id)],
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fallow_findings::Action;
+use fallow_findings::{Action, Comments, Finding, Place, Rule, Subject};
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
 use fallow_project::{Project, is_test_path};
@@ -12,12 +12,15 @@ use serde::Serialize;
 use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::RULE_ID;
 use crate::corpus::Corpus;
 use crate::symbol::Symbol;
+use crate::{RULE, baseline};
+
+#[tsify::declare]
+pub type CloneGroup = Finding<Copies>;
 
 #[derive(Debug, Clone, Serialize, Tsify)]
-pub struct CloneGroup {
+pub struct Copies {
     /// In the order of paths, then lines. No two share a token.
     pub instances: Vec<CloneInstance>,
     pub token_count: usize,
@@ -28,7 +31,6 @@ pub struct CloneGroup {
     pub fingerprint: String,
     /// The steps through the folder tree between the two instances that lie furthest apart.
     pub spread: usize,
-    pub actions: Vec<Action>,
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
@@ -58,10 +60,10 @@ pub enum CloneLocation {
 }
 
 impl CloneInstance {
-    pub(crate) fn unless_suppressed(corpus: &Corpus, start: usize, len: usize) -> Option<Self> {
+    pub(crate) fn unless_suppressed(corpus: &Corpus, comments: &Comments, start: usize, len: usize) -> Option<Self> {
         let (module, bytes) = corpus.locate(start, len);
         let (from, to) = (module.facts.lines.position(bytes.start), module.facts.lines.position(bytes.end));
-        (!module.facts.is_suppressed(RULE_ID, Some(from.line))).then(|| Self {
+        let instance = Self {
             file: module.path.clone(),
             start_line: from.line,
             end_line: to.line,
@@ -70,7 +72,12 @@ impl CloneInstance {
             fragment: None,
             bytes,
             symbols: start..start + len,
-        })
+        };
+        (!comments.hide(RULE.id, None, &instance.place())).then_some(instance)
+    }
+
+    fn place(&self) -> Place {
+        Place { col: self.start_col, end_line: Some(self.end_line), ..Place::line(&self.file, self.start_line) }
     }
 
     pub fn line_count(&self) -> usize {
@@ -78,19 +85,16 @@ impl CloneInstance {
     }
 }
 
-impl CloneGroup {
+impl Copies {
     pub(crate) fn new(instances: Vec<CloneInstance>, symbols: &[Symbol]) -> Self {
         let content: Vec<u8> = symbols.iter().flat_map(|symbol| symbol.bits().to_le_bytes()).collect();
         let line_count = instances.iter().map(CloneInstance::line_count).max().unwrap_or(0);
-        let extract =
-            format!("Keep one of these {} copies in a shared place, and use it from the rest", instances.len());
         Self {
             token_count: symbols.len(),
             line_count,
             location: location_of(&instances),
             fingerprint: format!("dup:{:08x}", xxh3_64(&content) as u32),
             spread: spread_of(&instances),
-            actions: vec![Action::manual("extract-shared", extract), Action::suppress_line(RULE_ID)],
             instances,
         }
     }
@@ -103,6 +107,35 @@ impl CloneGroup {
     /// The files that hold an instance, each once and in order.
     pub fn files(&self) -> Vec<&SlashPath> {
         self.instances.chunk_by(|a, b| a.file == b.file).map(|same_file| &same_file[0].file).collect()
+    }
+}
+
+impl Subject for Copies {
+    fn places(&self) -> Vec<Place> {
+        self.instances.iter().map(CloneInstance::place).collect()
+    }
+
+    fn name(&self) -> String {
+        self.fingerprint.clone()
+    }
+
+    fn identity(&self) -> String {
+        self.name()
+    }
+
+    fn message(&self, _rule: &Rule) -> String {
+        format!("Duplicated code: {} lines in {} places", self.line_count, self.instances.len())
+    }
+
+    fn baseline_keys(&self, _rule: &Rule) -> Vec<String> {
+        let files = self.instances.iter().map(|instance| instance.file.as_str());
+        vec![baseline::key_of_copies(&self.fingerprint, self.instances.len()), baseline::key_of_files(files)]
+    }
+
+    fn actions(&self, rule: &Rule) -> Vec<Action> {
+        let extract =
+            format!("Keep one of these {} copies in a shared place, and use it from the rest", self.instances.len());
+        vec![Action::manual("extract-shared", extract), Action::suppress_line(rule.id)]
     }
 }
 
@@ -128,7 +161,7 @@ fn folder_distance(a: &str, b: &str) -> usize {
     a.bytes().skip(shared).chain(b.bytes().skip(shared)).filter(|&byte| byte == b'/').count()
 }
 
-/// The sort is stable, so ties stay in the order in which they were selected.
+/// The sort is stable, so ties stay in the order of their places.
 pub(crate) fn rank(groups: &mut [CloneGroup]) {
     groups.sort_by_cached_key(|group| Reverse(group.lines_saved()));
 }
@@ -136,7 +169,7 @@ pub(crate) fn rank(groups: &mut [CloneGroup]) {
 /// Reads each file again, since the session keeps no text. One that has gone or shrunk meanwhile gives no fragment.
 pub(crate) fn add_fragments(groups: &mut [CloneGroup], project: &Project) {
     let mut by_file: BTreeMap<SlashPath, Vec<&mut CloneInstance>> = BTreeMap::new();
-    for instance in groups.iter_mut().flat_map(|group| &mut group.instances) {
+    for instance in groups.iter_mut().flat_map(|group| &mut group.subject.instances) {
         by_file.entry(instance.file.clone()).or_default().push(instance);
     }
     by_file.into_par_iter().for_each(|(file, instances)| {

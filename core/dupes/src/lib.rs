@@ -4,6 +4,7 @@
 //! text's maximal repeats from its suffix array, and `select` keeps those worth extracting. `groups`, `families` and
 //! `stats` turn them into the report.
 
+mod baseline;
 mod corpus;
 mod families;
 mod groups;
@@ -15,20 +16,29 @@ mod select;
 mod stats;
 mod symbol;
 
+use fallow_findings::{Collector, Draft, Place, Rule};
 use fallow_graph::{Module, Session};
+use fallow_project::Severity;
 use serde::Serialize;
 use tsify::Tsify;
 
+pub use baseline::BASELINE;
 pub use fallow_project::DuplicatesMode as Mode;
 pub use families::{CloneFamily, Suggestion, SuggestionKind};
-pub use groups::{CloneGroup, CloneInstance, CloneLocation};
+pub use groups::{CloneGroup, CloneInstance, CloneLocation, Copies};
 pub use options::Options;
 pub use stats::DupesStats;
 
 use crate::corpus::Corpus;
 
-/// The id by which findings and suppression comments name duplication.
-const RULE_ID: &str = "code-duplication";
+pub const RULE: Rule = Rule {
+    id: "code-duplication",
+    key: "code-duplication",
+    flag: "code-duplication",
+    title: "Duplicated code",
+    why: "The same code stands in several places, so every change to it has to be made in each.",
+    default: Severity::Warn,
+};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct DupesReport {
@@ -53,38 +63,54 @@ impl DupesReport {
     }
 }
 
+/// Every clone group, before a scope or a baseline drops some.
+pub struct Found<'s> {
+    pub groups: Vec<CloneGroup>,
+    session: &'s Session,
+    modules: Vec<&'s Module>,
+    too_rare: usize,
+    threshold: f64,
+}
+
 /// The session must have been loaded with `Wanted::tokens`.
-pub fn analyze(session: &Session, options: &Options) -> DupesReport {
+pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) -> Found<'s> {
     let config = options.over(&session.project.config.duplicates);
     let is_ignored = options::ignored_paths(&config);
     let modules: Vec<&Module> = session
         .sources()
         .map(|(_, module)| module)
         .filter(|module| !module.facts.tokens.as_slice().is_empty() && !is_ignored(&module.path))
-        .filter(|module| !module.facts.is_suppressed(RULE_ID, None))
+        .filter(|module| !collector.comments.hide(RULE.id, None, &Place::file(&module.path)))
         .collect();
 
     let corpus = Corpus::new(&modules, &config);
     let repeats = repeats::find(corpus.symbols(), config.min_tokens);
-    let (mut groups, too_rare): (Vec<_>, Vec<_>) = select::clone_groups(&corpus, &repeats, &config)
+    let (groups, too_rare): (Vec<_>, Vec<_>) = select::clone_groups(&corpus, &repeats, &config, &collector.comments)
         .into_iter()
         .partition(|group| group.instances.len() >= config.min_occurrences);
+    let mut groups = collector.collect(&RULE, || groups.into_iter().map(Draft::sure).collect());
     groups::rank(&mut groups);
-    let stats = DupesStats::new(&modules, &groups, too_rare.len());
+    Found { groups, session, modules, too_rare: too_rare.len(), threshold: config.threshold }
+}
 
-    groups.truncate(options.top.unwrap_or(usize::MAX));
-    if options.fragments {
-        groups::add_fragments(&mut groups, &session.project);
-    }
-    let families = families::gather(&groups);
-    DupesReport {
-        clone_groups_shown: groups.len(),
-        clone_groups_omitted: stats.clone_groups - groups.len(),
-        clone_families_shown: families.len(),
-        clone_families_omitted: stats.clone_families - families.len(),
-        clone_groups: groups,
-        clone_families: families,
-        stats,
-        threshold: (config.threshold > 0.0).then_some(config.threshold),
+impl Found<'_> {
+    pub fn report(self, options: &Options) -> DupesReport {
+        let mut groups = self.groups;
+        let stats = DupesStats::new(&self.modules, &groups, self.too_rare);
+        groups.truncate(options.top.unwrap_or(usize::MAX));
+        if options.fragments {
+            groups::add_fragments(&mut groups, &self.session.project);
+        }
+        let families = families::gather(&groups);
+        DupesReport {
+            clone_groups_shown: groups.len(),
+            clone_groups_omitted: stats.clone_groups - groups.len(),
+            clone_families_shown: families.len(),
+            clone_families_omitted: stats.clone_families - families.len(),
+            clone_groups: groups,
+            clone_families: families,
+            stats,
+            threshold: (self.threshold > 0.0).then_some(self.threshold),
+        }
     }
 }

@@ -5,13 +5,19 @@
 
 use std::cmp::Reverse;
 
+use fallow_findings::Comments;
 use fallow_project::DuplicatesConfig;
 
 use crate::corpus::Corpus;
-use crate::groups::{CloneGroup, CloneInstance};
+use crate::groups::{CloneInstance, Copies};
 use crate::repeats::{Repeat, Repeats};
 
-pub(crate) fn clone_groups(corpus: &Corpus, repeats: &Repeats, config: &DuplicatesConfig) -> Vec<CloneGroup> {
+pub(crate) fn clone_groups(
+    corpus: &Corpus,
+    repeats: &Repeats,
+    config: &DuplicatesConfig,
+    comments: &Comments,
+) -> Vec<Copies> {
     let mut candidates: Vec<&Repeat> = repeats.found.iter().collect();
     candidates.sort_by_key(|repeat| (Reverse(repeat.len * (repeat.copies() - 1)), repeat.first, repeat.len));
 
@@ -29,11 +35,13 @@ pub(crate) fn clone_groups(corpus: &Corpus, repeats: &Repeats, config: &Duplicat
         }
         let mut starts: Vec<usize> = repeats.starts(repeat).collect();
         starts.sort_unstable();
-        let instances: Vec<_> =
-            starts.iter().filter_map(|&start| CloneInstance::unless_suppressed(corpus, start, repeat.len)).collect();
+        let instances: Vec<_> = starts
+            .iter()
+            .filter_map(|&start| CloneInstance::unless_suppressed(corpus, comments, start, repeat.len))
+            .collect();
         // A suppressed clone counts as reported, or its parts would be reported in its place.
         if instances.len() > 1 {
-            let group = CloneGroup::new(instances, &corpus.symbols()[repeat.first..][..repeat.len]);
+            let group = Copies::new(instances, &corpus.symbols()[repeat.first..][..repeat.len]);
             if group.line_count < config.min_lines || (config.skip_local && group.spread == 0) {
                 continue;
             }

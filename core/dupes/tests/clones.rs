@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fallow_dupes::{CloneLocation, DupesReport, Mode, Options, analyze};
+use fallow_dupes::{CloneLocation, DupesReport, Mode, Options, find};
 use fallow_graph::Session;
 use fallow_host::MemoryHost;
 use fallow_host::parallel::with_workers;
@@ -33,7 +33,11 @@ fn report(files: &[(impl AsRef<str>, impl AsRef<str>)], options: &Options) -> Du
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_ref(), text.as_ref())).collect();
     let project = Project::open(Arc::new(MemoryHost::new(&files)), &OpenOptions::default()).unwrap();
     let wanted = Wanted { tokens: true, ..Wanted::default() };
-    with_workers(Some(2), || analyze(&Session::load(project, wanted), options)).unwrap()
+    with_workers(Some(2), || {
+        let session = Session::load(project, wanted);
+        find(&session, options, &fallow_findings::Collector::new(&session, &[])).report(options)
+    })
+    .unwrap()
 }
 
 fn clones_with(files: &[(&str, &str)], options: &Options) -> Vec<String> {

@@ -1,9 +1,12 @@
-//! Turns what a rule found into findings: severity, hiding, identity and order.
+//! Turns what a rule found into findings: identity, order, severity and hiding.
 
-use fallow_host::SlashPath;
-use fallow_project::{Config, Severity};
+use std::sync::Mutex;
 
-use crate::{Confidence, Finding, Rule, Subject};
+use fallow_graph::Session;
+use fallow_project::{Globs, Severity};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Comments, Confidence, Finding, Place, Rule, Subject};
 
 /// What a rule's check reports.
 pub struct Draft<S> {
@@ -22,53 +25,142 @@ impl<S> Draft<S> {
     }
 }
 
-pub struct Collector<'a> {
-    pub config: &'a Config,
-    /// The flags of the rules that were asked for; empty for all.
-    pub only: &'a [&'static str],
-    /// Whether a comment at a place hides a rule.
-    pub is_suppressed: &'a (dyn Fn(&Rule, &SlashPath, Option<u32>) -> bool + Sync),
+pub struct Collector<'s> {
+    session: &'s Session,
+    pub comments: Comments,
+    ignored: Globs,
+    /// The flags of the rules that were asked for by name, which turns an opt-in rule on.
+    named: Vec<&'static str>,
+    record: Mutex<Record>,
 }
 
-impl Collector<'_> {
-    /// Asking for an opt-in rule by name turns it on.
-    pub fn severity(&self, rule: &Rule) -> Severity {
-        let is_asked_for = self.only.contains(&rule.flag);
-        let default = if is_asked_for { rule.default.max(Severity::Warn) } else { rule.default };
-        if is_asked_for || self.only.is_empty() {
-            self.config.severity(rule.key, self.config.severity(rule.id, default))
-        } else {
-            Severity::Off
-        }
+#[derive(Default)]
+struct Record {
+    rules_run: FxHashSet<&'static str>,
+    hidden_ids: FxHashSet<String>,
+}
+
+impl<'s> Collector<'s> {
+    pub fn new(session: &'s Session, named: &[&'static str]) -> Self {
+        let ignored = Globs::new(&session.project.config.ignore_findings);
+        Self { session, comments: Comments::of(session), ignored, named: named.to_vec(), record: Mutex::default() }
+    }
+
+    /// Whether the rule is on in any file.
+    pub fn is_on(&self, rule: &Rule) -> bool {
+        self.session.project.config.highest_severity(&[rule.key, rule.id], self.default_severity(rule)) != Severity::Off
+    }
+
+    pub fn has_run(&self, rule_id: &str) -> bool {
+        self.record().rules_run.contains(rule_id)
+    }
+
+    /// Whether a finding with this id exists, and a comment or the config hides it.
+    pub fn has_hidden(&self, finding_id: &str) -> bool {
+        self.record().hidden_ids.contains(finding_id)
+    }
+
+    pub fn note_hidden(&self, finding_id: String) {
+        self.record().hidden_ids.insert(finding_id);
     }
 
     /// Runs `check` unless its rule is off. Findings come back by place.
     pub fn collect<S: Subject>(&self, rule: &'static Rule, check: impl FnOnce() -> Vec<Draft<S>>) -> Vec<Finding<S>> {
-        let effective_severity = self.severity(rule);
-        if effective_severity == Severity::Off {
+        if !self.is_on(rule) {
             return Vec::new();
         }
-        let mut drafts = check();
-        drafts.retain(|draft| {
-            !draft.subject.places().into_iter().any(|place| (self.is_suppressed)(rule, &place.path, place.line))
-        });
-        drafts.sort_by_cached_key(|draft| {
-            (draft.subject.places().into_iter().next().map(|place| (place.path, place.line)), draft.subject.identity())
-        });
-        let finish = |Draft { subject, doubt }: Draft<S>| {
+        let mut drafts: Vec<_> =
+            check().into_iter().map(|draft| (draft.subject.places(), draft.subject.identity(), draft)).collect();
+        self.record().rules_run.insert(rule.id);
+        drafts.sort_by(|(a, a_identity, _), (b, b_identity, _)| (main(a), a_identity).cmp(&(main(b), b_identity)));
+
+        let mut ids = Ids::default();
+        let finish = |(places, identity, Draft { mut subject, doubt }): (Vec<Place>, String, Draft<S>)| {
+            let finding_id = ids.next(rule, &identity);
+            // Comments come first: one that names a finding is in use even where the config hides that finding too.
+            let is_shown = self.survives_comments(rule, &mut subject, &places) && !self.is_ignored(&places);
+            let effective_severity = if is_shown { self.severity(rule, &subject, &places) } else { Severity::Off };
+            if effective_severity == Severity::Off {
+                self.note_hidden(finding_id);
+                return None;
+            }
             let mut actions = subject.actions(rule);
             actions.iter_mut().for_each(|action| action.auto_fixable &= doubt.is_none());
-            let hash = xxhash_rust::xxh3::xxh3_64(format!("{}:{}", rule.id, subject.identity()).as_bytes());
-            Finding {
+            let confidence = if doubt.is_some() { Confidence::Low } else { Confidence::High };
+            Some(Finding {
                 subject,
                 rule,
-                finding_id: format!("dc1:{}:{hash:016x}", rule.id),
+                finding_id,
                 effective_severity,
-                confidence: if doubt.is_some() { Confidence::Low } else { Confidence::High },
+                confidence,
                 confidence_reason: doubt,
                 actions,
-            }
+            })
         };
-        drafts.into_iter().map(finish).collect()
+        drafts.into_iter().filter_map(finish).collect()
     }
+
+    fn survives_comments(&self, rule: &Rule, subject: &mut impl Subject, places: &[Place]) -> bool {
+        let scope = subject.suppression_scope();
+        let hidden: Vec<&Place> =
+            places.iter().filter(|place| self.comments.hide(rule.id, scope.as_deref(), place)).collect();
+        hidden.is_empty() || subject.survives_without(&hidden)
+    }
+
+    fn is_ignored(&self, places: &[Place]) -> bool {
+        places.iter().all(|place| self.ignored.matches(&place.path) && self.is_in_source(place))
+    }
+
+    /// A finding in several files has the highest of their severities.
+    fn severity<S: Subject>(&self, rule: &Rule, subject: &S, places: &[Place]) -> Severity {
+        let (config, names) = (&self.session.project.config, [rule.key, rule.id]);
+        let default = self.default_severity(rule);
+        let at = |place: &Place| match S::TAKES_OVERRIDES && self.is_in_source(place) {
+            true => config.severity_at(&names, &place.path, default),
+            false => config.rules.get(&names).unwrap_or(default),
+        };
+        match places.iter().map(at).max().unwrap_or(default) {
+            Severity::Off => Severity::Off,
+            configured => subject.severity().unwrap_or(configured),
+        }
+    }
+
+    /// The config's patterns are about source files; findings in a manifest have keys of their own.
+    fn is_in_source(&self, place: &Place) -> bool {
+        self.session.module_at(&place.path).is_some()
+    }
+
+    fn default_severity(&self, rule: &Rule) -> Severity {
+        if self.named.contains(&rule.key) { rule.default.max(Severity::Warn) } else { rule.default }
+    }
+
+    fn record(&self) -> std::sync::MutexGuard<'_, Record> {
+        self.record.lock().expect("nothing panics under this lock")
+    }
+}
+
+fn main(places: &[Place]) -> Option<(&str, Option<u32>)> {
+    places.first().map(|place| (place.path.as_str(), place.line))
+}
+
+/// Hands out the ids of one rule. Findings with one identity are told apart by their order in the file.
+#[derive(Default)]
+struct Ids(FxHashMap<u64, usize>);
+
+impl Ids {
+    fn next(&mut self, rule: &Rule, identity: &str) -> String {
+        let hash = xxhash_rust::xxh3::xxh3_64(format!("{}:{identity}", rule.id).as_bytes());
+        match *self.0.entry(hash).and_modify(|earlier| *earlier += 1).or_default() {
+            0 => format!("dc1:{}:{hash:016x}", rule.id),
+            earlier => format!("dc1:{}:{hash:016x}~{earlier}", rule.id),
+        }
+    }
+}
+
+/// The id of the rule in a well-formed finding id.
+pub fn rule_of_finding_id(id: &str) -> Option<&str> {
+    let (rule, rest) = id.strip_prefix("dc1:")?.split_once(':')?;
+    let (hash, ordinal) = rest.split_once('~').unwrap_or((rest, "0"));
+    let is_hash = hash.len() == 16 && hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    (is_hash && ordinal.parse::<u32>().is_ok()).then_some(rule)
 }

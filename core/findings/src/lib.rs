@@ -1,7 +1,9 @@
 //! The one shape that every finding has, so that severity, identity, order and scope are each written once.
 
 mod action;
+pub mod baseline;
 mod collect;
+mod comments;
 pub mod group;
 mod place;
 pub mod scope;
@@ -12,7 +14,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 pub use action::Action;
-pub use collect::{Collector, Draft};
+pub use collect::{Collector, Draft, rule_of_finding_id};
+pub use comments::{Comments, Marker};
 pub use group::{GroupBy, GroupKey, Grouping};
 pub use place::{Location, Place};
 pub use scope::{DiffSource, RequestOutcome, Scope, ScopeRequest};
@@ -40,6 +43,9 @@ pub enum Confidence {
 
 /// What a finding is about. Each kind has fields of its own, which reports print beside the common ones.
 pub trait Subject {
+    /// Whether the config's `overrides` set its severity file by file.
+    const TAKES_OVERRIDES: bool = true;
+
     /// Where it is; the first place is the main one.
     fn places(&self) -> Vec<Place>;
 
@@ -78,8 +84,8 @@ pub trait Subject {
         vec![format!("{}:{}", rule.id, self.identity())]
     }
 
-    /// Drops a place that a comment or the config hides, and tells whether a finding remains.
-    fn survives_without(&mut self, _hidden: &Place) -> bool {
+    /// Drops the places that comments hide, and tells whether a finding remains.
+    fn survives_without(&mut self, _hidden: &[&Place]) -> bool {
         false
     }
 }
@@ -133,6 +139,14 @@ impl Headline {
     }
 }
 
+impl<S> std::ops::Deref for Finding<S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.subject
+    }
+}
+
 impl<S: Subject> Finding<S> {
     pub fn headline(&self) -> Headline {
         let mut places = self.subject.places();
@@ -154,18 +168,32 @@ impl<S: Subject> Finding<S> {
 
 /// The findings of one analysis, however it arranges them.
 pub trait Findings {
+    /// Some of the findings, arranged in the same way.
+    type Part;
+
     fn headlines(&self) -> Vec<Headline>;
 
     /// Keeps those whose id passes.
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool);
+
+    /// Deals copies into `count` parts, by id.
+    fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self::Part>;
 }
 
-impl<S: Subject> Findings for Vec<Finding<S>> {
+impl<S: Subject + Clone> Findings for Vec<Finding<S>> {
+    type Part = Self;
+
     fn headlines(&self) -> Vec<Headline> {
         self.iter().map(Finding::headline).collect()
     }
 
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {
         self.retain(|finding| keep(&finding.finding_id));
+    }
+
+    fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self> {
+        let mut parts = vec![Vec::new(); count];
+        self.iter().for_each(|finding| parts[part_of(&finding.finding_id)].push(finding.clone()));
+        parts
     }
 }

@@ -1,6 +1,6 @@
 //! Holds each function's cyclomatic and cognitive complexity against the limits.
 
-use fallow_findings::Action;
+use fallow_findings::{Action, Finding, Place, Rule, Subject};
 use fallow_graph::Module;
 use fallow_host::SlashPath;
 use fallow_project::{Config, Severity};
@@ -8,7 +8,7 @@ use fallow_syntax::FunctionMetrics;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::Options;
+use crate::{Options, baseline};
 
 const CYCLOMATIC_RULE: &str = "complexity-cyclomatic";
 const COGNITIVE_RULE: &str = "complexity-cognitive";
@@ -16,11 +16,21 @@ const COGNITIVE_RULE: &str = "complexity-cognitive";
 /// The keys under `rules` in the config that bear on health.
 pub const RULE_KEYS: [&str; 2] = [CYCLOMATIC_RULE, COGNITIVE_RULE];
 
-/// The id by which suppression comments name both limits.
-const RULE_ID: &str = "complexity";
+/// Suppression comments name both limits by this one id.
+pub const RULE: Rule = Rule {
+    id: "complexity",
+    key: "complexity",
+    flag: "complexity",
+    title: "Complex functions",
+    why: "This function has more paths or deeper nesting than a reader, or a test suite, can keep track of.",
+    default: Severity::Error,
+};
+
+#[tsify::declare]
+pub type HealthFinding = Finding<ComplexFunction>;
 
 #[derive(Debug, Clone, Serialize, Tsify)]
-pub struct HealthFinding {
+pub struct ComplexFunction {
     #[tsify(type = "string")]
     pub path: SlashPath,
     /// `<arrow>` or `<anonymous>` when nothing names the function.
@@ -34,9 +44,11 @@ pub struct HealthFinding {
     pub exceeded: Exceeded,
     /// How complex the function is, whatever the limits.
     pub severity: ComplexitySeverity,
-    /// Whether it fails the run, as `rules` decides.
-    pub effective_severity: Severity,
-    pub actions: Vec<Action>,
+    /// The stricter of the rules of the limits that it is above.
+    #[serde(skip)]
+    configured_severity: Severity,
+    #[serde(skip)]
+    suggest_suppression: bool,
 }
 
 /// The limits that a function is above.
@@ -66,40 +78,32 @@ impl ComplexitySeverity {
     }
 }
 
-pub(crate) struct Limit {
-    pub max: u32,
-    severity: Severity,
+pub(crate) struct Limits<'c> {
+    pub cyclomatic: u32,
+    pub cognitive: u32,
+    config: &'c Config,
 }
 
-impl Limit {
-    fn severity_of(&self, value: u32) -> Severity {
-        if value > self.max { self.severity } else { Severity::Off }
-    }
-}
-
-pub(crate) struct Limits {
-    pub cyclomatic: Limit,
-    pub cognitive: Limit,
-    suggest_suppression: bool,
-}
-
-impl Limits {
-    pub fn new(config: &Config, options: &Options) -> Self {
-        let limit = |rule, max| Limit { max, severity: config.severity(rule, Severity::Error) };
+impl<'c> Limits<'c> {
+    pub fn new(config: &'c Config, options: &Options) -> Self {
         Self {
-            cyclomatic: limit(CYCLOMATIC_RULE, options.max_cyclomatic.unwrap_or(config.health.max_cyclomatic)),
-            cognitive: limit(COGNITIVE_RULE, options.max_cognitive.unwrap_or(config.health.max_cognitive)),
-            suggest_suppression: config.health.suggest_inline_suppression,
+            cyclomatic: options.max_cyclomatic.unwrap_or(config.health.max_cyclomatic),
+            cognitive: options.max_cognitive.unwrap_or(config.health.max_cognitive),
+            config,
         }
     }
 
-    pub fn findings_in(&self, module: &Module) -> impl Iterator<Item = HealthFinding> {
-        module.facts.functions.iter().filter_map(move |function| self.finding(module, function))
+    pub fn exceeded_in(&self, module: &Module) -> impl Iterator<Item = ComplexFunction> {
+        module.facts.functions.iter().filter_map(move |function| self.check(module, function))
     }
 
-    fn finding(&self, module: &Module, function: &FunctionMetrics) -> Option<HealthFinding> {
-        let cyclomatic = self.cyclomatic.severity_of(function.cyclomatic);
-        let cognitive = self.cognitive.severity_of(function.cognitive);
+    fn check(&self, module: &Module, function: &FunctionMetrics) -> Option<ComplexFunction> {
+        let severity_of = |is_above: bool, rule| match is_above {
+            true => self.config.severity_at(&[rule, RULE.key], &module.path, RULE.default),
+            false => Severity::Off,
+        };
+        let cyclomatic = severity_of(function.cyclomatic > self.cyclomatic, CYCLOMATIC_RULE);
+        let cognitive = severity_of(function.cognitive > self.cognitive, COGNITIVE_RULE);
         let exceeded = match (cyclomatic, cognitive) {
             (Severity::Off, Severity::Off) => return None,
             (_, Severity::Off) => Exceeded::Cyclomatic,
@@ -107,7 +111,7 @@ impl Limits {
             _ => Exceeded::Both,
         };
         let start = module.facts.lines.position(function.offset);
-        (!module.facts.is_suppressed(RULE_ID, Some(start.line))).then(|| HealthFinding {
+        Some(ComplexFunction {
             path: module.path.clone(),
             name: function.name.to_string(),
             line: start.line,
@@ -118,19 +122,46 @@ impl Limits {
             param_count: function.param_count,
             exceeded,
             severity: ComplexitySeverity::of(function),
-            effective_severity: cyclomatic.max(cognitive),
-            actions: self.actions(exceeded),
+            configured_severity: cyclomatic.max(cognitive),
+            suggest_suppression: self.config.health.suggest_inline_suppression,
         })
     }
+}
 
-    fn actions(&self, exceeded: Exceeded) -> Vec<Action> {
-        let advice = match exceeded {
+impl Subject for ComplexFunction {
+    fn places(&self) -> Vec<Place> {
+        vec![Place {
+            col: self.col,
+            end_line: Some(self.line + self.line_count - 1),
+            ..Place::line(&self.path, self.line)
+        }]
+    }
+
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn message(&self, _rule: &Rule) -> String {
+        format!("Complex function: {} has cyclomatic {} and cognitive {}", self.name, self.cyclomatic, self.cognitive)
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(self.configured_severity)
+    }
+
+    fn baseline_keys(&self, _rule: &Rule) -> Vec<String> {
+        let category = format!("complexity_{:?}", self.severity).to_lowercase();
+        vec![baseline::key(&self.path, &category), baseline::key(&format!("{}\0{}", self.path, self.name), &category)]
+    }
+
+    fn actions(&self, rule: &Rule) -> Vec<Action> {
+        let advice = match self.exceeded {
             Exceeded::Cyclomatic => "Cut the number of branches: put parallel cases in a table, or split it by case",
             Exceeded::Cognitive => "Flatten the nesting: return early, and move inner blocks into named functions",
             Exceeded::Both => "Split it into functions that do one thing each, starting with the deepest blocks",
         };
         let mut actions = vec![Action::manual("refactor-function", advice)];
-        actions.extend(self.suggest_suppression.then(|| Action::suppress_line(RULE_ID)));
+        actions.extend(self.suggest_suppression.then(|| Action::suppress_line(rule.id)));
         actions
     }
 }

@@ -2,15 +2,18 @@
 //!
 //! The syntax crate measures each function; `complexity` holds the measures against the limits.
 
+mod baseline;
 mod complexity;
 mod options;
 
-use fallow_graph::Session;
-use fallow_project::{Globs, Severity};
+use fallow_findings::{Collector, Draft};
+use fallow_graph::{Module, Session};
+use fallow_project::Globs;
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use complexity::{ComplexitySeverity, Exceeded, HealthFinding, RULE_KEYS};
+pub use baseline::BASELINE;
+pub use complexity::{ComplexFunction, ComplexitySeverity, Exceeded, HealthFinding, RULE, RULE_KEYS};
 pub use options::{Options, Sort};
 
 use crate::complexity::Limits;
@@ -22,8 +25,6 @@ pub struct HealthReport {
     pub summary: HealthSummary,
     /// The parts of the report that were computed.
     pub sections: Vec<HealthSection>,
-    #[serde(skip)]
-    failing: usize,
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
@@ -44,36 +45,41 @@ pub enum HealthSection {
     Complexity,
 }
 
-impl HealthReport {
-    /// How many findings are errors, those that `top` left out included.
-    pub fn failing(&self) -> usize {
-        self.failing
-    }
+/// Every complex function, before a scope or a baseline drops some.
+pub struct Found<'s> {
+    pub findings: Vec<HealthFinding>,
+    modules: Vec<&'s Module>,
+    limits: Limits<'s>,
 }
 
 /// The session must have been loaded with `Wanted::complexity`.
-pub fn analyze(session: &Session, options: &Options) -> HealthReport {
+pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) -> Found<'s> {
     let config = &session.project.config;
     let limits = Limits::new(config, options);
     let ignored = Globs::new(&config.health.ignore);
     let modules: Vec<_> =
         session.sources().map(|(_, module)| module).filter(|module| !ignored.matches(&module.path)).collect();
-
-    let mut findings: Vec<HealthFinding> = modules.iter().flat_map(|module| limits.findings_in(module)).collect();
-    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    let summary = HealthSummary {
-        files_analyzed: modules.len(),
-        functions_analyzed: modules.iter().map(|module| module.facts.functions.len()).sum(),
-        functions_above_threshold: findings.len(),
-        max_cyclomatic_threshold: limits.cyclomatic.max,
-        max_cognitive_threshold: limits.cognitive.max,
-        severity_critical_count: count(ComplexitySeverity::Critical),
-        severity_high_count: count(ComplexitySeverity::High),
-        severity_moderate_count: count(ComplexitySeverity::Moderate),
-    };
-    let failing = findings.iter().filter(|finding| finding.effective_severity == Severity::Error).count();
-
+    let check = || modules.iter().flat_map(|module| limits.exceeded_in(module)).map(Draft::sure).collect();
+    let mut findings = collector.collect(&RULE, check);
     options.sort.unwrap_or_default().apply(&mut findings);
-    findings.truncate(options.top.unwrap_or(usize::MAX));
-    HealthReport { findings, summary, sections: vec![HealthSection::Complexity], failing }
+    Found { findings, modules, limits }
+}
+
+impl Found<'_> {
+    pub fn report(self, options: &Options) -> HealthReport {
+        let Self { mut findings, modules, limits } = self;
+        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let summary = HealthSummary {
+            files_analyzed: modules.len(),
+            functions_analyzed: modules.iter().map(|module| module.facts.functions.len()).sum(),
+            functions_above_threshold: findings.len(),
+            max_cyclomatic_threshold: limits.cyclomatic,
+            max_cognitive_threshold: limits.cognitive,
+            severity_critical_count: count(ComplexitySeverity::Critical),
+            severity_high_count: count(ComplexitySeverity::High),
+            severity_moderate_count: count(ComplexitySeverity::Moderate),
+        };
+        findings.truncate(options.top.unwrap_or(usize::MAX));
+        HealthReport { findings, summary, sections: vec![HealthSection::Complexity] }
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fallow_graph::Session;
-use fallow_health::{ComplexitySeverity, Exceeded, HealthReport, Options, Sort, analyze};
+use fallow_health::{ComplexitySeverity, Exceeded, HealthReport, Options, Sort, find};
 use fallow_host::MemoryHost;
 use fallow_host::parallel::with_workers;
 use fallow_project::{OpenOptions, Project};
@@ -13,7 +13,11 @@ use serde_json::json;
 fn report(files: &[(&str, &str)], options: &Options) -> HealthReport {
     let project = Project::open(Arc::new(MemoryHost::new(files)), &OpenOptions::default()).unwrap();
     let wanted = Wanted { complexity: true, ..Wanted::default() };
-    with_workers(Some(1), || analyze(&Session::load(project, wanted), options)).unwrap()
+    with_workers(Some(1), || {
+        let session = Session::load(project, wanted);
+        find(&session, options, &fallow_findings::Collector::new(&session, &[])).report(options)
+    })
+    .unwrap()
 }
 
 fn every_function(source: &str) -> HealthReport {
@@ -125,7 +129,7 @@ fn top_follows_the_sort_and_hides_no_failure() {
         [(Sort::Cyclomatic, "wide"), (Sort::Cognitive, "deep"), (Sort::Lines, "long"), (Sort::Severity, "deep")]
     {
         let found = report(&[("a.ts", &source)], &Options { sort: Some(sort), top: Some(1), ..Options::default() });
-        assert_eq!((names(&found), found.failing()), (vec![first], 3));
+        assert_eq!((names(&found), found.summary.functions_above_threshold), (vec![first], 3));
     }
 }
 
@@ -142,7 +146,10 @@ fn the_config_sets_limits_files_and_severities() {
     assert_eq!(names(&with(lenient, &stricter)), ["deep"]);
 
     let relaxed = with(r#"{"rules": {"complexity-cyclomatic": "off", "complexity-cognitive": "warn"}}"#, &defaults);
-    assert_eq!((names(&relaxed), relaxed.failing()), (vec!["deep"], 0));
+    assert_eq!(
+        (names(&relaxed), relaxed.findings[0].effective_severity),
+        (vec!["deep"], fallow_project::Severity::Warn)
+    );
 }
 
 #[test]

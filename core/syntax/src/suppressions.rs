@@ -1,38 +1,108 @@
 //! `fallow-ignore` comments, in the comment syntax of any language we read.
 
-use crate::{FileFacts, LineIndex, Name};
+use oxc_ast::Comment;
+
+use crate::{LineIndex, Name};
 
 const MARKER: &str = "fallow-ignore-";
-const COMMENT_OPENERS: &[&str] = &["//", "/*", "/**", "<!--", "*"];
+const COMMENT_OPENERS: &[&str] = &["//", "/*", "<!--", "*", "#"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Suppression {
-    /// The line it covers, or `None` for the whole file.
-    pub line: Option<u32>,
+    /// Where the word `fallow-ignore` starts.
+    pub offset: u32,
+    pub line: u32,
+    /// Where its comment starts.
+    pub col: u32,
+    pub extent: Extent,
     /// Rule ids; empty for all.
     pub kinds: Vec<Name>,
+    /// The text after `--`.
+    pub reason: Option<String>,
+    pub next_line_is_blank: bool,
 }
 
-pub(crate) fn extract(text: &str, lines: &LineIndex) -> Vec<Suppression> {
-    let read = |at: usize| {
-        if !COMMENT_OPENERS.iter().any(|opener| text[..at].trim_end_matches([' ', '\t']).ends_with(opener)) {
-            return None;
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    NextLine,
+    File,
+    /// From `fallow-ignore-start` to the line of its `fallow-ignore-end`. Without one it covers nothing.
+    Range {
+        end_line: Option<u32>,
+    },
+}
+
+impl Suppression {
+    /// Whether it lies over the lines of a finding, or over a whole file when there are none.
+    pub fn covers(&self, line: Option<u32>, end_line: Option<u32>) -> bool {
+        match (self.extent, line) {
+            (Extent::File, _) => true,
+            (Extent::NextLine, Some(line)) => line == self.line + 1,
+            (Extent::Range { end_line: Some(end) }, Some(line)) => self.line <= line && end_line.unwrap_or(line) <= end,
+            _ => false,
         }
-        let comment = text[at + MARKER.len()..].lines().next()?.split("--").next()?.split("*/").next()?;
-        let mut words = comment.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        let line = match words.next()? {
-            "next-line" => Some(lines.position(at as u32).line + 1),
-            "file" => None,
-            _ => return None,
-        };
-        Some(Suppression { line, kinds: words.map(Name::from).collect() })
-    };
-    memchr::memmem::find_iter(text.as_bytes(), MARKER).filter_map(read).collect()
+    }
+
+    /// Finds them by their text alone.
+    pub fn find_all(text: &str, lines: &LineIndex) -> Vec<Self> {
+        let mut found: Vec<Self> = Vec::new();
+        let mut open_ranges: Vec<usize> = Vec::new();
+        for at in memchr::memmem::find_iter(text.as_bytes(), MARKER) {
+            let Some((form, comment)) = read(text, at, lines) else { continue };
+            let extent = match form {
+                "next-line" => Extent::NextLine,
+                "file" => Extent::File,
+                "start" => {
+                    open_ranges.push(found.len());
+                    Extent::Range { end_line: None }
+                }
+                "end" => {
+                    let closes = |&start: &usize| comment.kinds.is_empty() || found[start].kinds == comment.kinds;
+                    if let Some(open) = open_ranges.iter().rposition(closes) {
+                        found[open_ranges.remove(open)].extent = Extent::Range { end_line: Some(comment.line) };
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            found.push(Self { extent, ..comment });
+        }
+        found
+    }
+
+    /// Whether the script `code` has it in a string, or in the middle of a comment that only talks about it.
+    pub(crate) fn is_quoted(&self, code: &str, comments: &[Comment]) -> bool {
+        let at = self.offset as usize;
+        let last = comments[..comments.partition_point(|comment| comment.span.start < self.offset)].last();
+        match last.filter(|comment| self.offset < comment.span.end) {
+            Some(comment) => {
+                let before = code[comment.content_span().start as usize..at].rsplit('\n').next();
+                !before.unwrap_or_default().trim_start_matches('/').trim_matches([' ', '\t', '*']).is_empty()
+            }
+            // The markup around a script is blank in `code`, and has comments of its own.
+            None => code.get(at..).is_some_and(|rest| rest.starts_with(MARKER)),
+        }
+    }
 }
 
-impl FileFacts {
-    pub fn is_suppressed(&self, id: &str, line: Option<u32>) -> bool {
-        let mut covering = self.suppressions.iter().filter(|comment| comment.line.is_none() || comment.line == line);
-        covering.any(|comment| comment.kinds.is_empty() || comment.kinds.iter().any(|kind| kind == id))
-    }
+/// The word that follows the marker at `at`, and the rest of its comment.
+fn read<'t>(text: &'t str, at: usize, lines: &LineIndex) -> Option<(&'t str, Suppression)> {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    let opener = COMMENT_OPENERS.iter().find(|opener| before.ends_with(**opener))?;
+    let start = before[..before.len() - opener.len()].trim_end_matches(['/', '*']).len();
+    let mut following = text[at + MARKER.len()..].lines();
+    let comment = following.next()?.split("-->").next()?.split("*/").next()?;
+    let (head, reason) = comment.split_once("--").unwrap_or((comment, ""));
+    let mut words = head.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let (form, position) = (words.next()?, lines.position(start as u32));
+    let suppression = Suppression {
+        offset: at as u32,
+        line: position.line,
+        col: position.col,
+        extent: Extent::NextLine,
+        kinds: words.map(Name::from).collect(),
+        reason: Some(reason.trim().to_owned()).filter(|reason| !reason.is_empty()),
+        next_line_is_blank: following.next().is_some_and(|line| line.trim().is_empty()),
+    };
+    Some((form, suppression))
 }

@@ -1,16 +1,21 @@
-//! `fallow dead-code`, the tool `analyze`.
+//! `fallow dead-code`, the tools `analyze` and `check_changed`.
 
-use fallow_dead_code::{DeadCodeReport, Options};
+use fallow_findings::Headline;
 use fallow_host::Error;
-use fallow_syntax::Wanted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use crate::dead_code::DeadCodeParams;
+pub(crate) use crate::dead_code::wanted;
+use crate::dead_code::{Check, CheckOutcome, Checked, GroupedOutput, PickParams};
 use crate::issue_types::IssueTypes;
+use crate::regression::RegressionParams;
 use crate::run::Run;
-use crate::words::counted;
-use crate::{CommonParams, Context, GateOutcome, NextStep, Operation, ReportFooter, ReportHeader};
+use crate::sift::GroupParams;
+use crate::{BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams};
+
+const SCHEMA_VERSION: u32 = 10;
 
 pub struct Analyze;
 
@@ -21,29 +26,43 @@ pub struct CheckRequest {
     #[command(flatten)]
     #[tsify(type = "string[]")]
     pub issue_types: IssueTypes,
+    /// Short for that entry in issue_types.
+    #[arg(skip)]
+    pub boundary_violations: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub dead_code: DeadCodeParams,
     #[command(flatten)]
     #[serde(flatten)]
+    pub pick: PickParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub scope: ScopeParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub group: GroupParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub baseline: BaselineParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub regression: RegressionParams,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub common: CommonParams,
-}
-
-#[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
-#[serde(default)]
-pub struct DeadCodeParams {
-    /// Also list findings inside unused files, which are otherwise only counted.
-    #[arg(long, global = true)]
-    pub show_cascade: bool,
-    /// Also report unused exports of entry points.
-    #[arg(long, global = true)]
-    pub include_entry_exports: bool,
 }
 
 /// The version of the dead-code report's shape. It changes only when a reader could break.
 #[derive(Serialize, Tsify)]
 #[tsify(type = "10")]
 pub struct SchemaVersion(u32);
+
+#[derive(Serialize, Tsify)]
+#[serde(untagged)]
+pub enum CheckOrGroupedOutput {
+    Flat(Box<CheckOutput>),
+    Grouped(Box<GroupedOutput>),
+}
 
 #[derive(Serialize, Tsify)]
 pub struct CheckOutput {
@@ -61,7 +80,7 @@ pub struct CheckOutput {
 pub struct DeadCodeBody {
     schema_version: SchemaVersion,
     #[serde(flatten)]
-    pub report: DeadCodeReport,
+    pub checked: Checked,
 }
 
 impl Operation for Analyze {
@@ -69,54 +88,108 @@ impl Operation for Analyze {
     const COMMAND: &str = "dead-code";
     const ALIASES: &[&str] = &["check"];
     const SUMMARY: &str = "Find unused files, exports and dependencies, broken imports and import cycles";
+    const HINTS: Hints = Hints::SAVES;
 
     type Request = CheckRequest;
+    type Response = CheckOrGroupedOutput;
+
+    fn run(context: &Context, request: &CheckRequest) -> Result<CheckOrGroupedOutput, Error> {
+        let mut named = request.issue_types.0.clone();
+        named.extend(request.boundary_violations.then_some("boundary-violations"));
+        let check = Check {
+            params: request.dead_code,
+            only: named.clone(),
+            named: &named,
+            finding_ids: &request.pick.finding_ids,
+            baseline: &request.baseline,
+            regression: &request.regression,
+            group: request.group,
+        };
+        context.analyze_in(&request.common, &request.scope.with_files(&request.pick.file), wanted, |run| {
+            let checked = check.run(run)?;
+            Ok(match checked.outcome.groups {
+                None => CheckOrGroupedOutput::Flat(Box::new(CheckOutput::new(run, checked))),
+                Some(_) => CheckOrGroupedOutput::Grouped(Box::new(checked.into_grouped(
+                    run,
+                    "dead-code-grouped",
+                    SCHEMA_VERSION,
+                ))),
+            })
+        })
+    }
+
+    fn footer(response: &CheckOrGroupedOutput) -> Option<&ReportFooter> {
+        Some(response.parts().2)
+    }
+
+    fn findings(response: &CheckOrGroupedOutput) -> Option<Vec<Headline>> {
+        Some(response.parts().1.sifted.headlines.clone())
+    }
+}
+
+impl CheckOrGroupedOutput {
+    pub fn parts(&self) -> (&ReportHeader, &CheckOutcome, &ReportFooter) {
+        match self {
+            Self::Flat(flat) => (&flat.header, &flat.body.checked.outcome, &flat.footer),
+            Self::Grouped(grouped) => (&grouped.header, &grouped.outcome, &grouped.footer),
+        }
+    }
+}
+
+impl CheckOutput {
+    fn new(run: &Run, checked: Checked) -> Self {
+        Self { kind: "dead-code", footer: checked.footer(run), header: run.header(), body: checked.into() }
+    }
+}
+
+impl From<Checked> for DeadCodeBody {
+    fn from(checked: Checked) -> Self {
+        Self { schema_version: SchemaVersion(SCHEMA_VERSION), checked }
+    }
+}
+
+pub struct CheckChanged;
+
+#[derive(Deserialize, JsonSchema, Tsify)]
+pub struct CheckChangedRequest {
+    /// The git ref that the change started from, such as main.
+    pub since: String,
+    /// Only these workspaces.
+    #[serde(default, deserialize_with = "crate::values::Names::list")]
+    #[schemars(with = "crate::values::Names")]
+    #[tsify(type = "string | string[]")]
+    pub workspace: Vec<String>,
+    #[serde(flatten)]
+    pub dead_code: DeadCodeParams,
+    #[serde(flatten)]
+    pub baseline: BaselineParams,
+    #[serde(flatten)]
+    pub regression: RegressionParams,
+    #[serde(flatten)]
+    pub common: CommonParams,
+}
+
+impl Operation for CheckChanged {
+    const TOOL: &str = "check_changed";
+    const COMMAND: &str = "dead-code --changed-since";
+    const SUMMARY: &str =
+        "Find dead code in the files changed since a git ref; an id that is absent here is not thereby resolved";
+    const HINTS: Hints = Hints::SAVES;
+
+    type Request = CheckChangedRequest;
     type Response = CheckOutput;
 
-    fn run(context: &Context, request: &CheckRequest) -> Result<CheckOutput, Error> {
-        context.analyze(&request.common, wanted, |run| {
-            let body = DeadCodeBody::new(run, &request.dead_code, &request.issue_types);
-            let footer = run.footer(vec![body.gate(run)], body.next_steps(run));
-            CheckOutput { kind: "dead-code", header: run.header(), body, footer }
-        })
+    fn run(context: &Context, request: &CheckChangedRequest) -> Result<CheckOutput, Error> {
+        let CheckChangedRequest { since, workspace, dead_code, baseline, regression, common } = request;
+        let scope =
+            ScopeParams { changed_since: Some(since.clone()), workspace: workspace.clone(), ..ScopeParams::default() };
+        let group = GroupParams::default();
+        let check =
+            Check { params: *dead_code, only: Vec::new(), named: &[], finding_ids: &[], baseline, regression, group };
+        context.analyze_in(common, &scope, wanted, |run| Ok(CheckOutput::new(run, check.run(run)?)))
     }
 
     fn footer(response: &CheckOutput) -> Option<&ReportFooter> {
         Some(&response.footer)
-    }
-}
-
-/// The facts that the dead-code rules read.
-pub(crate) fn wanted(_project: &fallow_project::Project) -> Wanted {
-    Wanted { modules: true, ..Wanted::default() }
-}
-
-impl DeadCodeBody {
-    pub(crate) fn new(run: &Run, params: &DeadCodeParams, issue_types: &IssueTypes) -> Self {
-        let options = Options {
-            only: issue_types.0.clone(),
-            show_cascade: params.show_cascade,
-            include_entry_exports: params.include_entry_exports,
-        };
-        let report = run.stage("dead code", || fallow_dead_code::analyze(run.session, &options));
-        Self { schema_version: SchemaVersion(10), report }
-    }
-
-    pub(crate) fn gate(&self, run: &Run) -> GateOutcome {
-        let (failing, all) = (self.report.failing(), self.report.confident());
-        GateOutcome::on_findings("error-severity-findings", "dead-code", failing, all, run.context.policy)
-    }
-
-    pub(crate) fn next_steps(&self, run: &Run) -> Vec<NextStep> {
-        let mut steps = Vec::new();
-        if !self.report.findings.unused_files.is_empty() {
-            let reason = "Check that no entry point is missing before you delete a file".to_owned();
-            steps.push(run.next_step("list-entry-points", &["list", "--entry-points"], reason));
-        }
-        if self.report.cascade_hidden > 0 {
-            let reason = format!("See {} hidden inside unused files", counted(self.report.cascade_hidden, "finding"));
-            steps.push(run.next_step("show-cascade", &["dead-code", "--show-cascade"], reason));
-        }
-        steps
     }
 }

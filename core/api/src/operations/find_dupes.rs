@@ -1,18 +1,23 @@
 //! `fallow dupes`, the tool `find_dupes`.
 
-use fallow_dupes::{DupesReport, Options};
+use fallow_dupes::{BASELINE, CloneGroup, DupesReport, Options};
+use fallow_findings::{Collector, Headline};
 use fallow_host::Error;
-use fallow_project::DuplicatesMode;
+use fallow_project::{Analysis, DuplicatesMode, Severity};
 use fallow_syntax::Wanted;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use tsify::Tsify;
 
-use crate::run::Run;
+use crate::baseline::BaselinePlan;
+use crate::run::{Opening, Run};
+use crate::sift::{Group, GroupParams, Sieve, Sifted};
 use crate::values::{AtLeast, Percent, on_or_off};
 use crate::words::counted;
-use crate::{CommonParams, Context, GateOutcome, Operation, ReportFooter, ReportHeader};
+use crate::{
+    BaselineParams, CommonParams, Context, GateOutcome, Hints, Operation, ReportFooter, ReportHeader, ScopeParams,
+};
 
 pub struct FindDupes;
 
@@ -91,6 +96,15 @@ pub struct DupesRequest {
     pub top: Option<usize>,
     #[command(flatten)]
     #[serde(flatten)]
+    pub scope: ScopeParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub group: GroupParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub baseline: BaselineParams,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub common: CommonParams,
 }
 
@@ -112,25 +126,37 @@ pub struct DupesBody {
     schema_version: u32,
     #[serde(flatten)]
     pub report: DupesReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<Group<ClonesOfGroup>>>,
+    #[serde(flatten)]
+    pub sifted: Sifted,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ClonesOfGroup {
+    pub clone_groups: Vec<CloneGroup>,
 }
 
 impl Operation for FindDupes {
     const TOOL: &str = "find_dupes";
     const COMMAND: &str = "dupes";
     const SUMMARY: &str = "Find copied code across all files";
+    const HINTS: Hints = Hints::SAVES;
 
     type Request = DupesRequest;
     type Response = DupesOutput;
 
     fn run(context: &Context, request: &DupesRequest) -> Result<DupesOutput, Error> {
         let wanted = Wanted { tokens: true, ..Wanted::default() };
-        context.analyze(
-            &request.common,
+        let opening = Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Dupes };
+        let options = Options { top: request.top, ..request.clones.options() };
+        context.open(
+            &opening,
             |_| wanted,
             |run| {
-                let body = DupesBody::new(run, &Options { top: request.top, ..request.clones.options() });
-                let footer = run.footer(body.gates(run), Vec::new());
-                DupesOutput { kind: "dupes", header: run.header(), body, footer }
+                let body = DupesBody::new(run, &options, &request.baseline, request.group)?;
+                let footer = run.footer([body.gates(run), body.sifted.gates.clone()].concat(), Vec::new());
+                Ok(DupesOutput { kind: "dupes", header: run.header(), body, footer })
             },
         )
     }
@@ -138,26 +164,46 @@ impl Operation for FindDupes {
     fn footer(response: &DupesOutput) -> Option<&ReportFooter> {
         Some(&response.footer)
     }
+
+    fn findings(response: &DupesOutput) -> Option<Vec<Headline>> {
+        Some(response.body.headlines())
+    }
 }
 
 impl DupesBody {
-    pub(crate) fn new(run: &Run, options: &Options) -> Self {
-        Self { schema_version: 10, report: run.stage("duplication", || fallow_dupes::analyze(run.session, options)) }
+    pub(crate) fn new(
+        run: &Run,
+        options: &Options,
+        params: &BaselineParams,
+        group: GroupParams,
+    ) -> Result<Self, Error> {
+        let collector = &Collector::new(run.session, &[]);
+        let mut found = run.stage("duplication", || fallow_dupes::find(run.session, options, collector));
+        let configured = run.session.project.config.baselines.dupes.as_deref();
+        let baseline = BaselinePlan { format: &BASELINE, params, configured, by_identity: false };
+        let mut sifted = Sieve { baseline, collector, narrowings: Vec::new() }.sift(run, &mut found.groups)?;
+        let groups = sifted.group(run, group, &found.groups, |clone_groups| ClonesOfGroup { clone_groups })?;
+        Ok(Self { schema_version: 10, report: found.report(options), groups, sifted })
+    }
+
+    /// Those that `top` leaves in.
+    pub(crate) fn headlines(&self) -> Vec<Headline> {
+        self.sifted.headlines[..self.report.clone_groups.len()].to_vec()
     }
 
     /// Duplication fails a run only on request.
     pub(crate) fn gates(&self, run: &Run) -> Vec<GateOutcome> {
-        let stats = &self.report.stats;
         let mut gates = Vec::new();
         if let Some(threshold) = self.report.threshold {
-            let share = stats.duplication_percentage;
+            let share = self.report.stats.duplication_percentage;
             let cause = format!("{share:.2}% duplication against a threshold of {threshold}%");
             let observed = Number::from_f64(share).unwrap_or(0.into());
             let gate = GateOutcome::new("duplication-threshold", self.report.exceeds_threshold(), observed, cause);
             gates.push(GateOutcome { threshold: Some(threshold), ..gate });
         }
-        if run.context.policy.fail_on_issues {
-            let groups = stats.clone_groups;
+        let on_any = run.context.policy.fail_on_issues;
+        let groups = self.sifted.failing_from(if on_any { Severity::Warn } else { Severity::Error });
+        if on_any || groups > 0 {
             let gate =
                 GateOutcome::new("duplication-findings", groups > 0, groups.into(), counted(groups, "clone group"));
             gates.push(GateOutcome { threshold: Some(0.0), ..gate });

@@ -3,42 +3,86 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use fallow_api::operations::analyze::{Analyze, CheckOutput, CheckRequest};
+use fallow_api::dead_code::CheckOutcome;
+use fallow_api::operations::analyze::{Analyze, CheckOrGroupedOutput, CheckRequest};
+use fallow_api::operations::check_architecture::{ArchitectureOrGroupedOutput, ArchitectureRequest, CheckArchitecture};
 use fallow_api::words::{counted, grouped};
-use fallow_dead_code::{DeadCodeReport, RULES};
+use fallow_dead_code::RULES;
 use fallow_findings::{Confidence, Headline, Rule};
 use fallow_project::{Severity, is_test_path};
 
-use super::{Human, View, ending};
+use super::{Human, View, ending, sifted};
 use crate::screen::{Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
 
+/// How many findings fit on one screen.
+const ROOM: usize = 34;
+
 impl Human for Analyze {
-    fn render(view: &mut View, _: &CheckRequest, response: &CheckOutput) {
-        section(view, &response.body.report, 34);
-        ending::render(view, &response.header, &response.footer);
+    fn render(view: &mut View, _: &CheckRequest, response: &CheckOrGroupedOutput) {
+        let (header, outcome, footer) = response.parts();
+        section(view, ("Dead code", "dead-code"), outcome, ROOM);
+        ending::render(view, header, footer);
     }
 }
 
-pub(super) fn section(view: &mut View, report: &DeadCodeReport, room: usize) {
-    let findings = report.headlines();
-    if findings.is_empty() {
-        return view.heading("Dead code", "none found");
+impl Human for CheckArchitecture {
+    fn render(view: &mut View, _: &ArchitectureRequest, response: &ArchitectureOrGroupedOutput) {
+        let (header, outcome, footer) = response.parts();
+        section(view, ("Architecture", "architecture"), outcome, ROOM);
+        ending::render(view, header, footer);
     }
+}
+
+pub(super) fn section(view: &mut View, (title, command): (&str, &str), outcome: &CheckOutcome, room: usize) {
+    let findings = &outcome.sifted.headlines;
     let doubtful = findings.iter().filter(|finding| is_doubtful(finding)).count();
     let doubt = if doubtful > 0 { format!(", {} of low confidence", grouped(doubtful)) } else { String::new() };
-    view.heading("Dead code", &(counted(findings.len(), "finding") + &doubt));
-    view.flow(&counts_by_rule(&findings));
+    view.heading(
+        title,
+        &if findings.is_empty() { "none found".to_owned() } else { counted(findings.len(), "finding") + &doubt },
+    );
+    view.flow(&counts_by_rule(findings));
 
-    let mut shown = by_priority(&findings);
-    shown.truncate(view.limit(room));
+    let mut shown = 0;
+    for (label, group) in sifted::groups(&outcome.sifted, outcome.groups.as_deref()) {
+        let room = view.limit(room.div_ceil(outcome.groups.as_ref().map_or(1, Vec::len)));
+        shown += list(view, label.as_deref(), &group, room);
+    }
+    view.more(findings.len() - shown, &view.rerun.command(&[command, "--all"]));
+    sifted::notes(view, &outcome.sifted);
+    notes(view, outcome);
+}
+
+/// Shows the findings that matter most, and counts them.
+fn list(view: &mut View, label: Option<&str>, findings: &[&Headline], room: usize) -> usize {
+    let mut shown = by_priority(findings);
+    shown.truncate(room);
     group_by_file(&mut shown);
-    if !shown.is_empty() {
-        view.screen.gap();
+    match label {
+        Some(label) => view.heading(label, &counted(findings.len(), "finding")),
+        None if !shown.is_empty() => view.screen.gap(),
+        None => {}
     }
     let previous = std::iter::once(None).chain(shown.iter().copied().map(Some));
     let rows: Vec<_> = shown.iter().zip(previous).map(|(finding, previous)| row(view, finding, previous)).collect();
     view.fitted_table(rows);
-    view.more(findings.len() - shown.len(), &view.rerun.command(&["dead-code", "--all"]));
+    shown.len()
+}
+
+fn notes(view: &mut View, outcome: &CheckOutcome) {
+    let regression = outcome.regression.as_ref().map(|regression| match regression.reason {
+        Some(reason) => format!("The regression gate is skipped. {reason}"),
+        None => format!("{:+} against the saved count of {}.", regression.delta, grouped(regression.baseline_total)),
+    });
+    let saved = outcome.regression_saved_to.as_ref().map(|file| format!("Saved the counts to {file}."));
+    let missing = outcome.finding_id_query.iter().flat_map(|query| {
+        query.missing.iter().map(|id| match (query.filtered.contains(id), query.conclusive) {
+            (true, _) => format!("{id} still exists, and is hidden from this report."),
+            (_, true) => format!("{id} is resolved."),
+            _ => format!("{id} is absent, which proves nothing here ({}).", query.inconclusive_reasons.join(", ")),
+        })
+    });
+    regression.into_iter().chain(saved).chain(missing).for_each(|note| sifted::note(view, &note));
 }
 
 fn is_doubtful(finding: &Headline) -> bool {
@@ -60,12 +104,12 @@ fn counts_by_rule(findings: &[Headline]) -> Vec<String> {
 
 /// Sure before doubtful, errors before warnings, product code before tests, and a new place before one already shown.
 /// Among equals the rules take turns, so that a noisy one cannot fill the screen; each starts with its worst files.
-fn by_priority(findings: &[Headline]) -> Vec<&Headline> {
+fn by_priority<'h>(findings: &[&'h Headline]) -> Vec<&'h Headline> {
     let mut in_file: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings {
         *in_file.entry(finding.path()).or_default() += 1;
     }
-    let mut ranked: Vec<&Headline> = findings.iter().collect();
+    let mut ranked: Vec<&Headline> = findings.to_vec();
     ranked.sort_by_cached_key(|&finding| {
         let path = finding.path().as_str();
         (Reverse(in_file[path]), path, finding.line())

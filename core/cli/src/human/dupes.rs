@@ -1,22 +1,28 @@
 //! The duplication report: the share of copied lines, then the clone groups that would save the most.
 
-use fallow_api::operations::find_dupes::{DupesOutput, DupesRequest, FindDupes};
+use fallow_api::operations::find_dupes::{DupesBody, DupesOutput, DupesRequest, FindDupes};
 use fallow_api::words::{counted, grouped};
 use fallow_dupes::{CloneGroup, DupesReport};
 
-use super::{Human, View, ending};
+use super::{Human, View, ending, sifted};
 use crate::screen::{Cell, FAINT, PLAIN, WARNING};
 
 const COPIES_SHOWN: usize = 2;
 
 impl Human for FindDupes {
     fn render(view: &mut View, _: &DupesRequest, response: &DupesOutput) {
-        section(view, &response.body.report, 18);
+        section(view, &response.body, 18);
         ending::render(view, &response.header, &response.footer);
     }
 }
 
-pub(super) fn section(view: &mut View, report: &DupesReport, room: usize) {
+pub(super) fn section(view: &mut View, body: &DupesBody, room: usize) {
+    list(view, &body.report, room);
+    sifted::sizes(view, body.groups.as_deref());
+    sifted::notes(view, &body.sifted);
+}
+
+fn list(view: &mut View, report: &DupesReport, room: usize) {
     let stats = &report.stats;
     if stats.clone_groups == 0 {
         return view.heading("Duplication", "none found");

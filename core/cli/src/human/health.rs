@@ -1,11 +1,11 @@
 //! The health report: the functions that are hardest to follow.
 
-use fallow_api::operations::check_health::{CheckHealth, HealthOutput, HealthRequest};
+use fallow_api::operations::check_health::{CheckHealth, HealthBody, HealthOutput, HealthRequest};
 use fallow_api::words::{counted, grouped};
 use fallow_health::{HealthFinding, HealthReport, HealthSummary};
 use fallow_project::Severity;
 
-use super::{Human, View, ending};
+use super::{Human, View, ending, sifted};
 use crate::screen::{self, Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
 
 const HEADER: [&str; 5] = ["cyclomatic", "cognitive", "lines", "function", ""];
@@ -14,7 +14,7 @@ const WIDEST_NAME: usize = 28;
 impl Human for CheckHealth {
     fn render(view: &mut View, _: &HealthRequest, response: &HealthOutput) {
         let report = &response.body.report;
-        section(view, report, 30);
+        section(view, &response.body, 30);
         if !report.findings.is_empty() {
             view.screen.gap();
             view.screen
@@ -25,7 +25,13 @@ impl Human for CheckHealth {
     }
 }
 
-pub(super) fn section(view: &mut View, report: &HealthReport, room: usize) {
+pub(super) fn section(view: &mut View, body: &HealthBody, room: usize) {
+    list(view, &body.report, room);
+    sifted::sizes(view, body.groups.as_deref());
+    sifted::notes(view, &body.sifted);
+}
+
+fn list(view: &mut View, report: &HealthReport, room: usize) {
     let summary = &report.summary;
     let complex = summary.functions_above_threshold;
     let headline = format!(

@@ -1,20 +1,44 @@
 //! Reports for people: one screen that leads with what matters and names the command for the rest.
 
+mod boundaries;
 mod combined;
+mod config;
 mod dead_code;
 mod dupes;
 mod ending;
+mod explain;
 mod health;
 mod list;
 mod schema;
+mod sifted;
+mod suppressions;
+mod trace;
 mod view;
 
 use fallow_api::Operation;
 
 pub(crate) use ending::timings;
+pub(crate) use explain::explain_rules;
 pub(crate) use view::View;
+
+use crate::formats::Format;
 
 /// Every command in the registry has to implement this, or the crate does not compile.
 pub(crate) trait Human: Operation<Request: clap::Args> {
     fn render(view: &mut View, request: &Self::Request, response: &Self::Response);
+
+    /// What goes to stderr beside the answer, in any format.
+    fn notes(_request: &Self::Request, _response: &Self::Response) -> String {
+        String::new()
+    }
+
+    /// The exit code when no gate fails.
+    fn exit_code(_request: &Self::Request, _response: &Self::Response) -> u8 {
+        0
+    }
+
+    /// A response that is no list of findings, in a further format that suits it.
+    fn render_as(_format: Format, _response: &Self::Response) -> Option<String> {
+        None
+    }
 }

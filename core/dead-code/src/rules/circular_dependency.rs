@@ -88,6 +88,10 @@ fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: Impor
         && !(facts.uses.is_empty() && module.language.is_typescript() && forwards_only_types())
 }
 
+pub(crate) fn key_of_loops_through(file: &str) -> String {
+    format!("{}:|{file}", RULE.id)
+}
+
 impl Subject for CircularDependency {
     fn places(&self) -> Vec<Place> {
         self.edges.iter().map(Location::place).collect()
@@ -99,6 +103,11 @@ impl Subject for CircularDependency {
 
     fn identity(&self) -> String {
         self.files.iter().map(SlashPath::as_str).collect::<Vec<_>>().join("|")
+    }
+
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        let own = crate::baseline::sorted(&format!("{}:{}", rule.id, self.identity()));
+        std::iter::once(own).chain(self.files.iter().map(|file| key_of_loops_through(file))).collect()
     }
 
     fn actions(&self, rule: &Rule) -> Vec<Action> {

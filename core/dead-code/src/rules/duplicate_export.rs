@@ -109,6 +109,11 @@ impl Subject for DuplicateExport {
         )
     }
 
+    fn survives_without(&mut self, hidden: &[&Place]) -> bool {
+        self.locations.retain(|export| !hidden.contains(&&export.place()));
+        self.locations.len() > 1
+    }
+
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         vec![
             Action::manual("remove-duplicate", "Keep one declaration, or rename the others"),

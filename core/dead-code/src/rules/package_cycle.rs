@@ -95,6 +95,10 @@ impl Subject for PackageCycle {
         self.package_roots.join("|")
     }
 
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        vec![crate::baseline::sorted(&format!("{}:{}", rule.id, self.identity()))]
+    }
+
     fn actions(&self, _rule: &Rule) -> Vec<Action> {
         vec![Action::manual("refactor-cycle", "Move what these packages share into one that imports none of them")]
     }

@@ -67,7 +67,11 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<ReExportCycle>> {
 
 impl Subject for ReExportCycle {
     fn places(&self) -> Vec<Place> {
-        self.files.iter().enumerate().map(|(at, file)| Place { line: (at == 0).then_some(self.line), ..Place::file(file) }).collect()
+        self.files
+            .iter()
+            .enumerate()
+            .map(|(at, file)| Place { line: (at == 0).then_some(self.line), ..Place::file(file) })
+            .collect()
     }
 
     fn name(&self) -> String {
@@ -76,6 +80,10 @@ impl Subject for ReExportCycle {
 
     fn identity(&self) -> String {
         format!("{}:{}", self.kind, self.files.iter().map(SlashPath::as_str).collect::<Vec<_>>().join("|"))
+    }
+
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        vec![crate::baseline::sorted(&format!("{}:{}", rule.id, self.identity()))]
     }
 
     fn actions(&self, rule: &Rule) -> Vec<Action> {

@@ -41,6 +41,8 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnlistedDependency>> {
 }
 
 impl Subject for UnlistedDependency {
+    const TAKES_OVERRIDES: bool = false;
+
     fn places(&self) -> Vec<Place> {
         self.imported_from.iter().map(Location::place).collect()
     }
@@ -51,6 +53,11 @@ impl Subject for UnlistedDependency {
 
     fn identity(&self) -> String {
         self.name()
+    }
+
+    fn survives_without(&mut self, hidden: &[&Place]) -> bool {
+        self.imported_from.retain(|import| !hidden.contains(&&import.place()));
+        !self.imported_from.is_empty()
     }
 
     fn actions(&self, _rule: &Rule) -> Vec<Action> {

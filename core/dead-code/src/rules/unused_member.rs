@@ -72,6 +72,10 @@ impl Subject for UnusedMember {
         format!("{}.{}", self.parent_name, self.member_name)
     }
 
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        vec![format!("{}:{}:{}:{}", rule.id, self.location.path, self.parent_name, self.member_name)]
+    }
+
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         let remove = match self.kind {
             "enum_member" => {

@@ -77,6 +77,10 @@ impl Subject for AbsentProp {
         format!("{}.{}", self.component_name, self.prop_name)
     }
 
+    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+        vec![format!("{}:{}:{}:{}", rule.id, self.location.path, self.component_name, self.prop_name)]
+    }
+
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         let review = Action::manual(
             "review-component-prop",

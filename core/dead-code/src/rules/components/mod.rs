@@ -162,6 +162,10 @@ macro_rules! member_finding {
                 format!("{}.{}", self.component_name, self.$field)
             }
 
+            fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
+                vec![format!("{}:{}:{}:{}", rule.id, self.location.path, self.component_name, self.$field)]
+            }
+
             fn actions(&self, rule: &Rule) -> Vec<Action> {
                 let remedy: Option<Action> = $remedy;
                 remedy.into_iter().chain([Action::suppress_line(rule.id)]).collect()

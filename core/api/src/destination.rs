@@ -1,0 +1,60 @@
+//! Where a request may save a file. An agent chooses these paths, so they must not reach the rest of the machine.
+
+use fallow_host::{Error, ErrorCode, Host, SlashPath, describe_write_error};
+
+use crate::run::Run;
+
+/// Variables that name a CI workspace or a temporary folder.
+const FOLDER_VARIABLES: [&str; 6] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR", "RUNNER_TEMP", "TMPDIR", "TEMP", "TMP"];
+
+impl Run<'_> {
+    /// A relative path starts from the working folder on the command line, and from the root for a program.
+    pub fn locate(&self, written: &str) -> SlashPath {
+        let project = &self.session.project;
+        if self.context.from_command_line { project.host.cwd().join(written) } else { project.root.join(written) }
+    }
+
+    /// The real place of a file to save, if the rule allows it.
+    pub fn destination(&self, written: &str) -> Result<SlashPath, Error> {
+        let project = &self.session.project;
+        let host = &*project.host;
+        let named = FOLDER_VARIABLES.iter().filter_map(|name| host.env(name)).map(|dir| SlashPath::new(&dir));
+        let allowed =
+            [project.root.clone(), SlashPath::new("/tmp")].into_iter().chain(project.repository.clone()).chain(named);
+        let path = resolve(host, &self.locate(written));
+        let holds_it = |dir: SlashPath| {
+            path.below(&resolve(host, &dir))
+                .is_some_and(|rest| !rest.split('/').any(|name| name.eq_ignore_ascii_case(".git")))
+        };
+        if allowed.filter(SlashPath::is_absolute).any(holds_it) {
+            return Ok(path);
+        }
+        Err(Error::new(
+            ErrorCode::InvalidParameters,
+            format!("cannot save to {written}: it leads outside the project, to {path}"),
+        )
+        .with_help("Save inside the project, its git work tree, the CI workspace or the temporary folder."))
+    }
+
+    pub fn save(&self, path: &SlashPath, text: &str) -> Result<(), Error> {
+        self.context.host.write(path, text.as_bytes()).map_err(|cause| {
+            Error::new(
+                ErrorCode::WriteFailed,
+                format!("cannot save {}: {}", self.shown(path), describe_write_error(&cause)),
+            )
+            .with_help("Choose a file that you can write to.")
+        })
+    }
+
+    /// A path as messages give it.
+    pub fn shown(&self, path: &SlashPath) -> String {
+        path.below(&self.session.project.root).unwrap_or(path).to_owned()
+    }
+}
+
+/// Follows the links in as much of `path` as exists.
+fn resolve(host: &dyn Host, path: &SlashPath) -> SlashPath {
+    let mut existing = std::iter::once(path.as_str()).chain(path.ancestors());
+    let real = existing.find_map(|start| Some(host.real_path(&SlashPath::new(start)).ok()?.join(path.below(start)?)));
+    real.unwrap_or_else(|| path.clone())
+}

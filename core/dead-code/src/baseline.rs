@@ -1,0 +1,46 @@
+//! The file of a dead-code baseline: the keys of the findings, under the names of the report's arrays.
+
+use fallow_findings::Headline;
+use fallow_findings::baseline::{Document, Entry, Format, Reading, strings};
+
+use crate::registry::ARRAYS;
+use crate::rules::circular_dependency;
+
+pub const BASELINE: Format = Format { kind: "dead-code", read, write };
+
+fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
+    let mut entries = Vec::new();
+    for (array, _) in ARRAYS {
+        entries.extend(strings(document, array)?.into_iter().map(|key| entry(key, reading)));
+    }
+    Ok(entries)
+}
+
+fn entry(key: &str, reading: Reading) -> Entry {
+    let mut entry = Entry::new(sorted(key));
+    // A tangle has more loops than anyone lists, and the published package picks other ones than we do.
+    if reading.is_foreign && entry.rule_id() == circular_dependency::RULE.id {
+        let files = key.split_once(':').map_or("", |(_, files)| files).split('|');
+        entry.open_keys = files.map(circular_dependency::key_of_loops_through).collect();
+    }
+    entry
+}
+
+/// A key that ends in a list of files names them as a set.
+pub(crate) fn sorted(key: &str) -> String {
+    let start = key.find('|').and_then(|bar| key[..bar].rfind(':')).map_or(key.len(), |colon| colon + 1);
+    let mut files: Vec<&str> = key[start..].split('|').collect();
+    files.sort_unstable();
+    format!("{}{}", &key[..start], files.join("|"))
+}
+
+fn write(findings: &[&Headline]) -> Document {
+    let mut document = Document::from_iter([("identity".to_owned(), "dc1".into())]);
+    for (array, rules) in ARRAYS {
+        let of_array = findings.iter().filter(|finding| rules.iter().any(|rule| rule.id == finding.rule.id));
+        let mut keys: Vec<&str> = of_array.map(|finding| finding.baseline_keys[0].as_str()).collect();
+        keys.sort_unstable();
+        document.insert((*array).to_owned(), keys.into());
+    }
+    document
+}
