@@ -19,30 +19,25 @@ const WHOLE_FILE_RULES: [&str; 3] = ["circular-dependency", "re-export-cycle", "
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum DiffSource {
-    /// A path; `-` stands for standard input.
     File(String),
     Input,
 }
 
 impl DiffSource {
-    fn path(&self) -> Option<&str> {
-        match self {
-            Self::File(path) if !matches!(path.as_str(), "-" | "/dev/stdin") => Some(path),
-            _ => None,
-        }
-    }
-
     pub(super) fn label(&self) -> String {
-        self.path().map_or_else(|| "--diff-stdin".to_owned(), |path| format!("--diff-file {path}"))
+        match self {
+            Self::File(path) => format!("--diff-file {path}"),
+            Self::Input => "--diff-stdin".to_owned(),
+        }
     }
 
     fn read(&self, project: &Project) -> Result<String, Obstacle> {
         let max_bytes = MAX_DIFF_MB << 20;
-        let text = match self.path() {
-            Some(path) => {
+        let text = match self {
+            Self::File(path) => {
                 project.host.read_text(&locate(project, path).unwrap_or_else(|| project.root.join(path)), max_bytes)
             }
-            None => project.host.read_input(true).and_then(|text| {
+            Self::Input => project.host.read_input(true).and_then(|text| {
                 if text.len() as u64 > max_bytes { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(text) }
             }),
         };
@@ -149,7 +144,7 @@ impl Layout {
             .filter(|dir| dir.below(top).is_some())
             .collect();
         bases.rotate_right(1);
-        let longer_prefix = patches.iter().filter_map(prefix_depth).min().filter(|&depth| depth > 1);
+        let longer_prefix = patches.iter().filter_map(|patch| patch.prefix_depth).min().filter(|&depth| depth > 1);
         let strips = [1, 0].into_iter().chain(longer_prefix);
         strips.flat_map(|strip| bases.iter().map(move |base| Self { base: base.clone(), strip })).collect()
     }
@@ -164,11 +159,4 @@ impl Layout {
         let index = (*patch.added.first()? as usize).checked_sub(1)?;
         Some(text.lines().nth(index) == patch.first_added_text.as_deref())
     }
-}
-
-/// How many folders come before the part that the old and new names share.
-fn prefix_depth(patch: &FilePatch) -> Option<usize> {
-    let (old, new) = (patch.old.as_ref()?, patch.new.as_ref()?);
-    let shared = old.rsplit('/').zip(new.rsplit('/')).take_while(|(old, new)| old == new).count();
-    (shared > 0).then(|| new.split('/').count() - shared)
 }

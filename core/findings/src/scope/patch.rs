@@ -12,6 +12,8 @@ pub(super) struct FilePatch {
     pub old: Option<String>,
     /// None for a deleted file.
     pub new: Option<String>,
+    /// How many folders come before the part that the two names share, if they share any.
+    pub prefix_depth: Option<usize>,
     pub is_copy: bool,
     /// Line numbers in the new text, ascending.
     pub added: Vec<u32>,
@@ -51,7 +53,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<FilePatch>, String> {
             && let Some(new) = lines.next_if(|next| next.starts_with("+++ "))
         {
             let header = patches.pop_if(|_| awaits_names).unwrap_or_default();
-            patches.push(FilePatch { old: file_name(old), new: file_name(&new[4..]), ..header });
+            let (old, new) = (file_name(old), file_name(&new[4..]));
+            let prefix_depth = header.prefix_depth.or_else(|| prefix_depth(old.as_ref()?, new.as_ref()?));
+            patches.push(FilePatch { old, new, prefix_depth, ..header });
             awaits_names = false;
         } else if line.starts_with("@@ -") || line.starts_with("@@@") {
             let hunk = patches.last_mut().and_then(|patch| read_hunk(line, &mut lines, patch));
@@ -75,17 +79,23 @@ fn git_header<'a>(names: &str, lines: &mut Peekable<impl Iterator<Item = &'a str
     // Names may hold spaces, so the space that parts them is the one after the old name.
     let is_split = |(old, new): &(String, String)| match &source {
         Some(source) => old.ends_with(source),
-        None => old == new || old.split_once('/').zip(new.split_once('/')).is_some_and(|(old, new)| old.1 == new.1),
+        None => prefix_depth(old, new).is_some(),
     };
     let splits =
         || names.match_indices(' ').filter_map(|(at, _)| file_name(&names[..at]).zip(file_name(&names[at + 1..])));
     let (old, new) = splits().find(is_split).or_else(|| splits().next()).unzip();
     FilePatch {
+        prefix_depth: old.as_ref().zip(new.as_ref()).and_then(|(old, new)| prefix_depth(old, new)),
         old: old.filter(|_| detail("new file").is_none()),
         new: new.filter(|_| detail("deleted file").is_none()),
         is_copy: detail("copy from ").is_some(),
         ..FilePatch::default()
     }
+}
+
+fn prefix_depth(old: &str, new: &str) -> Option<usize> {
+    let shared = old.rsplit('/').zip(new.rsplit('/')).take_while(|(old, new)| old == new).count();
+    (shared > 0).then(|| new.split('/').count() - shared)
 }
 
 fn read_hunk<'a>(

@@ -57,12 +57,10 @@ fn encodings_and_line_ends_make_no_difference() {
     for bytes in [marked.clone().into_bytes(), utf16, latin1] {
         assert_eq!(lines(&scope(bytes)), ["src/a.ts:2"]);
     }
-    for source in [DiffSource::Input, DiffSource::File("-".to_owned())] {
-        let request = ScopeRequest { diff: Some(source), ..ScopeRequest::default() };
-        let scope = Scope::resolve(&open(host("").with_input(&marked)), &request).unwrap();
-        assert_eq!(lines(&scope), ["src/a.ts:2"]);
-        assert_eq!(scope.outcomes()["diff-filter"].requested, "--diff-stdin");
-    }
+    let request = ScopeRequest { diff: Some(DiffSource::Input), ..ScopeRequest::default() };
+    let scope = Scope::resolve(&open(host("").with_input(&marked)), &request).unwrap();
+    assert_eq!(lines(&scope), ["src/a.ts:2"]);
+    assert_eq!(scope.outcomes()["diff-filter"].requested, "--diff-stdin");
 }
 
 #[test]
