@@ -1,9 +1,10 @@
 //! Shows an error: on stderr for a person, as JSON on stdout for a program.
 
-use fallow_api::{EXIT_ERROR, error_json};
+use fallow_api::{EXIT_ERROR, ReportFooter, error_json};
 use fallow_host::{Error, ErrorCode, Host};
 
-use crate::output::Format;
+use crate::formats::Format;
+use crate::output::guess_format;
 use crate::screen::{self, BAD, PLAIN, STRONG, Screen};
 use crate::{Outcome, Terminal};
 
@@ -23,16 +24,26 @@ pub(crate) fn from_clap(error: &clap::Error) -> Error {
 
 pub(crate) fn outcome(error: &Error, host: &dyn Host, args: &[String], terminal: &Terminal) -> Outcome {
     let mut outcome = Outcome { exit_code: EXIT_ERROR, ..Outcome::default() };
-    match Format::guess(args, host) {
+    match guess_format(args, host) {
         Format::Json => outcome.stdout = error_json(error) + "\n",
-        Format::Human => {
+        _ => {
             let mut screen = Screen::new(screen::wants_colour(host, terminal.stderr_is_tty));
-            screen.put(BAD, "error: ").put(PLAIN, &error.message).end();
-            if let Some(help) = &error.help {
-                screen.put(STRONG, "help: ").put(PLAIN, help).end();
-            }
+            show(&mut screen, error);
             outcome.stderr = screen.finish();
         }
     }
     outcome
+}
+
+pub(crate) fn show(screen: &mut Screen, error: &Error) {
+    screen.put(BAD, "error: ").put(PLAIN, &error.message).end();
+    if let Some(help) = &error.help {
+        screen.put(STRONG, "help: ").put(PLAIN, help).end();
+    }
+}
+
+/// What the run failed on, if it did.
+pub(crate) fn causes(footer: &ReportFooter) -> Option<String> {
+    let causes: Vec<&str> = footer.failed_gates().map(|gate| gate.cause.as_str()).collect();
+    (!causes.is_empty()).then(|| causes.join(", "))
 }

@@ -5,24 +5,28 @@
 
 mod args;
 mod failure;
+mod formats;
 mod human;
 mod output;
 mod progress;
+#[cfg(test)]
+mod references;
+mod report;
 mod rerun;
 mod screen;
 mod spellings;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use clap::{ArgMatches, Command, FromArgMatches};
-use fallow_api::{Context, EXIT_FAILED, Operation, Policy, to_json};
+use fallow_api::{Context, Operation, Policy};
 use fallow_host::{Error, Host};
 
-use crate::human::{Human, View};
-use crate::output::{Format, Output};
+use crate::human::Human;
+use crate::output::Output;
 use crate::progress::ProgressLine;
-use crate::rerun::Rerun;
-use crate::screen::Screen;
+use crate::report::Report;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Terminal {
@@ -88,34 +92,27 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     let own_matches = matches.subcommand().map_or(matches, |(_, matches)| matches);
     let request = O::Request::from_arg_matches(own_matches).map_err(|error| failure::from_clap(&error))?;
     let output = Output::new(own_matches, &**host)?;
+    report::check_formats_before_editing::<O>(&output)?;
     let progress = (!output.quiet).then(|| ProgressLine::start(host.clone(), terminal.stderr_is_tty, progress.clone()));
     let context = Context {
         root: args::root(command, matches, &**host)?,
-        policy: Policy { fail_on_issues: output.fail_on_issues, for_person: output.format == Format::Human },
+        policy: Policy { fail_on_issues: output.fail_on_issues, for_person: output.format.is_for_person() },
         progress: progress.as_ref().map(ProgressLine::callback),
         one_shot: true,
+        from_command_line: true,
+        confirm: human::confirmation(host, terminal, &invocation.progress),
         ..Context::new(host.clone())
     };
     let response = O::run(&context, &request);
     progress.inspect(|line| line.finish());
     let response = response?;
 
-    let stdout = match output.format {
-        Format::Json => to_json(&response, output.pretty)? + "\n",
-        Format::Human => {
-            let screen = Screen::new(screen::wants_colour(&**host, terminal.stdout_is_tty));
-            let rerun = Rerun::new(command, matches, context.root.as_deref());
-            let mut view = View::new(screen, terminal, &output, rerun, context.root.as_deref());
-            O::render(&mut view, &request, &response);
-            view.finish()
-        }
-    };
-    let footer = O::footer(&response);
-    let failed = footer.is_some_and(|footer| footer.failed_gates().next().is_some());
-    Ok(Outcome {
-        stdout,
-        stderr: args::idle_flag_notes(command, matches)
-            + &footer.map(|footer| human::timings(&footer.performance)).unwrap_or_default(),
-        exit_code: if failed { EXIT_FAILED } else { 0 },
-    })
+    let root = context.root.as_deref();
+    let report =
+        Report::<O> { invocation, output: &output, root, request: &request, response: &response, findings: OnceCell::new() };
+    let mut outcome = report.deliver()?;
+    outcome.stderr.insert_str(0, &args::idle_flag_notes(command, matches));
+    outcome.stderr += &O::notes(&request, &response);
+    outcome.exit_code = outcome.exit_code.max(O::exit_code(&request, &response));
+    Ok(outcome)
 }

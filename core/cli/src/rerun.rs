@@ -3,10 +3,11 @@
 use clap::{ArgMatches, Command};
 use fallow_api::shell;
 
-use crate::args::typed_flags;
+use crate::args::{FOLDER, typed_flags};
 
 /// Flags that shape only the run they were typed for. The root is added apart, since it may have been a PATH.
-const NOT_REPEATED: [&str; 5] = ["top", "all", "quiet", "performance", "root"];
+const NOT_REPEATED: &[&str] =
+    &["top", "all", "summary", "quiet", "ci", "performance", "output-file", "json-file", "sarif-file", "root"];
 
 pub(crate) struct Rerun<'a> {
     grammar: &'a Command,
@@ -48,6 +49,19 @@ impl<'a> Rerun<'a> {
 
     /// The command that was typed, with nothing cut.
     pub fn in_full(&self) -> String {
-        self.command(&self.matches.subcommand_name().into_iter().chain(["--all"]).collect::<Vec<_>>())
+        self.again_with(&["--all"])
+    }
+
+    /// The command that was typed, with its operands, and `flags` besides.
+    pub fn again_with(&self, flags: &[&str]) -> String {
+        let mut words = Vec::new();
+        if let Some((name, matches)) = self.matches.subcommand() {
+            let operands = self.grammar.find_subcommand(name).into_iter().flat_map(Command::get_positionals);
+            let typed =
+                operands.filter(|arg| arg.get_id() != FOLDER).filter_map(|arg| matches.get_raw(arg.get_id().as_str()));
+            words.push(name);
+            words.extend(typed.flatten().filter_map(|word| word.to_str()));
+        }
+        self.command(&[&words, flags].concat())
     }
 }

@@ -105,7 +105,7 @@ pub(crate) fn shorten(text: &str, most: usize) -> String {
 }
 
 /// Spells out control characters, and those that reorder or break a line.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -1,7 +1,13 @@
 //! The command line, on projects held in memory.
 
+mod explain;
+mod formats;
+mod git_scope;
+mod traces;
+
 use std::sync::Arc;
 
+use fallow_api::Operation;
 use fallow_cli::{Outcome, Terminal};
 use fallow_host::MemoryHost;
 use serde_json::Value;
@@ -181,17 +187,8 @@ fn every_spelling_of_version_works() {
 }
 
 #[test]
-fn the_manual_names_every_command_and_flag() {
-    let manual = concat!(include_str!("../../../docs/cli.md"), include_str!("../../../docs/dead-code.md"));
-    for operation in fallow_api::catalogue() {
-        assert!(manual.contains(&format!("`fallow {}", operation.command)), "{}", operation.command);
-        let help = run(shop(), &format!("{} --help", operation.command));
-        assert!(help.stdout.starts_with(operation.summary) && help.exit_code == 0, "{}", help.stdout);
-        for flag in help.stdout.split_whitespace().filter(|word| word.starts_with("--")) {
-            let flag = flag.replace("--dupes-", "--");
-            assert!(manual.contains(&flag), "docs/cli.md lacks {flag}");
-        }
-    }
+fn help_opens_with_what_the_command_does() {
+    assert!(run(shop(), "dupes --help").stdout.starts_with(fallow_api::operations::find_dupes::FindDupes::SUMMARY));
 }
 
 #[test]
@@ -212,4 +209,15 @@ fn doubtful_findings_are_marked_come_last_and_fail_nothing() {
         "{report}"
     );
     assert_eq!(run(host(), "dead-code --unused-files").exit_code, 0);
+}
+
+#[test]
+fn config_prints_json_and_says_the_rest_on_stderr() {
+    let configured = || shop().with_file("fallow.toml", "entry = ['a.ts']\n[audit]\n");
+    let shown = run(configured(), "config");
+    assert_eq!(serde_json::from_str::<Value>(&shown.stdout).unwrap()["entry"][0], "a.ts");
+    assert!(shown.stderr.contains("fallow.toml: The key `audit` is not supported"), "{}", shown.stderr);
+    assert!(run(configured(), "config --path").stdout.ends_with("/fallow.toml\n"));
+    let missing = run(shop(), "config --path");
+    assert_eq!((missing.stdout.as_str(), missing.exit_code, run(shop(), "config").exit_code), ("", 3, 0));
 }

@@ -5,6 +5,7 @@ use fallow_api::{ReportFooter, ReportHeader, StageTiming};
 use fallow_project::Diagnostic;
 
 use super::View;
+use crate::failure;
 use crate::screen::{BAD, COMMAND, FAINT, GOOD, PLAIN, WARNING};
 
 const GAP_ROWS: usize = 3;
@@ -19,12 +20,10 @@ pub(super) fn render(view: &mut View, header: &ReportHeader, footer: &ReportFoot
         view.screen.put(WARNING, "No source files were found. Check the folder, .gitignore and ignorePatterns.").end();
     }
 
-    let causes: Vec<&str> = footer.failed_gates().map(|gate| gate.cause.as_str()).collect();
-    if causes.is_empty() {
-        view.screen.put(GOOD, "✓ Passed");
-    } else {
-        view.screen.put(BAD, "✗ Failed").put(PLAIN, &format!(" on {}", causes.join(", ")));
-    }
+    match failure::causes(footer) {
+        None => view.screen.put(GOOD, "✓ Passed"),
+        Some(causes) => view.screen.put(BAD, "✗ Failed").put(PLAIN, &format!(" on {causes}")),
+    };
     let elapsed = match header.elapsed_ms {
         ms @ ..1000 => format!("{ms} ms"),
         ms => format!("{:.1} s", f64::from(ms) / 1000.0),

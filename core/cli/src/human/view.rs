@@ -64,11 +64,19 @@ impl<'a> View<'a> {
 
     /// Short items side by side, on as many lines as they need.
     pub fn flow(&mut self, items: &[String]) {
+        self.fill(items.iter().map(String::as_str), " · ");
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.fill(text.split(' '), " ");
+    }
+
+    fn fill<'b>(&mut self, items: impl Iterator<Item = &'b str>, separator: &str) {
         let mut lines: Vec<String> = Vec::new();
         for item in items {
             match lines.last_mut() {
-                Some(line) if screen::width(line) + screen::width(item) + 3 <= self.columns => {
-                    line.push_str(" · ");
+                Some(line) if screen::width(line) + screen::width(item) + screen::width(separator) <= self.columns => {
+                    line.push_str(separator);
                     line.push_str(item);
                 }
                 _ => lines.push(format!("  {item}")),
