@@ -5,6 +5,9 @@ use std::sync::Arc;
 use fallow_host::Host;
 use fallow_project::Progress;
 
+/// Shows a person the plan of a fix, and tells whether they agree to it.
+pub type Confirm = Arc<dyn Fn(&fallow_fix::FixReport) -> bool + Send + Sync>;
+
 pub struct Context {
     pub host: Arc<dyn Host>,
     /// The folder to analyze when the request names none.
@@ -15,6 +18,7 @@ pub struct Context {
     pub one_shot: bool,
     /// The request was typed, rather than sent by a program that can read an error and try again.
     pub from_command_line: bool,
+    pub confirm: Option<Confirm>,
 }
 
 /// The facts about a caller that bear on the verdict.
@@ -28,6 +32,14 @@ pub struct Policy {
 
 impl Context {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, root: None, policy: Policy::default(), progress: None, one_shot: false, from_command_line: false }
+        Self {
+            host,
+            root: None,
+            policy: Policy::default(),
+            progress: None,
+            one_shot: false,
+            from_command_line: false,
+            confirm: None,
+        }
     }
 }

@@ -12,7 +12,7 @@ const SILENT_MS: f64 = 1000.0;
 const TERMINAL_INTERVAL_MS: f64 = 100.0;
 /// A log keeps every line, so it gets few.
 const LOG_INTERVAL_MS: f64 = 5000.0;
-const ERASE_LINE: &str = "\r\x1b[2K";
+pub(crate) const ERASE_LINE: &str = "\r\x1b[2K";
 
 pub(crate) struct ProgressLine {
     host: Arc<dyn Host>,

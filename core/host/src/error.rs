@@ -21,6 +21,7 @@ pub enum ErrorCode {
     TraceTargetNotFound,
     UnknownIssueType,
     WriteFailed,
+    FixConfirmationRequired,
     Internal,
 }
 
@@ -36,6 +37,7 @@ impl ErrorCode {
             Self::ChangedFilesFailed => "FALLOW_CHANGED_FILES_FAILED",
             Self::TraceTargetNotFound => "FALLOW_TRACE_TARGET_NOT_FOUND",
             Self::UnknownIssueType => "unknown_issue_type",
+            Self::FixConfirmationRequired => "FALLOW_FIX_CONFIRMATION_REQUIRED",
             Self::WriteFailed => "FALLOW_WRITE_FAILED",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }

@@ -1,6 +1,9 @@
-//! pnpm catalogs: version ranges kept in pnpm-workspace.yaml, which manifests refer to as `catalog:name`.
+//! Catalogs: version ranges that manifests refer to as `catalog:name`. pnpm keeps them in pnpm-workspace.yaml, and
+//! Bun in the top package.json.
 
 use fallow_host::SlashPath;
+use fallow_syntax::LineIndex;
+use jsonc_parser::ast::ObjectProp;
 use yaml_rust2::parser::{Event, Parser};
 
 use crate::{Package, Project};
@@ -24,12 +27,23 @@ pub struct Catalog {
 }
 
 impl Catalogs {
-    /// `None` when the package has no pnpm-workspace.yaml, or a broken one, which loading packages reports.
+    /// The file in which `package` would define catalogs, if it is the top of a workspace.
+    pub fn file(project: &Project, package: &Package) -> Option<SlashPath> {
+        let pnpm = package.dir.join("pnpm-workspace.yaml");
+        if project.listing.has_file(&pnpm) {
+            return Some(pnpm);
+        }
+        let keys = ["catalog", "catalogs", "workspaces.catalog", "workspaces.catalogs"];
+        keys.iter().any(|key| !package.manifest.value.select(key).is_empty()).then(|| package.manifest_path())
+    }
+
+    /// `None` when the package has no such file, or a broken one, which loading packages reports.
     pub fn of(project: &Project, package: &Package) -> Option<Self> {
-        let path = project.listing.get(&package.dir.join("pnpm-workspace.yaml"))?.path.clone();
+        let path = Self::file(project, package)?;
         let text = project.read_text(&path).ok()?;
+        let keys = if path.extension() == "json" { manifest_keys(&text)? } else { keys(&text)? };
         let mut catalogs = Self { path, ..Self::default() };
-        for Key { path, line, value } in keys(&text)? {
+        for Key { path, line, value } in keys {
             match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["catalog"] => {
                     catalogs.groups.push(Catalog { name: DEFAULT_CATALOG.to_owned(), line, entries: Vec::new() })
@@ -40,7 +54,9 @@ impl Catalogs {
                 ["catalog", entry] | ["catalogs", _, entry] => {
                     catalogs.groups.last_mut()?.entries.push((entry.to_owned(), line))
                 }
-                ["overrides", selector] => catalogs.overrides.extend(override_reference(selector, &value)),
+                ["overrides" | "resolutions", selector] => {
+                    catalogs.overrides.extend(override_reference(selector, &value))
+                }
                 _ => {}
             }
         }
@@ -71,6 +87,27 @@ struct Key {
     line: u32,
     /// Empty unless it is a scalar.
     value: String,
+}
+
+/// As [`keys`], for a package.json. What stands below `workspaces` counts as standing at the top.
+fn manifest_keys(text: &str) -> Option<Vec<Key>> {
+    fn visit(properties: &[ObjectProp], above: &[String], lines: &LineIndex, keys: &mut Vec<Key>) {
+        for property in properties {
+            let mut path = above.to_vec();
+            path.extend(
+                Some(property.name.as_str().to_owned()).filter(|name| name != "workspaces" || !above.is_empty()),
+            );
+            let value = property.value.as_string_lit().map(|text| text.value.to_string()).unwrap_or_default();
+            keys.push(Key { path: path.clone(), line: lines.position(property.range.start as u32).line, value });
+            if let Some(object) = property.value.as_object().filter(|_| path.len() < 3) {
+                visit(&object.properties, &path, lines, keys);
+            }
+        }
+    }
+    let manifest = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?.value?;
+    let mut keys = Vec::new();
+    visit(&manifest.as_object()?.properties, &[], &LineIndex::new(text), &mut keys);
+    Some(keys)
 }
 
 /// The keys of the top three levels of mappings, in order.

@@ -31,6 +31,10 @@ pub struct Tsconfig {
     pub jsx_runtime: Option<String>,
     /// An import stays in the output even if only types are read from it.
     pub keeps_imports: bool,
+    /// The names that JSX reads when it compiles to plain calls.
+    pub jsx_factories: Vec<String>,
+    pub forbids_unused_locals: bool,
+    pub emits_declarations: bool,
     /// Packages that it extends or has the compiler load.
     pub packages: Vec<String>,
     references: Vec<SlashPath>,
@@ -55,7 +59,7 @@ struct Loader<'a> {
 struct Layers(Vec<(SlashPath, Arc<Value>)>);
 
 impl Tsconfigs {
-    pub(crate) fn load(project: &Project) -> (Self, Vec<Diagnostic>) {
+    pub fn load(project: &Project) -> (Self, Vec<Diagnostic>) {
         let is_tsconfig =
             |name: &str| name.ends_with(".json") && (name.starts_with("tsconfig") || name.starts_with("jsconfig"));
         let files = project
@@ -103,7 +107,7 @@ impl Tsconfig {
         matches!(self.path.file_name(), "tsconfig.json" | "jsconfig.json")
     }
 
-    fn includes(&self, file: &SlashPath) -> bool {
+    pub fn includes(&self, file: &SlashPath) -> bool {
         let hit = |(dir, glob): &(SlashPath, Glob)| file.below(dir).is_some_and(|rest| glob.matches(rest));
         self.include.iter().any(hit) && !self.exclude.iter().any(hit)
     }
@@ -235,6 +239,13 @@ impl Layers {
             types: texts("types"),
             jsx_runtime: jsx_source.or(uses_react_runtime.then(|| "react".to_owned())),
             keeps_imports: is_on("verbatimModuleSyntax") || is_on("preserveValueImports"),
+            jsx_factories: ["jsxFactory", "jsxFragmentFactory", "reactNamespace"]
+                .into_iter()
+                .filter_map(texts)
+                .flatten()
+                .collect(),
+            forbids_unused_locals: is_on("noUnusedLocals"),
+            emits_declarations: is_on("declaration") || is_on("composite"),
             packages,
             references: references
                 .map(|path| if path.ends_with(".json") { path } else { path.join("tsconfig.json") })

@@ -9,7 +9,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
 use oxc_semantic::{Semantic, SemanticBuilder, Stats};
 use oxc_span::SourceType;
 
-use crate::{Problem, nesting};
+use crate::{Language, Problem, embedded, nesting};
 
 pub(crate) struct Script<'a> {
     pub program: &'a Program<'a>,
@@ -21,6 +21,20 @@ pub(crate) struct Script<'a> {
 thread_local! {
     /// Spare arenas. Evaluating a config can parse an imported file meanwhile, so a thread may need several.
     static ARENAS: RefCell<Vec<Allocator>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Lends `read` the bound tree of a file that has no syntax error at all. For a component that is the tree of its
+/// scripts, at their own offsets, followed by the code of its template past the end of `text`.
+pub fn with_tree<T>(text: &str, language: Language, read: impl FnOnce(&Semantic) -> T) -> Option<T> {
+    let read = |script: Script| script.recovered_error.is_none().then(|| read(&script.semantic));
+    let outcome = match language {
+        Language::Script(source_type) => with_script(text, source_type, false, read),
+        _ => {
+            let (code, source_type) = embedded::virtual_script(text, language);
+            with_script(&code, source_type, false, read)
+        }
+    };
+    outcome.ok().flatten()
 }
 
 /// Lends `read` the syntax tree of `code`.

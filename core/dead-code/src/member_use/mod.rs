@@ -23,6 +23,8 @@ pub(crate) struct DeadMember {
     pub name: String,
     pub kind: DeclKind,
     pub offset: u32,
+    /// How many members its owner has, itself included.
+    pub owner_size: usize,
     pub doubt: Option<String>,
 }
 
@@ -57,6 +59,7 @@ pub(crate) fn find(context: &Context) -> Vec<DeadMember> {
         name: candidate.name.to_owned(),
         kind: graph.decl(candidate.member).kind,
         offset: graph.decl(candidate.member).offset,
+        owner_size: graph.members(candidate.owner).count(),
         doubt: candidate.doubt,
     };
     inquiry.candidates.into_iter().map(finish).collect()

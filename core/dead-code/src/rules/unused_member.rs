@@ -31,6 +31,9 @@ pub struct UnusedMember {
     pub member_name: String,
     #[tsify(type = "\"class_method\" | \"class_property\" | \"enum_member\" | \"store_member\"")]
     pub kind: &'static str,
+    /// No member of its enum is named, so the enum serves as a type for values from elsewhere.
+    #[serde(skip)]
+    pub(crate) empties_enum: bool,
 }
 
 pub(crate) fn check_classes(context: &Context) -> Vec<Draft<UnusedMember>> {
@@ -42,6 +45,11 @@ pub(crate) fn check_enums(context: &Context) -> Vec<Draft<UnusedMember>> {
 }
 
 fn check(context: &Context, of_enums: bool) -> Vec<Draft<UnusedMember>> {
+    let mut dead_in = rustc_hash::FxHashMap::<_, usize>::default();
+    context
+        .dead_members()
+        .iter()
+        .for_each(|member| *dead_in.entry((member.module, member.owner.as_str())).or_default() += 1);
     let draft = |member: &DeadMember| {
         let subject = UnusedMember {
             location: locate(&context.session.modules[member.module], member.offset),
@@ -52,6 +60,7 @@ fn check(context: &Context, of_enums: bool) -> Vec<Draft<UnusedMember>> {
                 DeclKind::Method => "class_method",
                 _ => "class_property",
             },
+            empties_enum: of_enums && dead_in[&(member.module, member.owner.as_str())] == member.owner_size,
         };
         Draft::new(subject, member.doubt.clone())
     };
@@ -78,6 +87,10 @@ impl Subject for UnusedMember {
 
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         let remove = match self.kind {
+            "enum_member" if self.empties_enum => Some(
+                Action::manual("remove-enum-member", "Remove the member")
+                    .with_note(Some("No member of the enum is named, so its values may all come from outside.")),
+            ),
             "enum_member" => {
                 Some(Action::mechanical("remove-enum-member", "Remove the member, keeping the values of the others"))
             }

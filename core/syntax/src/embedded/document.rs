@@ -115,6 +115,10 @@ impl<'a> Document<'a> {
         module.is_ambient = false;
     }
 
+    pub fn virtual_script(&self) -> (String, SourceType) {
+        (self.template.append_to(&self.blanked(), self.text, Trust::All).0, self.source_type)
+    }
+
     fn read_module(&self, script: &str, facts: &mut FileFacts, wanted: Wanted) {
         for trust in [Trust::All, Trust::WhatParses(self.source_type), Trust::Nothing] {
             let (code, origins) = self.template.append_to(script, self.text, trust);

@@ -22,13 +22,20 @@ mod vue;
 
 use std::ops::Range;
 
+use oxc_span::SourceType;
+
 use crate::component::Framework;
 use crate::{Export, ExportSource, FileFacts, Language, ModuleFacts, Reach, Use, UsePath, Wanted};
 use document::Document;
 pub(crate) use document::camelized;
 pub(crate) use lexer::words;
 
-pub(crate) fn extract(facts: &mut FileFacts, text: &str, language: Language, wanted: Wanted) {
+/// The virtual script of a file, and the language that it is in.
+pub(crate) fn virtual_script(text: &str, language: Language) -> (String, SourceType) {
+    read(text, language).virtual_script()
+}
+
+fn read(text: &str, language: Language) -> Document<'_> {
     let mut document = Document::new(text);
     // Where `export` does not make an export of the file.
     let mut private = 0..0;
@@ -46,13 +53,19 @@ pub(crate) fn extract(facts: &mut FileFacts, text: &str, language: Language, wan
         }
         Language::Script(_) => document.script(text),
     }
-    document.markup.instance = private.clone();
+    document.markup.instance = private;
     document.markup.framework = match language {
         Language::Vue => Some(Framework::Vue),
         Language::Svelte => Some(Framework::Svelte),
         Language::Astro => Some(Framework::Astro),
         _ => None,
     };
+    document
+}
+
+pub(crate) fn extract(facts: &mut FileFacts, text: &str, language: Language, wanted: Wanted) {
+    let document = read(text, language);
+    let private = document.markup.instance.clone();
     document.finish(facts, wanted);
     drop_exports(&mut facts.module, &private);
     if wanted.modules && matches!(language, Language::Vue | Language::Svelte | Language::Astro | Language::Mdx) {

@@ -1,0 +1,200 @@
+//! Removes exports and enum members from one script, and then whatever only they needed.
+//!
+//! Each pass parses the text that the one before it left, so edits never overlap and each result is known to parse.
+
+mod commonjs;
+mod editor;
+mod effects;
+mod enums;
+mod exports;
+mod leaks;
+mod literals;
+mod loads;
+mod outline;
+mod patterns;
+mod statements;
+mod surroundings;
+mod sweep;
+
+use fallow_graph::ModuleId;
+use fallow_syntax::{FileFacts, ModuleFacts, Wanted, with_tree};
+use oxc_ast::ast::Statement;
+use oxc_span::Span;
+use rustc_hash::FxHashSet;
+
+use crate::text::line_ending;
+use crate::{Hold, Refusal};
+use effects::Effects;
+use outline::{Names, Outline};
+use statements::{Body, source_of};
+pub(crate) use surroundings::Survey;
+use surroundings::{Need, Surroundings};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Removal<'n> {
+    Export(&'n str),
+    Member { parent: &'n str, name: &'n str },
+}
+
+/// One parse of the script, with an editor on it.
+struct Pass<'s, 'a> {
+    body: Body<'s, 'a>,
+    effects: Effects<'s, 'a>,
+    outline: Outline<'s>,
+    surroundings: &'s Surroundings<'s>,
+}
+
+/// The script as we found it.
+struct Original {
+    /// Private code that nothing needed, which is not ours to delete.
+    unneeded: FxHashSet<String>,
+    read: FxHashSet<String>,
+    is_module: bool,
+    directives: usize,
+}
+
+struct Job<'s> {
+    surroundings: Surroundings<'s>,
+    text: &'s str,
+}
+
+/// The new text, and for each removal that was left out, why.
+pub(crate) fn prune(
+    survey: &Survey,
+    module: ModuleId,
+    text: &str,
+    removals: &[Removal],
+) -> (String, Vec<Option<Refusal>>) {
+    let job = Job { surroundings: Surroundings::new(survey, module), text };
+    let Ok((_, original)) = job.pass(text, Original::of) else {
+        return (
+            text.to_owned(),
+            vec![Some((Hold::Unsupported, "the file has a syntax error".into())); removals.len()],
+        );
+    };
+    if let Ok(result) = job.attempt(&original, removals) {
+        return (result, vec![None; removals.len()]);
+    }
+    let (mut result, mut accepted) = (text.to_owned(), Vec::new());
+    let try_next = |removal| {
+        let trial = [&accepted[..], &[removal]].concat();
+        job.attempt(&original, &trial).map(|text| (result, accepted) = (text, trial)).err()
+    };
+    let refusals = removals.iter().copied().map(try_next).collect();
+    (result, refusals)
+}
+
+impl Original {
+    fn of(pass: &mut Pass) -> Self {
+        let nothing = FxHashSet::default();
+        let needed = pass.outline.needed(&nothing);
+        Self {
+            unneeded: pass.outline.declared_names().filter(|name| !needed.contains(name)).map(str::to_owned).collect(),
+            read: pass.outline.read_names().into_iter().map(str::to_owned).collect(),
+            is_module: pass.is_module(),
+            directives: pass.body.semantic.nodes().program().directives.len(),
+        }
+    }
+}
+
+impl Pass<'_, '_> {
+    fn is_module(&self) -> bool {
+        self.body.statements.iter().any(Statement::is_module_declaration)
+    }
+
+    /// The compiler drops an import whose remaining names are all types, and with it the loading of the module.
+    fn keep_loading(&mut self, facts: &ModuleFacts) {
+        let imports = facts.imports.iter_enumerated().filter(|(id, _)| self.surroundings.runs(facts, *id));
+        let mut loaded: Names = imports.map(|(_, import)| import.specifier.as_str()).collect();
+        for (index, statement) in self.body.statements.iter().enumerate() {
+            let Some((source, false)) = source_of(statement) else { continue };
+            if loaded.insert(&source.value) && self.surroundings.need_for(&source.value, false) == Some(Need::Runs) {
+                let extent = self.body.extent(index);
+                let bare = format!("import {}", self.body.editor.slice(Span::new(source.span.start, extent.end)));
+                self.body.editor.add_line_after(extent, &bare);
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    fn pass<T>(&self, text: &str, edit: impl FnOnce(&mut Pass) -> T) -> Result<(String, T), Refusal> {
+        let surroundings = &self.surroundings;
+        let outcome = with_tree(text, surroundings.module.language, |semantic| {
+            let effects = Effects::new(semantic, surroundings);
+            let outline = Outline::new(semantic, &effects, &surroundings.jsx_factories);
+            let mut pass = Pass { body: Body::new(text, semantic), effects, outline, surroundings };
+            let answer = edit(&mut pass);
+            (pass.body.finish(), answer)
+        });
+        outcome.ok_or_else(|| (Hold::Unsupported, "the file would no longer parse".into()))
+    }
+
+    fn facts(&self, text: &str) -> ModuleFacts {
+        FileFacts::extract(text, self.surroundings.module.language, Wanted { modules: true, ..Wanted::default() })
+            .module
+    }
+
+    fn attempt(&self, original: &Original, removals: &[Removal]) -> Result<String, Refusal> {
+        let (mut dead, mut members) = (Names::default(), Vec::new());
+        for removal in removals {
+            match *removal {
+                Removal::Export(name) => _ = dead.insert(name),
+                Removal::Member { parent, name } => members.push((parent, name)),
+            }
+        }
+        let (text, outcome) = self.pass(self.text, |pass| enums::remove_members(pass, &members))?;
+        outcome?;
+        let (mut text, ()) = self.pass(&text, |pass| exports::unexport(pass, &dead))?;
+        loop {
+            let (swept, ()) = self.pass(&text, |pass| sweep::sweep(pass, &original.unneeded))?;
+            if std::mem::replace(&mut text, swept) == text {
+                break;
+            }
+        }
+        let facts = self.facts(&text);
+        let (mut text, is_module) = self.pass(&text, |pass| {
+            pass.keep_loading(&facts);
+            if self.surroundings.forbids_unused_locals() {
+                sweep::read_leftovers(pass, &original.read);
+            }
+            pass.is_module()
+        })?;
+        // Without an import or export, its names would become global and it could no longer be imported.
+        if original.is_module && !is_module && self.surroundings.module.language.is_script() {
+            let newline = line_ending(self.text);
+            let gap = if text.trim().is_empty() { String::new() } else { newline.repeat(2) };
+            text = format!("{}{gap}export {{}};{newline}", text.trim_end());
+        }
+        self.pass(&text, |pass| self.verify(pass, original, &facts, &dead))?.1?;
+        Ok(text)
+    }
+
+    fn verify(&self, pass: &Pass, original: &Original, after: &ModuleFacts, dead: &Names) -> Result<(), Refusal> {
+        let before = &self.surroundings.module.facts.module;
+        let is_exported = |name: &str| after.exports.iter().any(|export| export.name == name);
+        let refuse = |hold, reason: &str| Err((hold, reason.to_owned()));
+        if before.exports.iter().any(|export| is_exported(&export.name) == dead.contains(export.name.as_str())) {
+            return refuse(Hold::SharedDeclaration, "it cannot be parted from the code that it is declared in");
+        }
+        let is_unbound = |name| before.globals.binary_search(name).is_err();
+        if let Some(name) = after.globals.iter().find(|name| is_unbound(name)) {
+            return refuse(Hold::Unsupported, &format!("the file would still read `{name}`"));
+        }
+        if pass.body.semantic.nodes().program().directives.len() != original.directives {
+            return refuse(Hold::Unsupported, "the string after it would become a directive");
+        }
+        let locals = |is_dead| {
+            let exports = before.exports.iter().filter(move |export| dead.contains(export.name.as_str()) == is_dead);
+            exports.filter_map(|export| export.local_name())
+        };
+        let private: Vec<&str> = locals(true).filter(|name| !locals(false).any(|other| other == *name)).collect();
+        if self.surroundings.emits_declarations() && leaks::may_leak(pass, &private) {
+            return refuse(
+                Hold::DeclarationEmit,
+                "an export's inferred type may hold it, and declaration files must name it",
+            );
+        }
+        Ok(())
+    }
+}
