@@ -43,8 +43,13 @@ export function writeApi(dist) {
 function signature({ function: name, summary, request_type: request, response_type: response }) {
   // The request may be left out exactly when all of its fields may.
   const parameters = `...args: {} extends types.${request} ? [request?: types.${request}] : [request: types.${request}]`;
-  const comment = `/** ${summary.replaceAll("*/", "*\\/")} */`;
-  return `${comment}\nexport declare function ${name}(${parameters}): Promise<types.${response}>;`;
+  /** @type {(list: string, answer: string) => string} */
+  const declare = (list, answer) =>
+    `/** ${summary.replaceAll("*/", "*\\/")} */\nexport declare function ${name}(${list}): Promise<types.${answer}>;`;
+  const flat = response.replace("OrGrouped", "");
+  if (flat === response) return declare(parameters, response);
+  // `group_by` gives such a report another shape.
+  return `${declare(`request: types.${request} & { group_by: types.GroupBy }`, "GroupedOutput")}\n${declare(parameters, flat)}`;
 }
 
 /** @param {string} script A JavaScript file typed with JSDoc. */

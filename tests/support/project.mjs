@@ -53,6 +53,7 @@ export const SHOP = {
   "tsconfig.json": { compilerOptions: { paths: { "~/*": ["./src/*"] } } },
   "packages/money/package.json": { name: "@shop/money", main: "index.ts" },
   "packages/money/index.ts": "export const cents = 100;\n",
+  "crash.txt": "Error: no zone\n    at shippingZone (/app/src/shipping.ts:2:3)\n",
   "scripts/seed.js": "console.log('seeded');\n",
   "src/index.ts": `import { cents } from "@shop/money";
 import { vat } from "~/tax.js";
@@ -87,9 +88,24 @@ export const CROWD = {
 /** Each operation by its three names, its type, and the `flags` under which the command answers as the others do. */
 export const OPERATIONS = [
   { command: ["dead-code"], tool: "analyze", function: "analyze", type: "CheckOutput" },
+  { command: ["architecture"], tool: "check_architecture", function: "checkArchitecture", type: "ArchitectureOutput" },
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
+  { command: ["suppressions"], tool: "list_suppressions", function: "listSuppressions", type: "SuppressionsOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
+  { command: ["trace-export", "src/tax.ts:vat"], tool: "trace_export", function: "traceExport", type: "TraceExportOutput", params: { file: "src/tax.ts", export_name: "vat" } },
+  { command: ["trace-file", "src/tax.ts"], tool: "trace_file", function: "traceFile", type: "TraceFileOutput", params: { file: "src/tax.ts" } },
+  { command: ["trace-dependency", "@shop/money", "--sites"], tool: "trace_dependency", function: "traceDependency", type: "TraceDependencyOutput", params: { package_name: "@shop/money", sites: true } },
+  { command: ["trace-path", "src/index.ts", "src/pong.ts"], tool: "trace_import_path", function: "traceImportPath", type: "TraceImportPathOutput", params: { from: "src/index.ts", to: "src/pong.ts" } },
+  { command: ["trace-error", "crash.txt", "--source", "crash"], tool: "trace_error", function: "traceError", type: "TraceErrorOutput", params: { trace: SHOP["crash.txt"], source: "crash" } },
+  { command: ["impact-closure", "src/tax.ts"], tool: "impact_closure", function: "impactClosure", type: "ImpactClosureOutput", params: { path: "src/tax.ts" } },
+  { command: ["explain", "unused-export"], tool: "fallow_explain", function: "fallowExplain", type: "ExplainOutput", params: { issue_type: "unused-export" } },
+  { command: ["config"], function: "config", type: "ConfigOutput" },
+  { command: ["config-schema"], function: "configSchema", type: "PluginSchemaOutput" },
   { command: ["plugin-schema"], tool: "plugin_schema", function: "pluginSchema", type: "PluginSchemaOutput" },
+  { command: ["fix", "--dry-run"], tool: "fix_preview", function: "fixPreview", type: "FixOutput" },
+  { command: ["guard", "src/main.ts"], tool: "guard", function: "guard", type: "GuardOutput", params: { files: ["src/main.ts"] } },
+  { command: ["list", "--boundaries"], tool: "list_boundaries", function: "listBoundaries", type: "ProjectInfoOutput" },
+  { command: ["rule-pack-schema"], function: "rulePackSchema", type: "PluginSchemaOutput" },
   { command: [], function: "combined", type: "CombinedOutput", flags: ["--no-fragments"] },
 ];

@@ -149,7 +149,7 @@ impl BaselinePlan<'_> {
             saved_by: other.flatten().filter(|kind| matches!(kind.as_str(), "dead-code" | "dupes" | "health")),
             source,
         };
-        let mut gates = vec![self.staleness_gate(&staleness, &shown)];
+        let mut gates = vec![self.staleness_gate(&staleness, &shown, baseline.is_foreign)];
         if self.params.fail_on_baseline_growth {
             gates.push(self.growth_gate(run, &path, &baseline)?);
         }
@@ -188,7 +188,7 @@ impl BaselinePlan<'_> {
         self.params.save_baseline.as_ref().is_some_and(|written| run.locate(written) == *path)
     }
 
-    fn staleness_gate(&self, staleness: &BaselineStaleness, shown: &str) -> GateOutcome {
+    fn staleness_gate(&self, staleness: &BaselineStaleness, shown: &str, is_foreign: bool) -> GateOutcome {
         let (stale, entries, kind) = (staleness.stale_entries, staleness.baseline_entries, self.format.kind);
         let (cause, advice) = if staleness.unrecognised_format {
             let writer =
@@ -198,8 +198,10 @@ impl BaselinePlan<'_> {
             );
             (format!("{shown}, which is not a {kind} baseline"), advice)
         } else {
-            let advice = format!("Drop them with `fallow {kind} --save-baseline`, or they will hide a relapse.");
-            (format!("{stale} of {entries} entries in the baseline {shown} being stale"), advice)
+            let origin = if is_foreign { "The published package saved it, and finds other things. " } else { "" };
+            let advice =
+                format!("{origin}Drop them with `fallow {kind} --save-baseline`, or they will hide a relapse.");
+            (format!("stale entries in the baseline {shown} ({stale} of {entries})"), advice)
         };
         let gate = GateOutcome::new("stale-baseline", staleness.gate_trips, stale.into(), cause).with_advice(advice);
         match staleness.change_scoped && !staleness.gate_trips {

@@ -1,5 +1,10 @@
 //! The JSON door, on projects held in memory.
 
+mod config;
+#[path = "../../../tests/support/generated.rs"]
+mod generated;
+mod sifting;
+
 use std::sync::Arc;
 
 use fallow_api::{Engine, catalogue, error_json};

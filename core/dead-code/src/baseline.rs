@@ -4,7 +4,7 @@ use fallow_findings::Headline;
 use fallow_findings::baseline::{Document, Entry, Format, Reading, strings};
 
 use crate::registry::ARRAYS;
-use crate::rules::circular_dependency;
+use crate::rules::{circular_dependency, package_cycle};
 
 pub const BASELINE: Format = Format { kind: "dead-code", read, write };
 
@@ -19,11 +19,16 @@ fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
 fn entry(key: &str, reading: Reading) -> Entry {
     let mut entry = Entry::new(sorted(key));
     // A tangle has more loops than anyone lists, and the published package picks other ones than we do.
-    if reading.is_foreign && entry.rule_id() == circular_dependency::RULE.id {
-        let files = key.split_once(':').map_or("", |(_, files)| files).split('|');
-        entry.open_keys = files.map(circular_dependency::key_of_loops_through).collect();
+    if reading.is_foreign && [circular_dependency::RULE.id, package_cycle::RULE.id].contains(&entry.rule_id()) {
+        entry.open_keys = loop_keys(key).split_off(1);
     }
     entry
+}
+
+/// The key of a loop, then one for each of its members that any loop through that member has too.
+pub(crate) fn loop_keys(key: &str) -> Vec<String> {
+    let (rule, members) = key.split_once(':').unwrap_or_default();
+    std::iter::once(sorted(key)).chain(members.split('|').map(|member| format!("{rule}:|{member}"))).collect()
 }
 
 /// A key that ends in a list of files names them as a set.

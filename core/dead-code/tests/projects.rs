@@ -20,6 +20,10 @@ fn report(host: MemoryHost) -> DeadCodeReport {
     parallel::with_workers(None, || analyze(&session, &Options::default())).unwrap()
 }
 
+fn failing(report: &DeadCodeReport) -> usize {
+    report.headlines().iter().filter(|finding| finding.fails_from(fallow_project::Severity::Error)).count()
+}
+
 fn lines(report: &DeadCodeReport) -> Vec<String> {
     report
         .headlines()
@@ -94,7 +98,7 @@ fn the_config_adds_entries_leaves_files_out_and_sets_severities() {
         "entry": ["jobs\\*.ts"], "ignorePatterns": ["old", "gen/**", "!gen/kept.ts"], "rules": { "unused-file": "warn" }, }"#;
     let files = ["main.ts", "jobs/a.ts", "old/a.ts", "gen/a.ts", "gen/kept.ts"].map(|path| (path, ""));
     let found = report(MemoryHost::new(&[&[MANIFEST, (".fallowrc.json", config)], &files[..]].concat()));
-    assert_eq!((lines(&found), found.failing()), (vec!["unused-file gen/kept.ts".to_owned()], 0));
+    assert_eq!((lines(&found), failing(&found)), (vec!["unused-file gen/kept.ts".to_owned()], 0));
 }
 
 #[test]
@@ -121,7 +125,7 @@ fn a_broken_manifest_is_a_gap_that_only_touches_its_own_package() {
     assert_eq!(gaps, [("a/package.json".to_owned(), DiagnosticKind::InvalidManifest)]);
     let found = analyze(&session, &Options::default());
     assert_eq!(lines(&found), ["unused-file a/lib.ts", "unused-file dead.ts"]);
-    assert_eq!(found.failing(), 1);
+    assert_eq!(failing(&found), 1);
 }
 
 #[test]

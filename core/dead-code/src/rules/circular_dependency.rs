@@ -88,10 +88,6 @@ fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: Impor
         && !(facts.uses.is_empty() && module.language.is_typescript() && forwards_only_types())
 }
 
-pub(crate) fn key_of_loops_through(file: &str) -> String {
-    format!("{}:|{file}", RULE.id)
-}
-
 impl Subject for CircularDependency {
     fn places(&self) -> Vec<Place> {
         self.edges.iter().map(Location::place).collect()
@@ -106,8 +102,7 @@ impl Subject for CircularDependency {
     }
 
     fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
-        let own = crate::baseline::sorted(&format!("{}:{}", rule.id, self.identity()));
-        std::iter::once(own).chain(self.files.iter().map(|file| key_of_loops_through(file))).collect()
+        crate::baseline::loop_keys(&format!("{}:{}", rule.id, self.identity()))
     }
 
     fn actions(&self, rule: &Rule) -> Vec<Action> {

@@ -96,7 +96,7 @@ impl Subject for PackageCycle {
     }
 
     fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
-        vec![crate::baseline::sorted(&format!("{}:{}", rule.id, self.identity()))]
+        crate::baseline::loop_keys(&format!("{}:{}", rule.id, self.identity()))
     }
 
     fn actions(&self, _rule: &Rule) -> Vec<Action> {
