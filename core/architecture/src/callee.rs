@@ -93,14 +93,19 @@ impl Callee {
             CalleeRoot::Value => Vec::new(),
         };
         rooted.extend(match call.root {
-            CalleeRoot::Global => Some(written.clone()),
+            CalleeRoot::Global if GLOBAL_OBJECTS.contains(&first_name(&written)) => Some(written.clone()),
             // A package that is imported under a global's name stands in for it, as `node-fetch` does.
             CalleeRoot::Import(import) if module.links[import].targets.is_empty() => Some(written.clone()),
             CalleeRoot::Value => written.starts_with("this.").then(|| written.clone()),
             _ => unless_global(&written),
         });
-        let name = if written.is_empty() { &rooted[0] } else { &written };
-        let shown = if call.is_new { format!("new {name}") } else { name.clone() };
+        let name = match call.root {
+            CalleeRoot::Value if !written.starts_with("this.") => format!("(...).{written}"),
+            CalleeRoot::Import(_) if written.is_empty() => rooted[0].clone(),
+            _ if written.is_empty() => traced.clone(),
+            _ => written.clone(),
+        };
+        let shown = if call.is_new { format!("new {name}") } else { name };
         let traced = if call.root == CalleeRoot::Value { format!(".{traced}") } else { traced };
         Self { rooted, chains: [written, traced], is_global: call.root == CalleeRoot::Global, shown }
     }
@@ -115,9 +120,12 @@ fn with_target(name: &str) -> impl Iterator<Item = &str> {
     [Some(name), name.strip_suffix(".call"), name.strip_suffix(".apply")].into_iter().flatten()
 }
 
-fn starts_with_global(name: &str) -> bool {
-    let first = name.split('.').next().unwrap_or(name);
-    SHADOWABLE_GLOBALS.contains(&first) || GLOBAL_OBJECTS.contains(&first)
+fn first_name(chain: &str) -> &str {
+    chain.split('.').next().unwrap_or(chain)
+}
+
+fn starts_with_global(chain: &str) -> bool {
+    SHADOWABLE_GLOBALS.contains(&first_name(chain)) || GLOBAL_OBJECTS.contains(&first_name(chain))
 }
 
 /// `fs/promises.rm` and `fs.promises.rm`, also when a file of the project re-exports it.

@@ -63,10 +63,13 @@ pub struct GuardSeverities {
 
 /// Describes `files`, which are absolute or relative to the root. Also gives the remarks on the set-up.
 pub fn guard(project: &Project, files: &[String]) -> Result<(Vec<GuardedFile>, Vec<Diagnostic>), Error> {
+    if files.is_empty() {
+        return Err(Error::new(ErrorCode::InvalidParameters, "`files` is empty").with_help("List at least one file."));
+    }
     let paths: Vec<SlashPath> = files.iter().map(|file| project_path(project, file)).collect::<Result<_, _>>()?;
     let architecture = Architecture::load_with(project, &paths)?;
     let guarded = paths.into_iter().map(|path| architecture.guard_file(project, path)).collect();
-    Ok((guarded, architecture.diagnostics))
+    Ok((guarded, architecture.diagnostics(project)))
 }
 
 fn project_path(project: &Project, written: &str) -> Result<SlashPath, Error> {

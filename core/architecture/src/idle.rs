@@ -7,7 +7,7 @@ use fallow_project::{Diagnostic, DiagnosticKind, Project};
 use crate::checks::{BOUNDARY_RULE, POLICY_RULE};
 use crate::packs::Policy;
 use crate::zones::ZoneId;
-use crate::{Boundaries, source_files};
+use crate::{Boundaries, has_zones, source_files};
 
 /// Each source file with its zone.
 type Placed<'p> = [(&'p SlashPath, Option<ZoneId>)];
@@ -25,10 +25,10 @@ pub(crate) fn diagnose(project: &Project, boundaries: &Boundaries, policies: &[P
 }
 
 /// For a run that asks for checks by their `flags`: a remark for each one that has nothing to go by.
-pub fn unconfigured(project: &Project, boundaries: &Boundaries, flags: &[&str]) -> Vec<Diagnostic> {
+pub fn unconfigured(project: &Project, flags: &[&str]) -> Vec<Diagnostic> {
     let file = config_file(project);
     let mut remarks = Vec::new();
-    if flags.contains(&BOUNDARY_RULE.flag) && !boundaries.is_configured() {
+    if flags.contains(&BOUNDARY_RULE.flag) && !has_zones(project) {
         let message = "No zones are defined, so no boundary was checked. Add `boundaries` to the config.";
         remarks.push(Diagnostic::remark(file, DiagnosticKind::BoundariesNotConfigured, message));
     }

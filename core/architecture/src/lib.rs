@@ -28,8 +28,6 @@ pub use packs::{PolicyKind, RulePack};
 pub struct Architecture {
     pub boundaries: Boundaries,
     policies: Vec<packs::Policy>,
-    /// Parts of the set-up that load, and check nothing.
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl Architecture {
@@ -41,15 +39,22 @@ impl Architecture {
     fn load_with(project: &Project, planned: &[SlashPath]) -> Result<Self, Error> {
         let boundaries = Boundaries::resolve(project, planned)?;
         let policies = packs::load(project, &boundaries)?;
-        let diagnostics = idle::diagnose(project, &boundaries, &policies);
-        Ok(Self { boundaries, policies, diagnostics })
+        Ok(Self { boundaries, policies })
+    }
+
+    /// A remark for each zone or rule that loads, and checks nothing.
+    pub fn diagnostics(&self, project: &Project) -> Vec<Diagnostic> {
+        idle::diagnose(project, &self.boundaries, &self.policies)
     }
 }
 
 /// Whether the checks read the facts that [`fallow_syntax::Wanted::calls`] asks for.
 pub fn needs_calls(project: &Project) -> bool {
-    let boundaries = &project.config.boundaries;
-    boundaries.preset.is_some() || !boundaries.zones.is_empty() || !project.config.rule_packs.is_empty()
+    has_zones(project) || !project.config.rule_packs.is_empty()
+}
+
+fn has_zones(project: &Project) -> bool {
+    project.config.boundaries.preset.is_some() || !project.config.boundaries.zones.is_empty()
 }
 
 fn source_files(project: &Project) -> impl Iterator<Item = &SlashPath> {

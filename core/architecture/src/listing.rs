@@ -1,13 +1,13 @@
 //! The zones and rules in force, as `list --boundaries` reports them.
 
-use fallow_host::SlashPath;
+use fallow_project::Project;
 use oxc_index::{IndexVec, index_vec};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::Boundaries;
 use crate::discovery::Group;
 use crate::zones::{Zone, ZoneId};
+use crate::{Boundaries, source_files};
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct BoundaryListing {
@@ -103,9 +103,9 @@ impl From<&Zone> for ZoneInfo {
 }
 
 impl Boundaries {
-    pub fn listing<'p>(&self, files: impl Iterator<Item = &'p SlashPath>) -> BoundaryListing {
+    pub fn listing(&self, project: &Project) -> BoundaryListing {
         let mut counts: IndexVec<ZoneId, usize> = index_vec![0; self.zones.all.len()];
-        files.filter_map(|file| self.zones.of(file)).for_each(|zone| counts[zone] += 1);
+        source_files(project).filter_map(|file| self.zones.of(file)).for_each(|zone| counts[zone] += 1);
         let zones = self.zones.all.iter().zip(&counts);
         let zones: Vec<_> = zones.map(|(zone, &file_count)| ListedZone { zone: zone.into(), file_count }).collect();
         let rules: Vec<_> = self.zones.all.indices().filter_map(|zone| self.listed_rule(zone)).collect();

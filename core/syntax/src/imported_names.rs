@@ -36,7 +36,7 @@ pub(crate) fn extract(program: &Program) -> Vec<ImportedName> {
                         ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => ("*", false),
                     };
                     let is_type = is_type || import.import_kind.is_type();
-                    push(import.source.span.start, specifier.local().span.start, name, is_type);
+                    push(import.source.span.start, specifier.span().start, name, is_type);
                 }
             }
             Statement::ExportFromDeclaration(export) => {

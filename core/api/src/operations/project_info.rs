@@ -1,5 +1,6 @@
 //! `fallow list`, the tool `project_info`.
 
+use fallow_architecture::{Architecture, BoundaryListing};
 use fallow_graph::Session;
 use fallow_host::{Error, SlashPath};
 use fallow_syntax::Wanted;
@@ -26,6 +27,9 @@ pub struct ProjectInfoRequest {
     /// List the workspace packages.
     #[arg(long)]
     pub workspaces: bool,
+    /// List the architecture zones and their rules.
+    #[arg(long)]
+    pub boundaries: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,
@@ -34,16 +38,23 @@ pub struct ProjectInfoRequest {
 impl ProjectInfoRequest {
     /// A request that names no section gets them all.
     pub fn names_sections(&self) -> bool {
+        self.boundaries || self.names_parsed_sections()
+    }
+
+    fn names_parsed_sections(&self) -> bool {
         self.entry_points || self.files || self.plugins || self.workspaces
     }
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Default, Serialize, Tsify)]
 pub struct ProjectInfoOutput {
-    /// Present when workspaces are the only section.
+    /// Present when workspaces or boundaries are the only section.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional, type = "\"list-workspaces\"")]
+    #[tsify(optional, type = "\"list-workspaces\" | \"list-boundaries\"")]
     kind: Option<&'static str>,
+    /// The same as `boundaries.configured`, when that is the only section.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    configured: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plugins: Option<Vec<PluginInfo>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +70,9 @@ pub struct ProjectInfoOutput {
     workspace_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workspaces: Option<Vec<WorkspaceInfo>>,
+    /// Among all sections, present only when the config has zones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boundaries: Option<BoundaryListing>,
     #[serde(flatten)]
     pub footer: ReportFooter,
 }
@@ -92,12 +106,15 @@ pub struct WorkspaceInfo {
 impl Operation for ProjectInfo {
     const TOOL: &str = "project_info";
     const COMMAND: &str = "list";
-    const SUMMARY: &str = "Show what the analysis sees: plugins, workspaces, entry points and files";
+    const SUMMARY: &str = "Show what the analysis sees: plugins, workspaces, entry points, files and zones";
 
     type Request = ProjectInfoRequest;
     type Response = ProjectInfoOutput;
 
     fn run(context: &Context, request: &ProjectInfoRequest) -> Result<ProjectInfoOutput, Error> {
+        if request.boundaries && !request.names_parsed_sections() {
+            return boundaries_alone(context, &request.common);
+        }
         let wants = |section: bool| section || !request.names_sections();
         let wanted = Wanted { modules: true, ..Wanted::default() };
         context.analyze(
@@ -109,8 +126,13 @@ impl Operation for ProjectInfo {
                 let files = wants(request.files).then(|| files(session));
                 let entry_points = wants(request.entry_points).then(|| entry_points(session));
                 let workspaces = wants(request.workspaces).then(|| workspaces(session));
-                ProjectInfoOutput {
-                    kind: (plugins.is_none() && files.is_none() && entry_points.is_none()).then_some("list-workspaces"),
+                let zones = Architecture::load(&session.project)?.boundaries;
+                let boundaries = (request.boundaries || (wants(false) && zones.is_configured()))
+                    .then(|| zones.listing(&session.project));
+                let is_alone = plugins.is_none() && files.is_none() && entry_points.is_none() && boundaries.is_none();
+                Ok(ProjectInfoOutput {
+                    kind: is_alone.then_some("list-workspaces"),
+                    configured: None,
                     plugins,
                     file_count: files.as_ref().map(Vec::len),
                     files,
@@ -118,15 +140,32 @@ impl Operation for ProjectInfo {
                     entry_points,
                     workspace_count: workspaces.as_ref().map(Vec::len),
                     workspaces,
+                    boundaries,
                     footer: run.footer(Vec::new(), Vec::new()),
-                }
+                })
             },
-        )
+        )?
     }
 
     fn footer(response: &ProjectInfoOutput) -> Option<&ReportFooter> {
         Some(&response.footer)
     }
+}
+
+/// Zones follow from the config and the list of files, so nothing is parsed.
+pub(super) fn boundaries_alone(context: &Context, common: &CommonParams) -> Result<ProjectInfoOutput, Error> {
+    context.survey(common, |project| {
+        let architecture = Architecture::load(project)?;
+        let listing = architecture.boundaries.listing(project);
+        let workspace_diagnostics = [&project.diagnostics[..], &architecture.diagnostics(project)].concat();
+        Ok(ProjectInfoOutput {
+            kind: Some("list-boundaries"),
+            configured: Some(listing.configured),
+            boundaries: Some(listing),
+            footer: ReportFooter { workspace_diagnostics, ..ReportFooter::default() },
+            ..ProjectInfoOutput::default()
+        })
+    })
 }
 
 fn plugins(session: &Session) -> Vec<PluginInfo> {

@@ -5,7 +5,7 @@ use fallow_graph::Session;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{BOUNDARY_RULE, Repeats, in_each_file, key_part, locate, numbered};
+use super::{BOUNDARY_RULE, in_each_file, key_part, locate};
 use crate::Architecture;
 use crate::callee::Callee;
 
@@ -25,8 +25,6 @@ pub struct BoundaryCallViolation {
     pub callee: String,
     /// The first pattern that forbids it.
     pub pattern: String,
-    #[serde(skip)]
-    repeat: u32,
 }
 
 pub fn check_calls(session: &Session, architecture: &Architecture) -> Vec<Draft<BoundaryCallViolation>> {
@@ -37,7 +35,6 @@ pub fn check_calls(session: &Session, architecture: &Architecture) -> Vec<Draft<
     in_each_file(session, |module| {
         let zone = boundaries.zones.of(&module.path).filter(|zone| !boundaries.forbidden_calls[*zone].is_empty());
         let Some(zone) = zone else { return Vec::new() };
-        let mut repeats = Repeats::default();
         let violations = module.facts.calls.iter().filter_map(|call| {
             let callee = Callee::new(session, module, call);
             let pattern = boundaries.forbidden_calls[zone].iter().find(|pattern| pattern.matches(&callee))?;
@@ -45,18 +42,11 @@ pub fn check_calls(session: &Session, architecture: &Architecture) -> Vec<Draft<
                 location: locate(module, call.offset),
                 zone: boundaries.zones.all[zone].name.clone(),
                 pattern: pattern.written.clone(),
-                repeat: repeats.count(callee.shown.clone()),
                 callee: callee.shown,
             })
         });
         violations.collect()
     })
-}
-
-impl BoundaryCallViolation {
-    fn key(&self) -> String {
-        format!("{}:{}", key_part(&self.location.path), key_part(&self.callee))
-    }
 }
 
 impl Subject for BoundaryCallViolation {
@@ -69,11 +59,7 @@ impl Subject for BoundaryCallViolation {
     }
 
     fn identity(&self) -> String {
-        numbered(self.key(), self.repeat)
-    }
-
-    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
-        vec![format!("{}:{}", rule.id, self.key())]
+        format!("{}:{}", key_part(&self.location.path), key_part(&self.callee))
     }
 
     fn message(&self, _: &Rule) -> String {

@@ -7,11 +7,12 @@ use fallow_graph::{Module, ModuleId, Session};
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
 use fallow_project::Severity;
-use fallow_syntax::{ExportSource, ImportKind};
+use fallow_syntax::ImportKind;
 use oxc_index::IndexVec;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::route::route;
 use super::statements::{EVERYTHING, Statement, Taken, places, statements};
 use super::{in_each_file, key_part, locate};
 use crate::zones::ZoneId;
@@ -94,7 +95,8 @@ impl ZoneMap<'_> {
 
     fn crossings(&self, from: ZoneId, statement: &Statement) -> Vec<Crossing> {
         let (mut crossings, taken) = (Vec::new(), statement.taken());
-        let first_offset = taken.first().map_or(statement.import.offset, |first| first.offset);
+        let first_offset =
+            taken.iter().min_by_key(|taken| taken.is_type).map_or(statement.import.offset, |first| first.offset);
         for target in self.targets(statement) {
             if self.zones[target] == Some(from) {
                 continue;
@@ -110,7 +112,7 @@ impl ZoneMap<'_> {
                 continue;
             }
             for Taken { name, offset, is_type } in with_namespace_members(statement, &taken) {
-                crossings.extend(self.judge(from, &self.route(target, name), is_type, || location(offset)));
+                crossings.extend(self.judge(from, &route(self.session, target, name), is_type, || location(offset)));
             }
         }
         crossings
@@ -126,32 +128,6 @@ impl ZoneMap<'_> {
         targets
     }
 
-    /// The files that the export `name` passes through, from `start` to the one that declares it.
-    fn route(&self, start: ModuleId, name: &str) -> Vec<ModuleId> {
-        let (mut route, mut step) = (Vec::new(), Some((start, name)));
-        while let Some((module, name)) = step.filter(|(module, _)| !route.contains(module)) {
-            route.push(module);
-            step = self.forwarded(module, name);
-        }
-        route
-    }
-
-    /// The file from which `id` re-exports `name`, and what it is called there.
-    fn forwarded<'n>(&'n self, id: ModuleId, name: &'n str) -> Option<(ModuleId, &'n str)> {
-        let (session, module) = (self.session, &self.session.modules[id]);
-        let export = *session.find_export(id, name).first()?;
-        if export.module != id {
-            let stars = module.imports().filter(|(import, _)| import.kind == ImportKind::Star);
-            let mut targets = stars.flat_map(|(_, link)| link.targets.iter().copied());
-            return Some((targets.find(|&target| session.find_export(target, name).contains(&export))?, name));
-        }
-        match &session.export(export).source {
-            ExportSource::Named(import, name) => Some((*module.links[*import].targets.first()?, name)),
-            ExportSource::Namespace(import) => Some((*module.links[*import].targets.first()?, EVERYTHING)),
-            ExportSource::Local(_) => None,
-        }
-    }
-
     /// Whether the zone `from` may have what comes to it from the end of `route`.
     fn judge(
         &self,
@@ -162,21 +138,24 @@ impl ZoneMap<'_> {
     ) -> Option<Crossing> {
         let to = *route.last()?;
         let to_zone = self.zones[to]?;
-        // A re-export in its own zone answers for itself.
-        if route.iter().any(|&module| self.zones[module] == Some(from)) {
+        if self.may_have(from, route, is_type) || self.has_faulty_step(route, is_type) {
             return None;
         }
-        let is_allowed = self.boundaries.allows(from, to_zone, is_type);
-        let is_offered = || route.iter().any(|&module| self.zones[module] == Some(to_zone) && self.is_public(module));
-        let via = (route.len() > 1).then(|| route[0]);
-        (!is_allowed || !is_offered()).then(|| Crossing {
-            to,
-            to_zone,
-            via,
-            is_internal: is_allowed,
-            is_type,
-            location: location(),
-        })
+        let (via, is_internal) = ((route.len() > 1).then(|| route[0]), self.boundaries.allows(from, to_zone, is_type));
+        Some(Crossing { to, to_zone, via, is_internal, is_type, location: location() })
+    }
+
+    fn may_have(&self, from: ZoneId, route: &[ModuleId], is_type: bool) -> bool {
+        let Some(to) = route.last().and_then(|&last| self.zones[last]) else { return true };
+        let in_zone = |zone| route.iter().copied().filter(move |&module| self.zones[module] == Some(zone));
+        // A re-export in its own zone answers for itself.
+        in_zone(from).next().is_some()
+            || (self.boundaries.allows(from, to, is_type) && in_zone(to).any(|module| self.is_public(module)))
+    }
+
+    /// Such a re-export is reported once, and not again for each file that uses it.
+    fn has_faulty_step(&self, route: &[ModuleId], is_type: bool) -> bool {
+        route.windows(2).any(|step| self.zones[step[0]].is_some_and(|zone| !self.may_have(zone, &step[1..], is_type)))
     }
 
     fn is_public(&self, module: ModuleId) -> bool {

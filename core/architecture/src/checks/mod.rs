@@ -4,13 +4,13 @@ mod calls;
 mod coverage;
 mod imports;
 mod policy;
+mod route;
 mod statements;
 
 use fallow_findings::{Draft, Location, Rule};
 use fallow_graph::{Module, Session};
 use fallow_host::parallel::prelude::*;
 use fallow_project::{Project, Severity};
-use rustc_hash::FxHashMap;
 
 pub use calls::{BoundaryCallViolation, CALL_RULE, check_calls};
 pub use coverage::{BoundaryCoverageViolation, COVERAGE_RULE, check_coverage};
@@ -27,21 +27,6 @@ fn in_each_file<S: Send>(session: &Session, check: impl Fn(&Module) -> Vec<S> + 
 
 fn locate(module: &Module, offset: u32) -> Location {
     Location::new(&module.path, module.position(offset))
-}
-
-/// Numbers the findings of one file that are about the same thing, so that each gets an id of its own.
-#[derive(Default)]
-struct Repeats(FxHashMap<String, u32>);
-
-impl Repeats {
-    /// How often `key` came before.
-    fn count(&mut self, key: String) -> u32 {
-        *self.0.entry(key).and_modify(|count| *count += 1).or_default()
-    }
-}
-
-fn numbered(key: String, repeat: u32) -> String {
-    if repeat == 0 { key } else { format!("{key}#{repeat}") }
 }
 
 /// Keeps the separators of a baseline key out of one of its parts.

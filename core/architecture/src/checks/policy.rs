@@ -8,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::statements::{Statement, Taken, places, statements};
-use super::{Repeats, in_each_file, key_part, locate, numbered, severity_at};
+use super::{in_each_file, key_part, locate, severity_at};
 use crate::callee::{Callee, without_node_prefix};
 use crate::packs::{PackRule, Policy};
 use crate::{Architecture, PolicyKind};
@@ -37,8 +37,6 @@ pub struct PolicyViolation {
     pub message: Option<String>,
     #[serde(skip)]
     lines: Vec<u32>,
-    #[serde(skip)]
-    repeat: u32,
 }
 
 /// What a rule matched.
@@ -78,9 +76,7 @@ pub fn check_policies(session: &Session, architecture: &Architecture) -> Vec<Dra
     })
 }
 
-fn violations(session: &Session, module: &Module, policy: &Policy, mut hits: Vec<Hit>) -> Vec<PolicyViolation> {
-    hits.sort_by_key(|hit| hit.offset);
-    let mut repeats = Repeats::default();
+fn violations(session: &Session, module: &Module, policy: &Policy, hits: Vec<Hit>) -> Vec<PolicyViolation> {
     let violation = |Hit { offset, matched, lines }| PolicyViolation {
         location: locate(module, offset),
         pack: policy.pack.clone(),
@@ -88,7 +84,6 @@ fn violations(session: &Session, module: &Module, policy: &Policy, mut hits: Vec
         kind: policy.rule.kind,
         severity: policy.rule.severity.unwrap_or_else(|| severity_at(&session.project, &POLICY_RULE, &module.path)),
         message: policy.rule.message.clone(),
-        repeat: repeats.count(matched.clone()),
         matched,
         lines,
     };
@@ -102,8 +97,9 @@ fn banned_calls(policy: &Policy, callees: &[(u32, Callee)]) -> Vec<Hit> {
 
 fn banned_import(rule: &PackRule, statement: &Statement) -> Vec<Hit> {
     let Statement { import, module, .. } = statement;
-    // A test that mocks a package does not use it.
-    let is_exempt = import.kind == ImportKind::Mock || (rule.ignore_type_only && statement.is_type_only());
+    // A test that mocks a package does not use it, and a URL or path names none.
+    let is_use = !matches!(import.kind, ImportKind::Mock | ImportKind::Url | ImportKind::PathString { .. });
+    let is_exempt = !is_use || (rule.ignore_type_only && statement.is_type_only());
     if is_exempt || !rule.specifiers.iter().any(|banned| covers(banned, statement)) {
         return Vec::new();
     }
@@ -155,10 +151,6 @@ fn banned_exports(rule: &PackRule, module: &Module) -> Vec<Hit> {
 }
 
 impl PolicyViolation {
-    fn key(&self) -> String {
-        format!("{}:{}:{}:{}", key_part(&self.location.path), self.pack, self.rule_id, key_part(&self.matched))
-    }
-
     fn policy(&self) -> String {
         format!("{}/{}", self.pack, self.rule_id)
     }
@@ -182,11 +174,7 @@ impl Subject for PolicyViolation {
     }
 
     fn identity(&self) -> String {
-        numbered(self.key(), self.repeat)
-    }
-
-    fn baseline_keys(&self, rule: &Rule) -> Vec<String> {
-        vec![format!("{}:{}", rule.id, self.key())]
+        format!("{}:{}:{}:{}", key_part(&self.location.path), self.pack, self.rule_id, key_part(&self.matched))
     }
 
     fn message(&self, _: &Rule) -> String {
@@ -194,7 +182,7 @@ impl Subject for PolicyViolation {
     }
 
     fn severity(&self) -> Option<Severity> {
-        Some(self.severity).filter(|severity| *severity != Severity::Off)
+        Some(self.severity)
     }
 
     fn suppression_scope(&self) -> Option<String> {
