@@ -28,6 +28,8 @@ function buildNative() {
 /** The types and the Node API come from this build too, since tsify writes its declarations into the module. */
 async function buildWasm() {
   announce("Building the WebAssembly engine and the types");
+  // A config refers to it as ./node_modules/fallow/schema.json.
+  copyFileSync(join(CHECKOUT, "npm", "schema.json"), join(CHECKOUT, "schema.json"));
   const env = wasmEnvironment();
   run("cargo", ["build", "--release", "--package=fallow-wasm", `--target=${WASM_TARGET}`], { env });
   const module = join(env.CARGO_TARGET_DIR, WASM_TARGET, "release", "fallow_wasm.wasm");

@@ -99,7 +99,10 @@ fn production(
     analysis: Analysis,
 ) -> Result<Decision<bool>, Error> {
     if let Some(value) = common.production() {
-        return Ok(Decision { value, source: Source::Flag { name: if value { "--production" } else { "--no-production" } } });
+        return Ok(Decision {
+            value,
+            source: Source::Flag { name: if value { "--production" } else { "--no-production" } },
+        });
     }
     if let Some((name, value)) = env::production(&*context.host, analysis)? {
         return Ok(Decision { value, source: Source::Environment { name } });

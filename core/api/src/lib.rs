@@ -7,8 +7,8 @@ mod baseline;
 mod common;
 mod context;
 pub mod dead_code;
-mod destination;
 mod decisions;
+mod destination;
 mod engine;
 pub mod env;
 mod envelope;
@@ -30,7 +30,7 @@ pub mod words;
 
 pub use baseline::BaselineParams;
 pub use common::CommonParams;
-pub use context::{Context, Policy};
+pub use context::{Confirm, Context, Policy};
 pub use engine::{Engine, ErrorOutput, error_json, to_json};
 pub use envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
 pub use gate::{GateOutcome, GateStatus};

@@ -19,6 +19,7 @@ macro_rules! with_operations {
             $crate::operations::check_architecture::CheckArchitecture,
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
+            $crate::operations::fix::FixApply,
             $crate::operations::guard::Guard,
             $crate::operations::list_suppressions::ListSuppressions,
             $crate::operations::trace::export::TraceExport,
@@ -37,6 +38,7 @@ macro_rules! with_operations {
             ;
             tools:
             $crate::operations::analyze::CheckChanged,
+            $crate::operations::fix::FixPreview,
             $crate::operations::list_boundaries::ListBoundaries,
         }
     };

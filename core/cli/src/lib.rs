@@ -108,8 +108,14 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     let response = response?;
 
     let root = context.root.as_deref();
-    let report =
-        Report::<O> { invocation, output: &output, root, request: &request, response: &response, findings: OnceCell::new() };
+    let report = Report::<O> {
+        invocation,
+        output: &output,
+        root,
+        request: &request,
+        response: &response,
+        findings: OnceCell::new(),
+    };
     let mut outcome = report.deliver()?;
     outcome.stderr.insert_str(0, &args::idle_flag_notes(command, matches));
     outcome.stderr += &O::notes(&request, &response);

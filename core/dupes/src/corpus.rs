@@ -36,7 +36,7 @@ impl<'a> Corpus<'a> {
         let mut starts = Vec::with_capacity(excerpts.len());
         for (number, excerpt) in excerpts.iter().enumerate() {
             starts.push(symbols.len());
-            symbols.extend(excerpt.tokens.iter().map(|&token| Symbol::of(token, config.mode)));
+            symbols.extend(excerpt.tokens.iter().map(|&token| Symbol::of(token, config)));
             symbols.push(Symbol::separator(number));
         }
         Self { symbols, excerpts, starts }

@@ -31,7 +31,7 @@ pub(crate) fn suspect_ranges(files: &[&[Token]], config: &DuplicatesConfig) -> V
 
     let mut grams: Vec<Gram> = (files.par_iter().enumerate())
         .flat_map_iter(|(file, tokens)| {
-            let symbols: Vec<Symbol> = tokens.iter().map(|&token| Symbol::of(token, config.mode)).collect();
+            let symbols: Vec<Symbol> = tokens.iter().map(|&token| Symbol::of(token, config)).collect();
             let hashes = rolling_hashes(&symbols, gram_len);
             // Elected hashes are low, so only their lower half is evenly spread.
             (lowest_of_each_window(&hashes, slack + 1).into_iter()).map(move |start| Gram {

@@ -1,8 +1,7 @@
 //! A token as a mode sees it: two pieces of code are copies when their symbols are equal.
 
-use fallow_syntax::{Token, TokenClass};
-
-use crate::Mode;
+use fallow_project::DuplicatesConfig;
+use fallow_syntax::Token;
 
 /// The borders of units are part of a symbol, so every copy of a repeat can be trimmed at the same places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,12 +12,8 @@ const ENDS_UNIT: u32 = 1 << 30;
 const SEPARATOR: u32 = 1 << 31;
 
 impl Symbol {
-    pub fn of(token: Token, mode: Mode) -> Self {
-        let value = match (mode, token.class()) {
-            (Mode::Weak, class @ TokenClass::Text)
-            | (Mode::Semantic, class @ (TokenClass::Text | TokenClass::Name | TokenClass::Number)) => class as u32,
-            _ => token.value(),
-        };
+    pub fn of(token: Token, config: &DuplicatesConfig) -> Self {
+        let value = if config.lets_differ(token.class()) { token.class() as u32 } else { token.value() };
         Self(value | (u32::from(token.starts_unit()) * STARTS_UNIT) | (u32::from(token.ends_unit()) * ENDS_UNIT))
     }
 

@@ -25,7 +25,7 @@ pub(crate) static STRICT_JSONC: LazyLock<ParseOptions> = LazyLock::new(|| ParseO
 });
 
 /// The error says where it goes wrong.
-pub(crate) fn parse_jsonc<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub fn parse_jsonc<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     jsonc_parser::parse_to_serde_value(text, &STRICT_JSONC).map_err(|error| error.to_string())
 }
 

@@ -27,6 +27,7 @@ use fallow_host::{EntryKind, Error, ErrorCode, Host, SlashPath, describe_io_erro
 pub use catalogs::{Catalog, Catalogs, DEFAULT_CATALOG, catalog_name};
 pub use config::*;
 pub use conventions::{Folder, is_test_path};
+pub use data::parse_jsonc;
 pub use diagnostic::{Diagnostic, DiagnosticKind};
 pub use glob::{Globs, NameGlobs};
 pub use installed::{Installed, InstalledPackage};
@@ -79,10 +80,7 @@ impl Project {
     pub fn open(host: Arc<dyn Host>, options: &OpenOptions) -> Result<Self, Error> {
         let started = host.clock_ms();
         let root = find_root(&*host, options.root.as_deref().unwrap_or("."))?;
-        let repository = std::iter::once(root.as_str())
-            .chain(root.ancestors())
-            .map(SlashPath::new)
-            .find(|dir| host.kind(&dir.join(".git")).is_ok());
+        let repository = find_repository(&*host, &root);
         let (config, mut diagnostics) = Config::load(&*host, &root, options.config.as_deref())?;
         let exclusions = walk::Exclusions::new(&config.ignore_patterns);
         let ((listing, gaps), _) = fallow_host::parallel::join(
@@ -141,4 +139,10 @@ pub fn find_root(host: &dyn Host, written: &str) -> Result<SlashPath, Error> {
         Error::new(ErrorCode::InvalidRoot, format!("cannot analyze '{written}': {}", describe_io_error(&cause)))
             .with_help("Give the folder of the project, usually the one that holds package.json.")
     })
+}
+
+/// The nearest folder from `root` upwards that has a `.git`, which in a linked work tree is a file.
+pub fn find_repository(host: &dyn Host, root: &SlashPath) -> Option<SlashPath> {
+    let mut folders = std::iter::once(root.as_str()).chain(root.ancestors()).map(SlashPath::new);
+    folders.find(|dir| host.kind(&dir.join(".git")).is_ok())
 }

@@ -8,6 +8,7 @@ pub mod config;
 pub mod config_schema;
 pub mod explain;
 pub mod find_dupes;
+pub mod fix;
 pub mod guard;
 pub mod list_boundaries;
 pub mod list_suppressions;

@@ -7,6 +7,7 @@ mod dead_code;
 mod dupes;
 mod ending;
 mod explain;
+mod fix;
 mod health;
 mod list;
 mod schema;
@@ -19,6 +20,7 @@ use fallow_api::Operation;
 
 pub(crate) use ending::timings;
 pub(crate) use explain::explain_rules;
+pub(crate) use fix::confirmation;
 pub(crate) use view::View;
 
 use crate::formats::Format;

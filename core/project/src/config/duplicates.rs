@@ -1,5 +1,6 @@
 //! The `duplicates` section of the config.
 
+use fallow_syntax::TokenClass;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,7 @@ use super::{GlobText, unsupported};
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields, transform = unsupported(&[
-    "near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "normalization", "tests",
+    "near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "tests",
     "minCorpusSizeForShingleFilter", "minCorpusSizeForTokenCache",
 ]))]
 pub struct DuplicatesConfig {
@@ -16,6 +17,8 @@ pub struct DuplicatesConfig {
     pub enabled: bool,
     /// How alike two pieces of code must be.
     pub mode: DuplicatesMode,
+    /// Replaces single choices of the mode.
+    pub normalization: Normalization,
     /// The shortest clone, in tokens.
     pub min_tokens: usize,
     /// The shortest clone, in lines.
@@ -40,6 +43,7 @@ impl Default for DuplicatesConfig {
         Self {
             enabled: true,
             mode: DuplicatesMode::Mild,
+            normalization: Normalization::default(),
             min_tokens: 50,
             min_lines: 5,
             min_occurrences: 2,
@@ -50,6 +54,33 @@ impl Default for DuplicatesConfig {
             ignore_imports: true,
         }
     }
+}
+
+impl DuplicatesConfig {
+    /// Whether tokens of this class may differ between copies.
+    pub fn lets_differ(&self, class: TokenClass) -> bool {
+        let (written, is_semantic) = (&self.normalization, self.mode == DuplicatesMode::Semantic);
+        match class {
+            TokenClass::Name => written.ignore_identifiers.unwrap_or(is_semantic),
+            TokenClass::Number => written.ignore_numeric_values.unwrap_or(is_semantic),
+            TokenClass::Text => {
+                written.ignore_string_values.unwrap_or(is_semantic || self.mode == DuplicatesMode::Weak)
+            }
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(deny_unknown_fields, transform = unsupported(&["consistentIdentifiers"]))]
+pub struct Normalization {
+    /// Whether names may differ between copies.
+    pub ignore_identifiers: Option<bool>,
+    /// Whether strings may differ between copies.
+    pub ignore_string_values: Option<bool>,
+    /// Whether numbers may differ between copies.
+    pub ignore_numeric_values: Option<bool>,
 }
 
 /// How alike two pieces of code must be to count as copies.

@@ -3,6 +3,7 @@
 mod boundaries;
 mod document;
 mod duplicates;
+mod edit;
 mod exemptions;
 mod extends;
 mod health;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use boundaries::*;
 pub use document::{Document, read_file};
 pub use duplicates::*;
+pub use edit::with_regression_baseline;
 pub use exemptions::*;
 pub use health::*;
 pub use mistake::nearest;

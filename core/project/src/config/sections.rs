@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use fallow_host::SlashPath;
-use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+
+use super::syntax::compile_regex;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -89,10 +90,10 @@ impl Default for CircularDependenciesConfig {
 impl CircularDependenciesConfig {
     pub fn allows(&self, cycle: &[&SlashPath]) -> bool {
         self.allow.iter().filter(|allowed| allowed.len() == cycle.len()).any(|allowed| {
-            let allowed: Vec<SlashPath> = allowed.iter().map(|path| SlashPath::new(path)).collect();
-            let from_same_start =
-                cycle.iter().copied().cycle().skip(cycle.iter().take_while(|path| ***path != allowed[0]).count());
-            allowed.iter().eq(from_same_start.take(cycle.len()))
+            let mut allowed: Vec<SlashPath> = allowed.iter().map(|path| SlashPath::new(path)).collect();
+            let start = allowed.iter().position(|path| path == cycle[0]);
+            allowed.rotate_left(start.unwrap_or_default());
+            allowed.iter().eq(cycle.iter().copied())
         })
     }
 }
@@ -109,7 +110,7 @@ pub struct UnusedComponentPropsConfig {
 impl UnusedComponentPropsConfig {
     /// Tells whether a name is exempt.
     pub fn matcher(&self) -> impl Fn(&str) -> bool + use<> {
-        let pattern = self.ignore_pattern.as_deref().and_then(|pattern| Regex::new(pattern).ok());
-        move |name| pattern.as_ref().is_some_and(|pattern| pattern.is_match(name))
+        let pattern = self.ignore_pattern.as_deref().and_then(|pattern| compile_regex(pattern).ok());
+        move |name| pattern.as_ref().is_some_and(|pattern| pattern.is_match(name.as_bytes()))
     }
 }

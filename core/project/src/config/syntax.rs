@@ -1,5 +1,6 @@
 //! Marks in a schema that tell the reader of a file what to check beyond types.
 
+use regex::bytes::{Regex, RegexBuilder};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
@@ -25,6 +26,11 @@ pub fn unsupported(keys: &'static [&'static str]) -> impl FnMut(&mut Schema) {
             properties[key] = json!({ "description": "Accepted, but has no effect.", UNSUPPORTED: true });
         }
     }
+}
+
+/// `\w` and `(?i)` mean ASCII here, which needs none of the Unicode tables that the build leaves out.
+pub(super) fn compile_regex(pattern: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(pattern).unicode(false).build()
 }
 
 pub(super) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(

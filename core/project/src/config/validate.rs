@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 pub(super) use super::mistake::Mistake;
 use super::mistake::{Fault, dotted};
-use super::syntax::{LENIENT, UNSUPPORTED};
+use super::syntax::{LENIENT, UNSUPPORTED, compile_regex};
 
 /// A value without the keys that nothing reads.
 pub(super) struct Passed {
@@ -157,7 +157,7 @@ fn own_fault(schema: &Value, value: &Value) -> Option<Fault> {
             .map(|least| Fault::Bound(format!("list at least {least}"))),
         Value::String(text) => match schema["format"].as_str()? {
             "glob" => crate::glob::check(text).err().map(|cause| Fault::Glob { text: text.clone(), cause }),
-            "regex" => regex::Regex::new(text).err().map(|cause| Fault::Regex(cause.to_string())),
+            "regex" => compile_regex(text).err().map(|cause| Fault::Regex(cause.to_string())),
             _ => None,
         },
         _ => None,

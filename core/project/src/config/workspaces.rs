@@ -9,9 +9,9 @@ use super::{Config, GlobText};
 use crate::glob::has_wildcards;
 use crate::{Diagnostic, DiagnosticKind, Globs, NameGlobs, Package, Packages};
 
+// The published package accepts any key here, so an unknown one only gives a remark.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(transform = super::unsupported(&["changedSince"]))]
 pub struct WorkspacesConfig {
     /// Folders of workspaces, beside those that the package manager lists.
     #[schemars(with = "Vec<GlobText>")]
@@ -19,6 +19,8 @@ pub struct WorkspacesConfig {
     /// The same as `patterns`.
     #[schemars(with = "Vec<GlobText>")]
     pub packages: Vec<String>,
+    /// From the folder of a workspace to a git ref: only its files that changed since then are reported.
+    pub changed_since: BTreeMap<String, String>,
     /// From the folder of a workspace, or a glob for it, to settings of its own.
     #[schemars(extend("propertyNames" = { "format": "glob" }))]
     pub settings: BTreeMap<String, WorkspaceSettings>,

@@ -16,7 +16,7 @@ pub use manifests::*;
 pub use model::*;
 pub use read::*;
 
-use crate::{Diagnostic, Document, Project};
+use crate::{Diagnostic, DiagnosticKind, Document, Project};
 
 const CATALOGUE: &[(&str, &str)] = &[
     ("automation", include_str!("../../plugins/automation.toml")),
@@ -53,22 +53,27 @@ pub fn built_in() -> &'static [Plugin] {
 
 /// The project's own plugins: inline in the config, named by it, or in the places that load by themselves.
 pub(crate) fn load_external(project: &Project) -> Result<(Vec<Plugin>, Vec<Diagnostic>), Error> {
-    let config_dir = project.config.path.as_ref().map(SlashPath::dir).unwrap_or_default();
+    let config_path = project.config.path.clone().unwrap_or_default();
     let files_in = |dir: &SlashPath, name: &str| {
         project.listing.glob(dir, &format!("{name}.{{json,jsonc,toml}}")).into_iter().cloned()
     };
     let mut files: Vec<SlashPath> = files_in(&SlashPath::default(), "fallow-plugin-*")
         .chain(files_in(&SlashPath::new(".fallow/plugins"), "*"))
         .collect();
+    let (mut plugins, mut remarks) = (Vec::new(), Vec::new());
     for written in &project.config.plugins {
-        let places = [SlashPath::new(written), config_dir.join(written)];
-        let found = places.into_iter().find(|path| project.host.kind(&project.root.join(path)).is_ok());
-        let path = found.unwrap_or_else(|| SlashPath::new(written));
-        if project.listing.has_dir(&path) { files.extend(files_in(&path, "*")) } else { files.push(path) }
+        let places = [SlashPath::new(written), config_path.dir().join(written)];
+        match places.into_iter().find(|path| project.host.kind(&project.root.join(path)).is_ok()) {
+            Some(path) if project.listing.has_dir(&path) => files.extend(files_in(&path, "*")),
+            Some(path) => files.push(path),
+            None => {
+                let message = format!("`{written}` under `plugins` does not exist. Correct the path, or remove it.");
+                remarks.push(Diagnostic::remark(&config_path, DiagnosticKind::IneffectiveConfig, message));
+            }
+        }
     }
     files.sort_unstable();
     files.dedup();
-    let (mut plugins, mut remarks) = (Vec::new(), Vec::new());
     for file in &files {
         let document = Document::read(&*project.host, &project.root, file, "plugin")?;
         let (plugin, left_out) = document.decode::<Plugin>()?;
