@@ -6,8 +6,20 @@ use fallow_api::shell;
 use crate::args::{FOLDER, typed_flags};
 
 /// Flags that shape only the run they were typed for. The root is added apart, since it may have been a PATH.
-const NOT_REPEATED: &[&str] =
-    &["top", "all", "summary", "quiet", "ci", "performance", "output-file", "json-file", "sarif-file", "root"];
+const NOT_REPEATED: &[&str] = &[
+    "dry-run",
+    "yes",
+    "top",
+    "all",
+    "summary",
+    "quiet",
+    "ci",
+    "performance",
+    "output-file",
+    "json-file",
+    "sarif-file",
+    "root",
+];
 
 pub(crate) struct Rerun<'a> {
     grammar: &'a Command,

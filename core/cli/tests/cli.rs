@@ -1,6 +1,7 @@
 //! The command line, on projects held in memory.
 
 mod explain;
+mod fix;
 mod formats;
 mod git_scope;
 mod traces;

@@ -76,14 +76,18 @@ impl<'s> Verdicts<'s> {
             Verdict::Used => {}
             of_file => return of_file,
         }
-        if let Some(tag) = facts.doc.as_ref().and_then(|doc| doc.keeping_tag()) {
-            Verdict::Kept(format!("its JSDoc has @{tag}"))
+        let config = &context.session.project.config;
+        if let Some(doc) = facts.doc.as_ref().filter(|doc| config.keep_export_tags.keeps(doc)) {
+            let tag = doc.keeping_tag().map_or("a tag of keepExportTags".to_owned(), |tag| format!("@{tag}"));
+            Verdict::Kept(format!("its JSDoc has {tag}"))
+        } else if config.ignores_export(&module.path, &facts.name) {
+            Verdict::kept("ignoreExports lists it")
         } else if facts.local_name().is_some_and(|name| in_signatures.contains(name)) {
             Verdict::kept("a used export has it in its signature")
         } else if !module.is_own || module.folder == Some(Folder::Fixtures) {
             Verdict::kept("generated files and fixtures are not reported on")
         } else {
-            Verdict::kept("the config exempts it")
+            Verdict::kept("ignoreExportsUsedInFile is on")
         }
     }
 

@@ -4,10 +4,13 @@
 //! a line; `options` may name rules to turn on; every other section is a file. `CASE=name` runs the cases whose name
 //! contains that.
 
+mod archive;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::sync::Arc;
 
+use archive::sections;
 use fallow_dead_code::{Options, RULES, analyze};
 use fallow_findings::{Confidence, Headline};
 use fallow_graph::Session;
@@ -27,18 +30,6 @@ const CORE_KINDS: &[&str] = &[
     "unused-class-member",
     "circular-dependency",
 ];
-
-fn sections(text: &str) -> Vec<(&str, String)> {
-    let mut sections: Vec<(&str, String)> = Vec::new();
-    for line in text.lines() {
-        match (line.strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --")), sections.last_mut()) {
-            (Some(name), _) => sections.push((name, String::new())),
-            (None, Some((_, body))) => *body += &format!("{line}\n"),
-            (None, None) => {}
-        }
-    }
-    sections
-}
 
 fn describe(finding: &Headline) -> String {
     match finding.rule.id {

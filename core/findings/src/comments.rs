@@ -59,7 +59,7 @@ struct FileMarkers {
 pub struct Comments(BTreeMap<SlashPath, FileMarkers>);
 
 impl Comments {
-    pub(crate) fn of(session: &Session) -> Self {
+    pub fn of(session: &Session) -> Self {
         let mut comments = Self::default();
         for (_, module) in session.sources() {
             comments.add(&module.path, &module.facts.suppressions);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{ModuleId, Session};
 
 /// Something that can be imported automatically, with the files that name it.
-pub(crate) struct Candidate {
+pub struct AutoImported {
     pub module: ModuleId,
     /// Empty for a component, all of which is used.
     pub export: UsePath,
@@ -15,7 +15,7 @@ pub(crate) struct Candidate {
 }
 
 impl Session {
-    pub(crate) fn auto_imported(&self) -> Vec<Candidate> {
+    pub fn auto_imported(&self) -> Vec<AutoImported> {
         if self.setup.auto_imports.is_empty() {
             return Vec::new();
         }
@@ -26,7 +26,7 @@ impl Session {
             let mut offer = |names: &[String], export: UsePath| {
                 // A layer's files are also offered to the projects that extend it, wherever those are.
                 let users = names.iter().filter_map(|name| named_by.get(&comparable(name))).flatten().copied();
-                candidates.push(Candidate { module, export, users: users.filter(|user| *user != module).collect() });
+                candidates.push(AutoImported { module, export, users: users.filter(|user| *user != module).collect() });
             };
             match &automatic.component_root {
                 Some(root) => offer(&component_names(&automatic.path, root), UsePath::new()),

@@ -17,8 +17,10 @@ use fallow_syntax::{Name, Wanted};
 use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
 
+pub use auto_imports::AutoImported;
 pub use exports::{ExportIndex, ExportRef};
 pub use module::{Link, Module, ModuleId};
+pub use roots::{Root, RootCause};
 pub use usage::{Liveness, Usage};
 
 pub struct Session {
@@ -83,11 +85,6 @@ impl Session {
                 .collect()
         });
         declared.iter().map(Name::as_str)
-    }
-
-    /// Whether a `fallow-ignore` comment hides the rule `id` at a place.
-    pub fn is_suppressed(&self, id: &str, path: &str, line: Option<u32>) -> bool {
-        self.module_at(path).is_some_and(|module| self.modules[module].facts.is_suppressed(id, line))
     }
 
     /// A manifest, config or folder of `package` that could not be understood.

@@ -3,12 +3,12 @@
 //! Use spreads in three waves: from what surely runs, then from what may, then from what is left. Whatever a wave
 //! reaches first keeps that wave's verdict, so each later wave only pays for what is new.
 
-use fallow_project::{Origin, Role};
+use fallow_project::Role;
 use fallow_syntax::{ExportId, ExportSource, ImportKind, Name, Reach, UsePath};
 use oxc_index::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{ExportRef, ModuleId, Session};
+use crate::{AutoImported, ExportRef, ModuleId, Root, RootCause, Session};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Liveness {
@@ -121,32 +121,9 @@ impl<'s> Spread<'s> {
     }
 
     fn start_from_entries(&mut self, check_entries: bool) {
-        let session = self.session;
-        let mut with_convention = FxHashSet::default();
-        for convention in
-            session.setup.conventions.iter().filter(|convention| convention.is_exhaustive || check_entries)
-        {
-            let Some(module) = session.module_at(&convention.path) else { continue };
-            with_convention.insert(module);
-            let path = |name: &String| (name != "*").then(|| Name::from(name)).into_iter().collect();
-            self.pending.extend(convention.exports.iter().map(|name| Work::Read(module, path(name), Reach::Whole)));
-        }
-        for (module, entry) in session.entries() {
-            let is_plugin = matches!(entry.origin, Origin::Plugin(_));
-            if (is_plugin && with_convention.contains(&module))
-                || (check_entries && !is_plugin && entry.role == Role::Runtime)
-            {
-                self.pending.push(Work::Load(module));
-            } else {
-                self.use_whole(module);
-            }
-        }
-        for (id, module) in session.sources() {
-            if session.is_used_by_custom(module) {
-                self.use_whole(id);
-            } else if module.facts.module.is_ambient {
-                self.pending.push(Work::Load(id));
-            }
+        for Root { module, cause, read } in self.session.roots(check_entries) {
+            self.pending.extend((!matches!(cause, RootCause::Convention)).then_some(Work::Load(module)));
+            self.pending.extend(read.map(|path| Work::Read(module, path, Reach::Whole)));
         }
     }
 
@@ -154,7 +131,7 @@ impl<'s> Spread<'s> {
     fn follow_auto_imports(&mut self) {
         let mut waiting = self.session.auto_imported();
         loop {
-            let is_named = |candidate: &crate::auto_imports::Candidate| {
+            let is_named = |candidate: &AutoImported| {
                 candidate.users.iter().any(|user| self.usage.modules[*user] == Liveness::Used)
             };
             let named: Vec<_> = waiting.extract_if(.., |candidate| is_named(candidate)).collect();

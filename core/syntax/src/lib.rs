@@ -26,8 +26,10 @@ pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
 pub use module::facts::*;
+pub use module::{Site, SiteKind};
 pub use nesting::MAX_NESTING;
-pub use suppressions::Suppression;
+pub use parse::with_tree;
+pub use suppressions::{Extent, Suppression};
 pub use symbols::facts::*;
 pub use tokens::*;
 pub use value::{PROJECT_ROOT, Value, evaluate_module};
@@ -41,6 +43,8 @@ pub struct Wanted {
     pub modules: bool,
     /// Call sites and imported names. Needs `modules`.
     pub calls: bool,
+    /// Every place that names something imported. Needs `modules`.
+    pub sites: bool,
     pub tokens: bool,
     pub complexity: bool,
 }
@@ -81,7 +85,7 @@ impl Problem {
 impl FileFacts {
     pub fn extract(text: &str, language: Language, wanted: Wanted) -> Self {
         let mut facts = Self { lines: LineIndex::new(text), ..Self::default() };
-        facts.suppressions = suppressions::extract(text, &facts.lines);
+        facts.suppressions = Suppression::find_all(text, &facts.lines);
         match language {
             Language::Script(source_type) => facts.read_script(text, source_type, &Default::default(), wanted),
             _ => embedded::extract(&mut facts, text, language, wanted),
@@ -100,8 +104,9 @@ impl FileFacts {
         wanted: Wanted,
     ) {
         let outcome = parse::with_script(code, source_type, wanted.tokens, |script| {
+            self.suppressions.retain(|comment| !comment.is_quoted(code, &script.program.comments));
             if wanted.modules {
-                let (module, origins) = module::extract(&script.semantic);
+                let (module, origins) = module::extract(&script.semantic, wanted.sites);
                 self.symbols = symbols::extract(&script.semantic, &module, &origins);
                 if wanted.calls {
                     self.calls = calls::extract(&script.semantic, &origins);

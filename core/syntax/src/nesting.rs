@@ -235,7 +235,7 @@ mod tests {
 
     fn problem(code: &str) -> Option<Problem> {
         let language = Language::of(&SlashPath::new("a.tsx")).unwrap();
-        let wanted = Wanted { modules: true, calls: true, tokens: true, complexity: true };
+        let wanted = Wanted { modules: true, calls: true, sites: true, tokens: true, complexity: true };
         parallel::with_workers(Some(1), || FileFacts::extract(code, language, wanted).problem).unwrap()
     }
 

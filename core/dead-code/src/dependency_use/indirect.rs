@@ -1,8 +1,8 @@
 //! Uses that no import or config spells out: commands, peers of used packages, and global types.
 
-use fallow_project::{Dependency, Package, PackageId};
+use fallow_project::{Dependency, Package, PackageId, PackageMention};
 
-use super::{Ledger, Need, types_package};
+use super::{Cause, Ledger, Need, types_package};
 
 /// `@types` packages that declare globals rather than a module to import.
 const GLOBAL_TYPES: &[&str] = &[
@@ -29,28 +29,40 @@ const PLATFORMS: &[&str] =
 
 impl<'s> Ledger<'s> {
     pub(super) fn credit_indirect_uses(&mut self) {
-        for (package, dependency) in self.in_question() {
+        for (package, dependency) in self.to_examine() {
             // A loader picks its platform's binary package by a name that it computes.
             let is_platform_build = PLATFORMS.iter().any(|platform| dependency.name.contains(platform));
-            if is_platform_build || self.is_run(package, dependency) || self.gives_global_types(package, dependency) {
+            let mut causes: Vec<Cause> = self.runs(package, dependency).into_iter().map(Cause::Mention).collect();
+            causes.extend(is_platform_build.then_some(Cause::PlatformBuild));
+            causes.extend(self.gives_global_types(package, dependency).then_some(Cause::GlobalTypes));
+            for cause in causes {
                 self.used.insert((package.id, &dependency.name), Need::Anything);
+                self.note(&dependency.name, package.id, cause);
             }
         }
         self.credit_peers();
         for (package, name) in self.used.clone().into_keys() {
-            self.credit(package, &types_package(name));
+            self.credit(package, &types_package(name), Cause::TypesOf(name));
         }
     }
 
+    /// The declarations in question, and those of a watched package, of which every use is wanted. By package.
+    fn to_examine(&self) -> Vec<(&'s Package, &'s Dependency)> {
+        let mut declarations = self.in_question();
+        declarations.extend(self.declarations().filter(|(_, dependency)| self.is_watched(&dependency.name)));
+        declarations.sort_by_key(|(package, _)| package.id);
+        declarations
+    }
+
     /// Commands of the root and its CI often run inside a workspace, through `--filter` or a working folder.
-    fn commands_near(&self, package: &Package) -> impl Iterator<Item = &'s str> {
+    fn commands_near(&self, package: &Package) -> impl Iterator<Item = &'s PackageMention> {
         let (packages, id) = (&self.session.project.packages, package.id);
         let is_within =
             move |inner: PackageId, outer: PackageId| packages.lineage(inner).any(|above| above.id == outer);
         self.commands
             .iter()
-            .filter(move |(runner, _)| is_within(*runner, id) || is_within(id, *runner))
-            .map(|(_, command)| *command)
+            .copied()
+            .filter(move |command| is_within(command.package, id) || is_within(id, command.package))
     }
 
     /// The commands of a dependency: the ones on record, or else the names that such a package customarily uses.
@@ -67,9 +79,12 @@ impl<'s> Ledger<'s> {
         }
     }
 
-    fn is_run(&self, package: &Package, dependency: &Dependency) -> bool {
+    fn runs(&self, package: &Package, dependency: &Dependency) -> Vec<&'s PackageMention> {
         let provided = self.commands_of(package, dependency);
-        !provided.is_empty() && self.commands_near(package).any(|command| provided.iter().any(|name| name == command))
+        if provided.is_empty() {
+            return Vec::new();
+        }
+        self.commands_near(package).filter(|command| provided.iter().any(|name| *name == command.name)).collect()
     }
 
     fn gives_global_types(&self, package: &Package, dependency: &Dependency) -> bool {
@@ -87,7 +102,7 @@ impl<'s> Ledger<'s> {
     /// A required peer of a used package is used, and may require peers in turn.
     fn credit_peers(&mut self) {
         let packages = &self.session.project.packages;
-        let mut in_question: Vec<PackageId> = self.in_question().iter().map(|(package, _)| package.id).collect();
+        let mut in_question: Vec<PackageId> = self.to_examine().iter().map(|(package, _)| package.id).collect();
         in_question.dedup();
         let mut described = rustc_hash::FxHashSet::default();
         loop {
@@ -112,7 +127,7 @@ impl<'s> Ledger<'s> {
                             .and_modify(|user| *user = name.min(user))
                             .or_insert(name);
                     } else {
-                        self.require(id, peer);
+                        self.require(id, peer, Cause::PeerOf(name));
                     }
                 }
             }

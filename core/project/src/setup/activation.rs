@@ -62,7 +62,7 @@ pub(super) fn find<'a>(project: &Project, plugins: &[&'a Plugin], pending: &[Pen
     let index = Index::new(plugins);
     let mut calls: FxHashMap<PackageId, Vec<&Invocation>> = FxHashMap::default();
     for pending in pending {
-        if let Reference::Run { call, package } = &pending.reference {
+        if let Reference::Run { call, package, .. } = &pending.reference {
             calls.entry(*package).or_default().push(call);
         }
     }

@@ -62,6 +62,17 @@ pub struct PackageMention {
     /// A trailing `*` makes a prefix.
     pub name: Name,
     pub kind: Mention,
+    pub source: MentionSource,
+}
+
+/// Where a package is named.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MentionSource {
+    /// Absent for a tool that runs on its defaults.
+    pub file: Option<SlashPath>,
+    /// The script or plugin; absent for a tsconfig and for the fields of a manifest.
+    pub origin: Option<Origin>,
+    pub is_command: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,10 +124,12 @@ enum Reference {
     Module {
         from: SlashPath,
         specifier: String,
+        file: Option<SlashPath>,
     },
     Run {
         call: Invocation,
         package: PackageId,
+        file: Option<SlashPath>,
     },
 }
 
@@ -142,8 +155,20 @@ impl Uses {
     fn mention(&mut self, package: PackageId, specifier: &str) {
         let name = package_name(specifier);
         if is_package_name(name) || name.ends_with('*') {
-            self.mentions.push(PackageMention { package, name: name.into(), kind: Mention::Package });
+            self.mention_as(Mention::Package, package, name);
         }
+    }
+
+    fn mention_as(&mut self, kind: Mention, package: PackageId, name: &str) {
+        self.mentions.push(PackageMention { package, name: name.into(), kind, source: MentionSource::default() });
+    }
+
+    /// Says where all the mentions so far are.
+    fn found_in(mut self, file: Option<&SlashPath>, origin: Option<&Origin>, is_command: bool) -> Self {
+        for mention in &mut self.mentions {
+            mention.source = MentionSource { file: file.cloned(), origin: origin.cloned(), is_command };
+        }
+        self
     }
 
     fn absorb(mut self, other: Self) -> Self {
@@ -170,9 +195,11 @@ impl Setup {
         for config in setup.tsconfigs.iter() {
             let package = project.packages.owner(&config.path).id;
             let types = config.types.iter().flatten().flat_map(|name| [name.clone(), format!("@types/{name}")]);
+            let mut named = Uses::default();
             for name in config.packages.iter().cloned().chain(types) {
-                uses.mention(package, &name);
+                named.mention(package, &name);
             }
+            uses = uses.absorb(named.found_in(Some(&config.path), None, false));
         }
         setup.diagnostics.extend(gaps);
         setup.add(uses);
@@ -205,7 +232,8 @@ impl Setup {
         let mut uses = Uses::default();
         for (file, command) in commands {
             for call in shell::invocations(command, &file.dir()) {
-                let reference = Reference::Run { call, package: project.packages.owner(file).id };
+                let reference =
+                    Reference::Run { call, package: project.packages.owner(file).id, file: Some(file.clone()) };
                 uses = uses.absorb(look_up(
                     project,
                     &resolver,
@@ -271,7 +299,7 @@ fn script_calls(project: &Project) -> Vec<Pending> {
                 name.split(':').next().is_some_and(|verb| matches!(verb, "start" | "serve" | "dev"));
             let role = if starts_the_product { Role::Runtime } else { Role::Support };
             pending.extend(shell::invocations(script, &package.dir).into_iter().map(|call| Pending {
-                reference: Reference::Run { call, package: package.id },
+                reference: Reference::Run { call, package: package.id, file: Some(package.manifest_path()) },
                 role,
                 origin: Origin::Script(name.into()),
             }));
@@ -290,20 +318,22 @@ fn look_up(project: &Project, resolver: &Resolver, tools: &commands::Tools, pend
                 patterns.iter().filter(|(_, pattern, negated)| !negated && !crate::glob::has_wildcards(pattern));
             files.extend(plain.flat_map(|(dir, path, _)| resolver.source_of(&dir.join(path))));
             uses.enter(files, pending.role, &pending.origin);
+            uses
         }
-        Reference::Module { from, specifier } => {
+        Reference::Module { from, specifier, file } => {
             let importer = resolver.importer(from);
             let resolution = importer.module(specifier);
             let as_path =
                 resolver.source_of(&from.dir().join(specifier)).into_iter().filter(|_| specifier.contains(['/', '.']));
             uses.enter(resolution.files.into_iter().chain(as_path), pending.role, &pending.origin);
             uses.mention(importer.package_id(), resolution.package.as_deref().unwrap_or(specifier));
+            uses.found_in(file.as_ref(), Some(&pending.origin), false)
         }
-        Reference::Run { call, package } => {
-            commands::look_up(project, resolver, tools, call, *package, pending, &mut uses)
+        Reference::Run { call, package, file } => {
+            commands::look_up(project, resolver, tools, call, *package, pending, &mut uses);
+            uses.found_in(file.as_ref(), Some(&pending.origin), true)
         }
     }
-    uses
 }
 
 fn matching_files(project: &Project, patterns: &[(SlashPath, String, bool)]) -> Vec<SlashPath> {

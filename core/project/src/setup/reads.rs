@@ -25,6 +25,8 @@ pub(super) struct Applied<'a> {
 struct Reader<'a> {
     project: &'a Project,
     package: PackageId,
+    /// The file that holds the config.
+    file: Option<SlashPath>,
     variables: Vec<(&'a str, SlashPath)>,
     /// The tool has a config of its own here, or files to load.
     is_in_use: bool,
@@ -47,7 +49,9 @@ pub(super) fn apply<'a>(project: &'a Project, Instance { plugin, dir, config }: 
     let config_dir = config.file().map_or_else(|| out.dir.clone(), SlashPath::dir);
     let variables = vec![("package", project.packages[package].dir.clone()), ("configDir", config_dir)];
     let is_in_use = matches!(config, Config::File(_) | Config::ManifestKey(_));
-    let mut reader = Reader { project, package, variables, is_in_use, out };
+    let in_manifest = matches!(config, Config::ManifestKey(_)).then(|| project.packages[package].manifest_path());
+    let file = config.file().cloned().or(in_manifest);
+    let mut reader = Reader { project, package, file, variables, is_in_use, out };
     let value = reader.load(&config);
     reader.set_variables(&value);
     reader.apply_conventions();
@@ -66,6 +70,8 @@ pub(super) fn apply<'a>(project: &'a Project, Instance { plugin, dir, config }: 
     for name in plugin.enablers.iter().filter(|name| reader.is_in_use && !name.ends_with(['/', '*'])) {
         reader.out.uses.mention(package, name);
     }
+    let origin = Origin::Plugin(plugin.name.as_str().into());
+    reader.out.uses = reader.out.uses.found_in(reader.file.as_ref(), Some(&origin), false);
     reader.out
 }
 
@@ -164,7 +170,7 @@ impl Reader<'_> {
 
     fn run(&mut self, script: &str, cwd: &SlashPath, role: Role) {
         for call in shell::invocations(script, cwd) {
-            self.push(Reference::Run { call, package: self.package }, role);
+            self.push(Reference::Run { call, package: self.package, file: self.file.clone() }, role);
         }
     }
 
@@ -321,7 +327,7 @@ impl Reader<'_> {
     fn use_module(&mut self, base: &SlashPath, text: &str, role: Role) {
         let (dir, rest) = self.split(base, text);
         let specifier = if text.starts_with(['<', '/']) { format!("./{rest}") } else { rest.to_owned() };
-        self.push(Reference::Module { from: dir.join("package.json"), specifier }, role);
+        self.push(Reference::Module { from: dir.join("package.json"), specifier, file: self.file.clone() }, role);
     }
 
     fn read_aliases(&mut self, value: &Value, base: &SlashPath, keys_are_regexes: bool) {

@@ -24,6 +24,8 @@ pub struct ModuleFacts {
     pub commands: Vec<String>,
     /// Hashes, by [`word_hash`], of the strings that could name a package. Sorted.
     pub words: Vec<u64>,
+    /// In source order. Empty unless they were wanted.
+    pub sites: Vec<super::Site>,
     pub is_commonjs: bool,
     /// Its declarations are global or augment other modules, so it takes effect without an import.
     pub is_ambient: bool,
@@ -205,14 +207,19 @@ pub struct DocTags {
     pub names: Vec<Name>,
     /// The text after `@deprecated`.
     pub deprecation: Option<String>,
+    /// The reason after `@expected-unused`, which may be empty.
+    pub expectation: Option<String>,
 }
 
 impl DocTags {
     /// Whether the author says that the thing is meant to be there, used or not.
     pub fn keeps(&self) -> bool {
-        self.names
-            .iter()
-            .any(|tag| matches!(tag.as_str(), "public" | "internal" | "alpha" | "beta" | "expected-unused"))
+        self.keeping_tag().is_some()
+    }
+
+    pub fn keeping_tag(&self) -> Option<&str> {
+        let mut tags = self.names.iter().map(Name::as_str);
+        tags.find(|tag| matches!(*tag, "public" | "internal" | "alpha" | "beta" | "expected-unused"))
     }
 }
 

@@ -6,6 +6,7 @@ mod declarations;
 pub(crate) mod facts;
 mod loaders;
 mod signatures;
+mod sites;
 mod strings;
 mod uses;
 
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use comments::doc_tags_at;
 pub(crate) use declarations::declared_names;
 use facts::{ExportSource, ImportId, ModuleFacts};
+pub use sites::{Site, SiteKind};
 pub(crate) use strings::guess_imports;
 pub(crate) use uses::outermost_wrapper;
 
@@ -37,7 +39,7 @@ pub(crate) struct Origins {
     pub loads: FxHashMap<NodeId, ImportId>,
 }
 
-pub(crate) fn extract(semantic: &Semantic) -> (ModuleFacts, Origins) {
+pub(crate) fn extract(semantic: &Semantic, with_sites: bool) -> (ModuleFacts, Origins) {
     let mentions_create_require = memchr::memmem::find(semantic.source_text().as_bytes(), b"createRequire").is_some();
     let mut extractor = Extractor {
         semantic,
@@ -51,6 +53,9 @@ pub(crate) fn extract(semantic: &Semantic) -> (ModuleFacts, Origins) {
     extractor.read_nodes();
     extractor.read_comments();
     extractor.read_signatures();
+    if with_sites {
+        extractor.facts.sites = extractor.sites();
+    }
     extractor.finish()
 }
 

@@ -14,20 +14,33 @@ use super::facts::{ExportSource, Reach, Use, UsePath};
 /// Namespaces are not nested deeper than this; a longer path counts as a use of all that its start leads to.
 const MAX_PATH: usize = 4;
 
+/// Hears what is read from a module, and may also note the way there.
+pub(super) trait Follower {
+    fn push(&mut self, used: Use);
+    fn visit(&mut self, _node: NodeId, _path: &UsePath) {}
+    fn bind(&mut self, _symbol: SymbolId, _path: &UsePath) {}
+}
+
+impl Follower for Vec<Use> {
+    fn push(&mut self, used: Use) {
+        Vec::push(self, used);
+    }
+}
+
 impl Extractor<'_, '_> {
     /// Records what is done with the expression `node`, whose value lies at `path` in the imported module.
-    pub(super) fn follow_value(&self, node: NodeId, path: UsePath, uses: &mut Vec<Use>) {
+    pub(super) fn follow_value(&self, node: NodeId, path: UsePath, uses: &mut impl Follower) {
         self.follow_all(vec![(node, path)], uses);
     }
 
-    pub(super) fn follow_symbol(&self, symbol: SymbolId, path: &UsePath, uses: &mut Vec<Use>) {
+    pub(super) fn follow_symbol(&self, symbol: SymbolId, path: &UsePath, uses: &mut impl Follower) {
         let mut pending = Vec::new();
         self.queue_references(symbol, path, &mut pending, uses);
         self.follow_all(pending, uses);
     }
 
     /// Like [`Self::follow_value`], for a promise of the module object.
-    pub(super) fn follow_promise(&self, node: NodeId, uses: &mut Vec<Use>) {
+    pub(super) fn follow_promise(&self, node: NodeId, uses: &mut impl Follower) {
         let nodes = self.semantic.nodes();
         let parent = nodes.parent_id(outermost_wrapper(nodes, node));
         match (nodes.kind(parent), nodes.parent_kind(parent)) {
@@ -94,9 +107,10 @@ impl Extractor<'_, '_> {
             )
     }
 
-    fn follow_all(&self, mut pending: Vec<(NodeId, UsePath)>, uses: &mut Vec<Use>) {
+    fn follow_all(&self, mut pending: Vec<(NodeId, UsePath)>, uses: &mut impl Follower) {
         let nodes = self.semantic.nodes();
         while let Some((node, mut path)) = pending.pop() {
+            uses.visit(node, &path);
             let node = outermost_wrapper(nodes, node);
             let parent = nodes.parent_id(node);
             if let Some(member) = member_read(nodes.kind(node), nodes.kind(parent)).filter(|_| path.len() < MAX_PATH) {
@@ -137,7 +151,7 @@ impl Extractor<'_, '_> {
         pattern: &BindingPattern,
         path: UsePath,
         pending: &mut Vec<(NodeId, UsePath)>,
-        uses: &mut Vec<Use>,
+        uses: &mut impl Follower,
     ) {
         match pattern {
             BindingPattern::BindingIdentifier(name) => self.queue_references(name.symbol_id(), &path, pending, uses),
@@ -164,9 +178,10 @@ impl Extractor<'_, '_> {
         symbol: SymbolId,
         path: &UsePath,
         pending: &mut Vec<(NodeId, UsePath)>,
-        uses: &mut Vec<Use>,
+        uses: &mut impl Follower,
     ) {
         let scoping = self.semantic.scoping();
+        uses.bind(symbol, path);
         // A variable with one initializer cannot lead back to itself; `var a = m, a = a` could.
         if !scoping.symbol_redeclarations(symbol).is_empty() || self.is_exported(scoping.symbol_declaration(symbol)) {
             return uses.push(whole(path.clone()));

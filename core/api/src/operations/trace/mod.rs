@@ -1,0 +1,56 @@
+//! The operations that give evidence, and what they share.
+
+pub mod dependency;
+pub mod error;
+pub mod export;
+pub mod file;
+pub mod impact_closure;
+pub mod import_path;
+
+use fallow_findings::scope::{Scope, ScopeRequest};
+use fallow_graph::Session;
+use fallow_host::Error;
+use fallow_syntax::Wanted;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use crate::values::Names;
+use crate::{CommonParams, Context, ReportFooter};
+
+const KIND: &str = "trace";
+const MODULES: Wanted = Wanted { modules: true, calls: false, sites: false, tokens: false, complexity: false };
+
+#[derive(Debug, Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+#[serde(default)]
+pub struct TraceParams {
+    /// Narrows a dependency trace to these workspaces; other traces stay whole.
+    #[arg(short, long, value_name = "NAMES")]
+    #[serde(deserialize_with = "Names::list")]
+    #[schemars(with = "Names")]
+    #[tsify(type = "string | string[]")]
+    pub workspace: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub common: CommonParams,
+}
+
+impl TraceParams {
+    fn run<T: Send>(
+        &self,
+        context: &Context,
+        wanted: Wanted,
+        trace: impl FnOnce(&Session, &Scope) -> Result<T, Error> + Send,
+    ) -> Result<(T, ReportFooter), Error> {
+        let request = ScopeRequest { workspaces: self.workspace.clone(), ..ScopeRequest::default() };
+        context.analyze(
+            &self.common,
+            |_| wanted,
+            |run| {
+                let scope = Scope::resolve(&run.session.project, &request)?;
+                let answer = run.stage("trace", || trace(run.session, &scope))?;
+                Ok((answer, run.footer(Vec::new(), Vec::new())))
+            },
+        )?
+    }
+}
