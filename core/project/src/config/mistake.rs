@@ -16,11 +16,11 @@ pub(super) enum Fault {
     UnknownKey(Vec<String>),
     Missing(String),
     Type {
-        found: Value,
+        found: Box<Value>,
         types: Vec<String>,
     },
     Choice {
-        found: Value,
+        found: Box<Value>,
         choices: Vec<Value>,
     },
     /// Ends the sentence "It must ...".
@@ -88,7 +88,7 @@ impl Mistake {
                 }
             }
             Fault::Missing(key) => format!("Add `{key}`."),
-            Fault::Type { found: found @ Value::String(_), types } if types.iter().any(|name| name == "array") => {
+            Fault::Type { found, types } if found.is_string() && types.iter().any(|name| name == "array") => {
                 format!("Did you mean [{}]?", brief(found))
             }
             Fault::Type { types, .. } => format!("Write {} there.", either_type(types)),

@@ -137,11 +137,11 @@ impl Checker<'_> {
 fn own_fault(schema: &Value, value: &Value) -> Option<Fault> {
     let choices = schema["enum"].as_array().map(Vec::as_slice).or(schema.get("const").map(std::slice::from_ref));
     if let Some(choices) = choices.filter(|choices| !choices.contains(value)) {
-        return Some(Fault::Choice { found: value.clone(), choices: choices.to_vec() });
+        return Some(Fault::Choice { found: value.clone().into(), choices: choices.to_vec() });
     }
     let types = || texts(&schema["type"]);
     if types().next().is_some() && !types().any(|name| has_type(value, name)) {
-        return Some(Fault::Type { found: value.clone(), types: types().map(str::to_owned).collect() });
+        return Some(Fault::Type { found: value.clone().into(), types: types().map(str::to_owned).collect() });
     }
     match value {
         Value::Number(number) => {
