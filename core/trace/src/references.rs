@@ -107,11 +107,14 @@ impl<'t, 's> References<'t, 's> {
         }
         found.readers.sort_by_key(|reader| (reader.module, reader.edge, !reader.is_named));
         found.readers.dedup_by_key(|reader| (reader.module, reader.edge));
+        let is_declared = matches!(tracer.session.export(export).source, ExportSource::Local(_));
         let is_holder = |reader: &mut Reader| {
             let is_real = |edge: Edge| {
                 !matches!(edge.facts(tracer.session).kind, ImportKind::PathString { .. } | ImportKind::Resolve)
             };
-            !reader.is_named && (found.aliases[reader.alias].module != module || !reader.edge.is_some_and(is_real))
+            let takes_its_file =
+                is_declared && found.aliases[reader.alias].module == module && reader.edge.is_some_and(is_real);
+            !reader.is_named && !takes_its_file
         };
         found.holders = found.readers.extract_if(.., is_holder).collect();
         found

@@ -1,5 +1,10 @@
 //! The trace commands, under all their spellings.
 
+use std::sync::Arc;
+
+use fallow_api::Engine;
+use serde_json::{Value, json};
+
 use crate::{json, run, shop, shop_in};
 
 #[test]
@@ -16,6 +21,46 @@ fn flags_of_other_commands_lead_to_the_same_traces() {
         assert_eq!(own["kind"], "trace");
         assert_eq!(own, other);
     }
+}
+
+#[test]
+fn each_tool_answers_as_its_command_does() {
+    let stack = "Error: x\n    at cart (src/cart.ts:2:3)\n";
+    for (line, tool, params) in [
+        ("trace-export src/bill.ts:bill", "trace_export", json!({ "file": "src/bill.ts", "export_name": "bill" })),
+        ("trace-file src/old.ts --production", "trace_file", json!({ "file": "src/old.ts", "production": true })),
+        (
+            "trace-dependency zod --specifier z",
+            "trace_dependency",
+            json!({ "package_name": "zod", "specifiers": ["z"] }),
+        ),
+        (
+            "trace-path src/main.ts src/cart.ts",
+            "trace_import_path",
+            json!({ "from": "src/main.ts", "to": "src/cart.ts" }),
+        ),
+        ("trace-error --source ci", "trace_error", json!({ "trace": stack, "source": "ci" })),
+        ("impact-closure src/cart.ts", "impact_closure", json!({ "path": "src/cart.ts" })),
+    ] {
+        let answer: Value = serde_json::from_str(&Engine::new(Arc::new(shop())).call(tool, params).unwrap()).unwrap();
+        assert_eq!(answer, json(shop().with_input(stack), &format!("{line} --format json")));
+    }
+}
+
+#[test]
+fn a_workspace_narrows_a_dependency_trace() {
+    let host = || {
+        let root = shop().with_file("package.json", r#"{ "workspaces": ["a", "b"] }"#);
+        ["a", "b"].into_iter().fold(root, |host, name| {
+            host.with_file(&format!("{name}/package.json"), format!(r#"{{ "name": "{name}" }}"#))
+                .with_file(&format!("{name}/index.ts"), "import 'zod';")
+        })
+    };
+    assert_eq!(
+        json(host(), "dead-code --trace-dependency zod -w b --format json")["imported_by"],
+        json!(["b/index.ts"])
+    );
+    assert_eq!(json(host(), "trace-file a/index.ts -w b --format json")["is_reachable"], true);
 }
 
 #[test]

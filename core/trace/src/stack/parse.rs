@@ -22,7 +22,7 @@ static EVAL_CALLER: LazyLock<Regex> = LazyLock::new(|| regex(r"^.*eval at (.+?) 
 static AT_SIGN: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(?:([^@:]*)@((?:[A-Za-z][A-Za-z0-9+.-]*:|/|\[native code\]).*)|([^@:/\\]*)@(.+))$"));
 static FIREFOX_EVAL: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+?) line ([0-9]+) > "));
-static MESSAGE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:Uncaught )?[\w.$]*(?:Error|Exception)\b"));
+static MESSAGE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:error:|(?:Uncaught )?[\w.$]*(?:Error|Exception)\b)"));
 static CAUSE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(?:[Cc]aused [Bb]y|\[cause\]|cause):\s*(.*)$"));
 
 #[derive(Default)]

@@ -68,7 +68,7 @@ fn a_name_can_be_traced_at_a_barrel() {
     let session = load(ROUTES);
     let (starred, renamed) = (trace(&session, "lib/index.ts", "vat"), trace(&session, "lib/index.ts", "rate"));
     assert_eq!(starred["direct_references"], trace(&session, "lib/tax.ts", "vat")["direct_references"]);
-    assert_eq!(rows(&renamed["direct_references"], "from_file search_visibility"), ["b.ts renamed", "f.ts unnamed"]);
+    assert_eq!(rows(&renamed["direct_references"], "from_file search_visibility"), ["b.ts renamed"]);
     assert_eq!(rows(&[starred, renamed].into(), "file declared_in line"), ["lib/index.ts lib/tax.ts 2"; 2]);
 }
 
