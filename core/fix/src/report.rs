@@ -79,6 +79,8 @@ pub enum Hold {
     TestImporter,
     SharedDeclaration,
     DeclarationEmit,
+    /// It is the last code that assigns a variable, whose type would then narrow.
+    NarrowedType,
     SideEffects,
     /// Code may write the value of the enum member in place of its name.
     LiteralValue,

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fallow_graph::{ExportRef, ModuleId, Session};
 use fallow_host::SlashPath;
-use fallow_syntax::ExportSource;
+use fallow_project::Tsconfig;
+use fallow_syntax::{ExportSource, Language};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bystanders::Bystanders;
@@ -123,7 +124,7 @@ impl<'r> Round<'r> {
             .iter_mut()
             .filter(|task| task.refusal.is_none() && matches!(task.target, FixTarget::DeleteFile { .. }))
         {
-            match self.open(&task.path).and_then(|file| self.check_unlisted(&task.path).map(|()| file)) {
+            match self.open(&task.path).and_then(|file| self.check_unneeded(&task.path, file.text()).map(|()| file)) {
                 Ok(file) => _ = going.insert(task.path.clone(), (task, file)),
                 Err(refusal) => task.refusal = Some(refusal),
             }
@@ -144,15 +145,23 @@ impl<'r> Round<'r> {
         going.into_iter().map(delete).collect()
     }
 
-    /// The compiler fails on a missing file that its config lists.
-    fn check_unlisted(&self, path: &SlashPath) -> Result<(), Refusal> {
-        let lists_it = |config: &&fallow_project::Tsconfig| {
+    /// The compiler can need a file that nothing imports: its config lists it, or it is a script that declares globals.
+    fn check_unneeded(&self, path: &SlashPath, text: &str) -> Result<(), Refusal> {
+        let session = self.session;
+        let lists_it = |config: &&Tsconfig| {
             let written = format!("{}\"", path.relative_to(&config.path.dir()));
-            config.includes(path)
-                && self.session.project.read_text(&config.path).is_ok_and(|text| text.contains(&written))
+            config.includes(path) && session.project.read_text(&config.path).is_ok_and(|text| text.contains(&written))
         };
-        let config = self.session.setup.tsconfigs.iter().find(lists_it);
-        config.map_or(Ok(()), |config| Err((Hold::KeptImport, format!("{} lists it", config.path))))
+        if let Some(config) = session.setup.tsconfigs.iter().find(lists_it) {
+            return Err((Hold::KeptImport, format!("{} lists it", config.path)));
+        }
+        let globals = Language::of(path).filter(|it| it.is_typescript()).map(|it| script::global_names(text, it));
+        let reader = globals.iter().flatten().find_map(|name| {
+            let module =
+                session.modules.iter().find(|module| module.facts.module.globals.binary_search(name).is_ok())?;
+            Some(format!("{} reads `{name}`, which it declares as a global", module.path))
+        });
+        reader.map_or(Ok(()), |reason| Err((Hold::KeptImport, reason)))
     }
 
     fn edit_scripts(&mut self, tasks: &mut [Task]) {

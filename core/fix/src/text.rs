@@ -34,3 +34,8 @@ impl Encoding {
 pub(crate) fn line_ending(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
 }
+
+/// Splits at everything that cannot be part of a name, so some of the pieces are empty.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$'))
+}

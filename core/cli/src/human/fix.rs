@@ -87,7 +87,7 @@ fn conclusion(view: &mut View, report: &FixReport) {
     if report.fixes.is_empty() {
         view.screen.put(GOOD, "✓ Nothing to fix").end();
     } else if report.dry_run {
-        let command = view.rerun.command(&["fix", "--yes"]).replacen(" --dry-run", "", 1);
+        let command = view.rerun.command(&["fix", "--yes"]);
         view.screen.put(PLAIN, &format!("No file was changed. To fix {extent}: ")).put(COMMAND, &command).end();
     } else {
         if report.needs_install {

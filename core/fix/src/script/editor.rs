@@ -132,6 +132,10 @@ impl<'t> Editor<'t> {
         &self.text[self.start_with_remarks(range(span), Comments::Own)..span.end as usize]
     }
 
+    pub fn start_of_directives(&self, span: Span) -> u32 {
+        self.start_with_remarks(range(span), Comments::Directives) as u32
+    }
+
     /// Removes a statement, with its lines if it has them to itself.
     pub fn remove(&mut self, span: Span, comments: Comments) {
         self.remove_range(range(span), comments, false);

@@ -41,6 +41,9 @@ const PURE_IMPORTS: &[(&[&str], &[&str])] = &[
     (&["vue"], &["defineComponent", "defineAsyncComponent"]),
 ];
 
+/// How many calls deep the functions of the same file are followed, which also ends recursion.
+const CALL_DEPTH: u8 = 2;
+
 /// What the rest of the project means for the code of one file.
 pub(super) trait World {
     /// Whether reading a property of this name, or of any name, may run code.
@@ -52,17 +55,18 @@ pub(super) trait World {
 pub(super) struct Effects<'s, 'a> {
     semantic: &'s Semantic<'a>,
     world: &'s dyn World,
+    depth: u8,
     found: bool,
 }
 
 impl<'s, 'a> Effects<'s, 'a> {
     pub fn new(semantic: &'s Semantic<'a>, world: &'s dyn World) -> Self {
-        Self { semantic, world, found: false }
+        Self { semantic, world, depth: 0, found: false }
     }
 
     /// Whether the nodes that `visit` goes through have any.
     pub fn of(&self, visit: impl FnOnce(&mut Self)) -> bool {
-        let mut search = Self::new(self.semantic, self.world);
+        let mut search = Self { found: false, ..*self };
         visit(&mut search);
         search.found
     }
@@ -114,8 +118,37 @@ impl<'s, 'a> Effects<'s, 'a> {
             Some(("Object", "keys" | "values" | "entries" | "fromEntries")) => !self.world.traps(None),
             Some(("Math", name)) => name != "random",
             Some(("Symbol", "for") | ("Object", "create") | ("Array", "isArray") | ("Date", "now")) => true,
-            _ => self.is_pure_global(&call.callee, &call.arguments) || self.wraps_component(call),
+            _ => {
+                self.is_pure_global(&call.callee, &call.arguments)
+                    || self.wraps_component(call)
+                    || self.is_pure_helper(&call.callee)
+            }
         }
+    }
+
+    /// A function of this file that does nothing but compute its result.
+    fn is_pure_helper(&self, callee: &Expression) -> bool {
+        let scoping = self.semantic.scoping();
+        let symbol =
+            callee.get_identifier_reference().and_then(|name| scoping.get_reference(name.reference_id()).symbol_id());
+        let is_fixed =
+            |symbol: &_| !scoping.symbol_is_mutated(*symbol) && scoping.symbol_redeclarations(*symbol).is_empty();
+        let Some(symbol) = symbol.filter(is_fixed).filter(|_| self.depth < CALL_DEPTH) else { return false };
+        let mut inside = Self { depth: self.depth + 1, found: false, ..*self };
+        match self.semantic.symbol_declaration(symbol).kind() {
+            AstKind::Function(function) if function.body.is_some() => {
+                walk::walk_function(&mut inside, function, ScopeFlags::Function)
+            }
+            AstKind::VariableDeclarator(VariableDeclarator {
+                init: Some(Expression::ArrowFunctionExpression(arrow)),
+                id,
+                ..
+            }) if id.is_binding_identifier() => {
+                walk::walk_arrow_function_expression(&mut inside, arrow);
+            }
+            _ => return false,
+        }
+        !inside.found
     }
 
     /// These iterate over an argument, or turn it into a primitive.

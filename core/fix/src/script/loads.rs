@@ -1,5 +1,7 @@
 //! Whether it matters that a script loads a module, once it reads nothing from it.
 
+use std::cell::LazyCell;
+
 use fallow_graph::{Link, Module, ModuleId};
 use fallow_host::SlashPath;
 use fallow_project::Outcome;
@@ -20,14 +22,23 @@ const STYLES: &[&str] = &["css", "scss", "sass", "less", "styl"];
 impl Surroundings<'_> {
     /// With `types_only`, the statement in question says `type`.
     pub fn need_for(&self, specifier: &str, types_only: bool) -> Option<Need> {
-        let named = || self.module.facts.module.imports.iter_enumerated().filter(|(_, it)| it.specifier == specifier);
-        let first_run =
-            named().filter(|(id, _)| self.runs(&self.module.facts.module, *id)).min_by_key(|(_, it)| it.offset);
-        if !types_only && first_run.is_some_and(|(id, _)| self.running_matters(id)) {
+        let imports = &self.module.facts.module.imports;
+        let first_run = self.running().iter().find(|id| imports[**id].specifier == specifier);
+        if !types_only && first_run.is_some_and(|id| self.running_matters(*id)) {
             return Some(Need::Runs);
         }
-        let (id, _) = named().next().filter(|_| self.module.language.is_typescript())?;
-        self.types_matter(&self.module.links[id]).then_some(Need::Types)
+        let (_, link) = self.module.imports().find(|(import, _)| import.specifier == specifier)?;
+        (self.module.language.is_typescript() && self.types_matter(link)).then_some(Need::Types)
+    }
+
+    /// In the order of the text.
+    fn running(&self) -> &[ImportId] {
+        self.running.get_or_init(|| {
+            let facts = &self.module.facts.module;
+            let mut running: Vec<_> = facts.imports.indices().filter(|id| self.runs(facts, *id)).collect();
+            running.sort_by_key(|id| facts.imports[*id].offset);
+            running
+        })
     }
 
     /// Whether an import of `facts`, which are this file's before or after an edit, loads its target right away.
@@ -62,20 +73,19 @@ impl Surroundings<'_> {
     }
 
     fn running_matters(&self, id: ImportId) -> bool {
-        let (survey, facts) = (self.survey, &self.module.facts.module);
-        let (import, link) = (&facts.imports[id], &self.module.links[id]);
-        let cyclic = survey.cyclic();
-        // What the imports above it have run will not run again. Inside a cycle, they may not be done yet.
-        let is_earlier = |(other, earlier): &(ImportId, &Import)| {
-            earlier.offset < import.offset && earlier.kind != ImportKind::Require && self.runs(facts, *other)
-        };
-        let earlier = facts.imports.iter_enumerated().filter(is_earlier).filter(|_| !cyclic.contains(&self.id));
-        let done =
-            survey.closure(earlier.flat_map(|(other, _)| self.module.links[other].targets.clone()), loads_at_once);
-        let loaded = survey.closure(link.targets.iter().copied(), loads_at_once);
+        let (survey, imports, links) = (self.survey, &self.module.facts.module.imports, &self.module.links);
+        if survey.outsider_has_effects(self.module, &imports[id], &links[id]) {
+            return true;
+        }
         // Entering a cycle at another point changes the order in which its files are set up.
-        survey.outsider_has_effects(self.module, import, link)
-            || loaded.difference(&done).any(|module| cyclic.contains(module) || survey.has_effects(*module))
+        let cyclic = survey.cyclic();
+        let loaded = survey.closure(links[id].targets.iter().copied(), loads_at_once);
+        // What the imports above it have run will not run again. Inside a cycle, they may not be done yet.
+        let earlier = self.running().iter().take_while(|other| **other != id && !cyclic.contains(&self.id));
+        let earlier = earlier.filter(|other| imports[**other].kind != ImportKind::Require);
+        let done =
+            LazyCell::new(|| survey.closure(earlier.flat_map(|other| &links[*other].targets).copied(), loads_at_once));
+        loaded.iter().any(|module| (cyclic.contains(module) || survey.has_effects(*module)) && !done.contains(module))
     }
 
     fn types_matter(&self, link: &Link) -> bool {

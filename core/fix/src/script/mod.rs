@@ -10,14 +10,17 @@ mod exports;
 mod leaks;
 mod literals;
 mod loads;
+mod narrowing;
 mod outline;
 mod patterns;
 mod statements;
 mod surroundings;
 mod sweep;
 
+use std::collections::BTreeSet;
+
 use fallow_graph::ModuleId;
-use fallow_syntax::{FileFacts, ModuleFacts, Wanted, with_tree};
+use fallow_syntax::{FileFacts, Language, ModuleFacts, Name, Wanted, with_tree};
 use oxc_ast::ast::Statement;
 use oxc_span::Span;
 use rustc_hash::FxHashSet;
@@ -49,6 +52,8 @@ struct Original {
     /// Private code that nothing needed, which is not ours to delete.
     unneeded: FxHashSet<String>,
     read: FxHashSet<String>,
+    /// The variables that the compiler does not narrow.
+    open: FxHashSet<String>,
     is_module: bool,
     directives: usize,
 }
@@ -72,16 +77,32 @@ pub(crate) fn prune(
             vec![Some((Hold::Unsupported, "the file has a syntax error".into())); removals.len()],
         );
     };
-    if let Ok(result) = job.attempt(&original, removals) {
-        return (result, vec![None; removals.len()]);
+    // A batch that fails is halved, until each removal at fault stands alone.
+    let (mut result, mut accepted, mut refusals) = (text.to_owned(), Vec::new(), Vec::new());
+    let mut batches = vec![removals];
+    while let Some(batch) = batches.pop() {
+        let trial = [&accepted[..], batch].concat();
+        match job.attempt(&original, &trial) {
+            Ok(text) => {
+                (result, accepted) = (text, trial);
+                refusals.resize(refusals.len() + batch.len(), None);
+            }
+            Err(refusal) if batch.len() == 1 => refusals.push(Some(refusal)),
+            Err(_) => batches.extend([&batch[batch.len() / 2..], &batch[..batch.len() / 2]]),
+        }
     }
-    let (mut result, mut accepted) = (text.to_owned(), Vec::new());
-    let try_next = |removal| {
-        let trial = [&accepted[..], &[removal]].concat();
-        job.attempt(&original, &trial).map(|text| (result, accepted) = (text, trial)).err()
-    };
-    let refusals = removals.iter().copied().map(try_next).collect();
     (result, refusals)
+}
+
+/// The top-level names of a file without imports or exports, which TypeScript shows to all others.
+pub(crate) fn global_names(text: &str, language: Language) -> Vec<Name> {
+    let names = with_tree(text, language, |semantic| {
+        let (scoping, body) = (semantic.scoping(), &semantic.nodes().program().body);
+        let symbols = scoping.iter_bindings_in(scoping.root_scope_id());
+        let is_script = !body.iter().any(Statement::is_module_declaration);
+        symbols.filter(|_| is_script).map(|symbol| Name::from(scoping.symbol_name(symbol))).collect::<BTreeSet<_>>()
+    });
+    names.into_iter().flatten().collect()
 }
 
 impl Original {
@@ -91,6 +112,11 @@ impl Original {
         Self {
             unneeded: pass.outline.declared_names().filter(|name| !needed.contains(name)).map(str::to_owned).collect(),
             read: pass.outline.read_names().into_iter().map(str::to_owned).collect(),
+            open: narrowing::variables(pass)
+                .into_iter()
+                .filter(|(_, is_open)| *is_open)
+                .map(|(name, _)| name.to_owned())
+                .collect(),
             is_module: pass.is_module(),
             directives: pass.body.semantic.nodes().program().directives.len(),
         }
@@ -122,7 +148,10 @@ impl Job<'_> {
         let surroundings = &self.surroundings;
         let outcome = with_tree(text, surroundings.module.language, |semantic| {
             let effects = Effects::new(semantic, surroundings);
-            let outline = Outline::new(semantic, &effects, &surroundings.jsx_factories);
+            let mut outline = Outline::new(semantic, &effects, &surroundings.jsx_factories);
+            if !surroundings.module.language.is_script() {
+                outline.pin_markup(text, semantic.source_text());
+            }
             let mut pass = Pass { body: Body::new(text, semantic), effects, outline, surroundings };
             let answer = edit(&mut pass);
             (pass.body.finish(), answer)
@@ -183,6 +212,10 @@ impl Job<'_> {
         }
         if pass.body.semantic.nodes().program().directives.len() != original.directives {
             return refuse(Hold::Unsupported, "the string after it would become a directive");
+        }
+        let mut variables = narrowing::variables(pass).into_iter();
+        if let Some((name, _)) = variables.find(|(name, is_open)| !is_open && original.open.contains(*name)) {
+            return refuse(Hold::NarrowedType, &format!("without it the compiler would narrow the type of `{name}`"));
         }
         let locals = |is_dead| {
             let exports = before.exports.iter().filter(move |export| dead.contains(export.name.as_str()) == is_dead);

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::commonjs;
 use super::effects::Effects;
 use super::statements::{declaration_of, extent};
+use crate::text::words;
 
 pub(super) type Names<'s> = FxHashSet<&'s str>;
 
@@ -46,6 +47,15 @@ impl<'s> Outline<'s> {
             outline.read_jsdoc(semantic);
         }
         outline
+    }
+
+    /// Keeps every name that the markup or style of a component spells, whether or not it was understood as code.
+    pub fn pin_markup(&mut self, text: &'s str, script: &str) {
+        let is_outside = |word: &&str| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            script.get(start..start + word.len()) != Some(word)
+        };
+        self.pinned.extend(words(text).filter(is_outside).map(|word| word.trim_start_matches('$')));
     }
 
     /// The names that exports, effects and `kept` lead to.
@@ -123,6 +133,8 @@ impl<'s> Outline<'s> {
         for (name, reference) in bound.chain(open) {
             let (node, is_write) = (reference.node_id(), reference.is_write());
             self.mention(semantic.nodes().kind(node).span().start, Mention { name, node: Some(node), is_write });
+            // Svelte reads the store `count` as `$count`.
+            self.pinned.extend(name.strip_prefix('$'));
             if name == "eval" {
                 self.pinned.extend(symbols().map(|symbol| scoping.symbol_name(symbol)));
             }
@@ -158,8 +170,7 @@ impl<'s> Outline<'s> {
             let stands_alone = text.contains("@typedef") || text.contains("@callback");
             let types = text.split('{').skip(1).filter(|rest| !rest.starts_with('@'));
             let types = types.map(|rest| rest.rsplit_once('}').map_or(rest, |(inside, _)| inside));
-            for name in types.flat_map(|inside| inside.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')))
-            {
+            for name in types.flat_map(words) {
                 if stands_alone {
                     self.pinned.push(name);
                 } else {

@@ -6,6 +6,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::editor::{Comments, Editor};
 use super::surroundings::{Need, Surroundings};
+use crate::text::words;
 
 /// A statement with the decorators before its `export`, and without a semicolon on a later line, which guards the next
 /// statement or ends the script of a component.
@@ -102,15 +103,27 @@ impl<'s, 'a> Body<'s, 'a> {
             Some(Need::Types) => "import type {} from ",
             None => return self.remove(index),
         };
-        self.editor.replace(Span::new(self.extent(index).start, source.span.start), keywords);
+        // An error that a directive expects lay in the names.
+        let start = self.editor.start_of_directives(self.extent(index));
+        self.editor.replace(Span::new(start, source.span.start), keywords);
     }
 
     /// Cuts a statement down to the expression at its end, which is evaluated as before.
     pub fn reduce_to(&mut self, index: usize, value: &Expression) {
-        let (head, text) = (Span::new(self.extent(index).start, value.span().start), self.editor.slice(value.span()));
-        let first_word = text.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).next().unwrap_or(text);
+        let head = Span::new(self.extent(index).start, value.span().start);
+        if self.reads_as_statement(value) {
+            self.editor.replace(head, "");
+        } else {
+            self.editor.replace(head, "void (");
+            self.editor.replace(Span::empty(value.span().end), ")");
+        }
+    }
+
+    /// Whether an expression is an action, and begins with nothing that the grammar would take for something else.
+    pub fn reads_as_statement(&self, value: &Expression) -> bool {
+        let first_word = words(self.editor.slice(value.span())).next().unwrap_or_default();
         let is_action = matches!(
-            value.get_inner_expression(),
+            value,
             Expression::CallExpression(_)
                 | Expression::NewExpression(_)
                 | Expression::AwaitExpression(_)
@@ -119,12 +132,7 @@ impl<'s, 'a> Body<'s, 'a> {
                 | Expression::AssignmentExpression(_)
                 | Expression::UpdateExpression(_)
         );
-        if is_action && !matches!(first_word, "" | "function" | "class" | "async" | "let") {
-            self.editor.replace(head, "");
-        } else {
-            self.editor.replace(head, "void (");
-            self.editor.replace(Span::empty(value.span().end), ")");
-        }
+        is_action && !matches!(first_word, "" | "function" | "class" | "async" | "let")
     }
 
     pub fn finish(mut self) -> String {

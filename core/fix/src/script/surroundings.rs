@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use fallow_graph::{Module, ModuleId, Session};
 use fallow_host::parallel::prelude::*;
 use fallow_project::Tsconfig;
+use fallow_syntax::ImportId;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -68,6 +69,8 @@ pub(super) struct Surroundings<'s> {
     pub module: &'s Module,
     pub tsconfig: Option<&'s Tsconfig>,
     pub jsx_factories: Vec<String>,
+    /// The imports that load their target right away, before any edit.
+    pub running: OnceCell<Vec<ImportId>>,
     is_near_trap: OnceCell<bool>,
 }
 
@@ -80,7 +83,7 @@ impl<'s> Surroundings<'s> {
             Some(config) => config.jsx_factories.iter().cloned().chain(["React".to_owned()]).collect(),
             None => ["React", "h", "Fragment", "jsx", "createElement"].map(str::to_owned).into(),
         };
-        Self { survey, id, module, tsconfig, jsx_factories, is_near_trap: OnceCell::new() }
+        Self { survey, id, module, tsconfig, jsx_factories, running: OnceCell::new(), is_near_trap: OnceCell::new() }
     }
 
     pub fn forbids_unused_locals(&self) -> bool {

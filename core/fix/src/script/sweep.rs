@@ -45,7 +45,7 @@ pub(super) fn sweep(pass: &mut Pass, kept: &FxHashSet<String>) {
     }
 }
 
-/// A value may owe something to its declaration: the types of its parameters, its name, or an expected error.
+/// A value may owe something to its declaration: the types of its parameters, or an expected error.
 fn can_stand_alone(body: &Body, index: usize, variable: &VariableDeclarator, value: &Expression) -> bool {
     let is_parameter = |kind: AstKind| {
         matches!(kind, AstKind::FormalParameter(_) | AstKind::FormalParameterRest(_) | AstKind::ThisExpression(_))
@@ -55,7 +55,7 @@ fn can_stand_alone(body: &Body, index: usize, variable: &VariableDeclarator, val
         variable.type_annotation.is_some() && body.semantic.nodes().iter().any(|node| is_parameter(node.kind()));
     let comments = body.editor.with_comments(body.extent(index));
     !(needs_type
-        || matches!(value.get_inner_expression(), Expression::ClassExpression(_))
+        || !body.reads_as_statement(value)
         || comments.contains("@ts-expect-error")
         || comments.contains("@type"))
 }

@@ -80,6 +80,12 @@ fn a_type_that_declaration_files_may_name_stays_exported() {
 }
 
 #[test]
+fn the_last_assignment_to_a_union_stays() {
+    let a = "let hook: Hook | undefined = undefined;\nexport const set = (to: Hook) => { hook = to };\nexport const used = () => hook as Hook;\n";
+    fix(&[MAIN, ("a.ts", a)]).changes(&[]).holds(&[Hold::NarrowedType]);
+}
+
+#[test]
 fn enum_members_keep_their_values() {
     let case = |before: &str, after: &str| {
         fix(&[("main.ts", "import { E } from './a';\nconsole.log(E.B, E.D);\n"), ("a.ts", before)])
@@ -134,6 +140,17 @@ fn files_that_stay_keep_what_they_import() {
         .changes(&[("old/user.ts", "(deleted)"), ("a.ts", "export const used = 1;\n")]);
     let keeper = ("keeper.ts", "// fallow-ignore-file unused-file\nimport './old/user';\n");
     fix_with(host(&[MAIN, a, user, keeper]), deleting).changes(&[]);
+}
+
+#[test]
+fn a_file_that_the_compiler_needs_is_not_deleted() {
+    let files = [
+        ("tsconfig.json", r#"{ "files": ["main.ts", "listed.ts"], "include": ["lib"] }"#),
+        ("main.ts", "export const one = shared();\n"),
+        ("listed.ts", "export const a = 1;\n"),
+        ("lib/globals.ts", "function shared() {}\n"),
+    ];
+    fix_with(host(&files), Flags { delete_files: true, ..Flags::default() }).changes(&[]);
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn dead_declarations_go_with_what_only_they_used() {
         "export interface A { a: 1 }\nexport interface A { b: 1 }\nexport const A = 1;\nexport namespace A { export type B = 1 }\n",
         "function even(n: number): boolean { return odd(n) }\nfunction odd(n: number): boolean { return even(n) }\nexport const f = even;\n",
         "type Id = string;\nenum Kind { A }\nexport abstract class C { id?: Id; kind = Kind.A; static all = new Map() }\n",
+        "function twice(n: number) { return n * 2 }\nconst box = (n: number) => ({ n: twice(n) });\nexport const a = box(1);\n",
         "export default function () {}\n",
         "export default async function main() { return main }\n",
         "export default class {}\n",
@@ -81,14 +82,14 @@ fn side_effects_stay() {
         &[],
         &[
             ("export const a = register('a');\n", "register('a');\n"),
-            ("export const a = { id: next() };\n", "void ({ id: next() });\n"),
+            ("export const a = { id: next() };\n", "const a = { id: next() };\n"),
             ("export const a = css`b`;\n", "css`b`;\n"),
             ("export const { a } = await load();\n", "await load();\n"),
             ("export default (function () { go() })();\n", "void ((function () { go() })());\n"),
             ("export const a = /* @__PURE__ */ make(next());\n", "make(next());\n"),
             (
                 "const o = { get x() { return go() } };\nexport const a = o.x;\n",
-                "const o = { get x() { return go() } };\nvoid (o.x);\n",
+                "const o = { get x() { return go() } };\nconst a = o.x;\n",
             ),
             ("export class A { static { go() } }\n", "class A { static { go() } }\n"),
             ("@dec\nexport class A {}\n", "@dec\nclass A {}\n"),
@@ -98,6 +99,20 @@ fn side_effects_stay() {
             ("export const a: Handler = wrap((b) => b);\n", "const a: Handler = wrap((b) => b);\n"),
         ],
     );
+}
+
+#[test]
+fn a_helper_with_an_effect_is_still_called() {
+    let helpers = [
+        "const f = (to) => { to.a = 1 };",
+        "const f = (run) => run();",
+        "function f(a = go()) {}",
+        "declare function f(a): void;",
+        "function f() { f() }",
+    ];
+    for helper in helpers {
+        check_below("a.ts", &[], &[(&format!("{helper}\nexport const a = f(b);\n"), &format!("{helper}\nf(b);\n"))]);
+    }
 }
 
 #[test]
@@ -193,7 +208,7 @@ fn imports_lose_only_the_names_that_fell_out_of_use() {
                 "// About the file\nimport { idle } from 'node:os';\nexport const used = 1;\n",
             ),
             (
-                "import a from 'abort-polyfill';\nexport const used = 1, x = a;\n",
+                "// @ts-expect-error\nimport a from 'abort-polyfill';\nexport const used = 1, x = a;\n",
                 "import 'abort-polyfill';\nexport const used = 1;\n",
             ),
         ],
