@@ -67,6 +67,9 @@ module.exports = {
 
   readInput,
 
+  /** @param {string} path */
+  readPipe: (path) => fs.readFileSync(path),
+
   /**
    * @param {string} path
    * @param {Uint8Array} bytes

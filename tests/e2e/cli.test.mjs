@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { ENGINES, install, userEnv, withoutTimings } from "../support/install.mjs";
-import { CLEAN, CROWD, CROWD_SIZE, OPERATIONS, SHOP, project } from "../support/project.mjs";
+import { CLEAN, CROWD, CROWD_SIZE, OPERATIONS, SHOP, newShop, project } from "../support/project.mjs";
 
 const { bin, fallow, folder, npx, run } = install();
 const [shop, clean, crowd] = [SHOP, CLEAN, CROWD].map((files) => project(files));
@@ -16,7 +16,7 @@ const JSON_FORMAT = ["--format", "json", "--quiet"];
 
 for (const { command } of OPERATIONS) {
   test(`both engines print the same bytes for ${["fallow", ...command].join(" ")}`, () => {
-    const [native, wasm] = ENGINES.map((engine) => fallow([...command, ...JSON_FORMAT], { engine, cwd: shop }));
+    const [native, wasm] = ENGINES.map((engine) => fallow([...command, ...JSON_FORMAT], { engine, cwd: newShop() }));
     assert.equal(JSON.parse(native.stdout).error, undefined, native.stdout);
     assert.equal(withoutTimings(wasm.stdout), withoutTimings(native.stdout));
     assert.deepEqual([wasm.status, wasm.stderr], [native.status, native.stderr]);

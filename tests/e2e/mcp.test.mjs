@@ -5,9 +5,9 @@ import { describe, test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { install, userEnv, withoutTimings } from "../support/install.mjs";
-import { CROWD, CROWD_SIZE, OPERATIONS, SHOP, project } from "../support/project.mjs";
+import { CROWD, CROWD_SIZE, OPERATIONS, newShop, project } from "../support/project.mjs";
 
-const [shop, crowd] = [project(SHOP), project(CROWD)];
+const crowd = project(CROWD);
 const TOOLS = OPERATIONS.filter(({ tool }) => tool);
 const CLIENT = { name: "test", version: "0" };
 
@@ -33,15 +33,15 @@ for (const [title, without] of [
       const client = await connect(t);
       assert.equal(client.getServerVersion().name, "fallow-mcp");
       const { tools } = await client.listTools();
-      assert.deepEqual(tools.map(({ name }) => name), TOOLS.map(({ tool }) => tool));
-      for (const { description, inputSchema, annotations } of tools) {
+      assert.deepEqual(tools.map(({ name }) => name).sort(), TOOLS.map(({ tool }) => tool).sort());
+      for (const { name, description, inputSchema, annotations } of tools) {
         assert.ok(description);
         assert.equal(inputSchema.properties.root.type, "string");
-        assert.deepEqual([typeof annotations.readOnlyHint, annotations.destructiveHint], ["boolean", false]);
+        assert.deepEqual([typeof annotations.readOnlyHint, annotations.destructiveHint], ["boolean", name === "fix_apply"]);
       }
-      for (const { tool, command, flags = [] } of TOOLS) {
-        const result = await client.callTool({ name: tool, arguments: { root: shop } });
-        const printed = fallow([...command, ...flags, "--format", "json", "--root", shop]).stdout;
+      for (const { tool, command, params, flags = [] } of TOOLS) {
+        const result = await client.callTool({ name: tool, arguments: { root: newShop(), ...params } });
+        const printed = fallow([...command, ...flags, "--format", "json", "--root", newShop()]).stdout;
         assert.equal(result.isError, false);
         assert.deepEqual(jsonOf(result), JSON.parse(withoutTimings(printed)));
       }

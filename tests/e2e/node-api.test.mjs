@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { ENGINES, install, withoutTimings } from "../support/install.mjs";
-import { OPERATIONS, SHOP, project } from "../support/project.mjs";
+import { OPERATIONS, SHOP, newShop, project } from "../support/project.mjs";
 
 const { fallow, run, script } = install();
 const root = project(SHOP);
@@ -18,11 +18,12 @@ function resultOf({ status, stdout, stderr }) {
 for (const engine of ENGINES) {
   describe(engine, () => {
     test("concurrent calls answer as the command line does", () => {
+      const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify({ root: newShop(), ...it.params })})`);
       const source = `
         import { ${names} } from "fallow";
-        console.log(JSON.stringify(await Promise.all([${names}].map((call) => call({ root: ${JSON.stringify(root)} })))));`;
+        console.log(JSON.stringify(await Promise.all([${calls}])));`;
       const printed = OPERATIONS.map(
-        ({ command, flags = [] }) => fallow([...command, ...flags, "--format", "json", "--root", root]).stdout,
+        ({ command, flags = [] }) => fallow([...command, ...flags, "--format", "json", "--root", newShop()]).stdout,
       );
       assert.deepEqual(resultOf(script(source, { engine })), printed.map((json) => JSON.parse(withoutTimings(json))));
     });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { install } from "../support/install.mjs";
-import { CLEAN, OPERATIONS, SHOP, project, writeFiles } from "../support/project.mjs";
+import { CLEAN, OPERATIONS, newShop, project, writeFiles } from "../support/project.mjs";
 
 const { fallow, home, run } = install();
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
@@ -18,9 +18,12 @@ function assertCompiles(files, options = { module: "nodenext" }) {
 
 test("real output compiles as an object literal, so a field too many or too few would fail", () => {
   const literal = (type, args, cwd) => `(${fallow([...args, "--format", "json"], { cwd }).stdout}) satisfies types.${type};`;
-  const statements = [project(SHOP), project(CLEAN)].flatMap((root) =>
-    OPERATIONS.map(({ type, command }) => literal(type, command, root)),
+  const statements = OPERATIONS.flatMap(({ type, command, params }) =>
+    (params ? [newShop()] : [newShop(), project(CLEAN)]).map((root) => literal(type, command, root)),
   );
+  const gated = ["--save-baseline", "b.json", "--baseline", "b.json", "--group-by", "directory"];
+  const shop = newShop();
+  statements.push(literal("GroupedOutput", ["dead-code", ...gated], shop), literal("CombinedOutput", gated, shop));
   statements.push(literal("ErrorOutput", ["--root", "nowhere"], home));
   assertCompiles({ "output.ts": ['import type * as types from "fallow/types";', ...statements].join("\n") });
 });
@@ -36,6 +39,7 @@ export const other: SchemaVersion = 11;
 export async function use(health: HealthOutput, error: FallowError) {
   const report: CheckOutput = await analyze();
   const found: [string, number, string] = [report.unused_files[0].path, health.findings[0].cyclomatic, error.code];
+  const owners: string[] = (await analyze({ group_by: "owner" })).groups.map((group) => group.key);
   await findDupes({ root: ".", mode: "strict", min_tokens: 30 });
   // @ts-expect-error: no such parameter
   await analyze({ rot: "." });
@@ -43,7 +47,7 @@ export async function use(health: HealthOutput, error: FallowError) {
   await findDupes({ mode: "sloppy" });
   // @ts-expect-error: no such field
   report.unused_files[0].file;
-  return found;
+  return [found, owners];
 }
 `;
 

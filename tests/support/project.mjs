@@ -1,5 +1,6 @@
 // Projects on disk for one test run.
 
+import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -25,6 +26,20 @@ export function writeFiles(root, files) {
     writeFileSync(join(root, path), typeof content === "string" ? content : JSON.stringify(content, null, 2));
   }
 }
+
+/** A git repository in which `files` are committed, and `changes` are not. */
+export function repository(files, changes = {}) {
+  const root = project(files);
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+  for (const args of [["init"], ["add", "."], ["commit", "--message=Start"]]) {
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd: root, env, stdio: "pipe" });
+  }
+  writeFiles(root, changes);
+  return root;
+}
+
+/** A project on which every one of `OPERATIONS` has something to say. */
+export const newShop = () => repository(SHOP, { "src/tax.ts": `${SHOP["src/tax.ts"]}export const newVat = 22;\n` });
 
 const lines = (length, line) => Array.from({ length }, (_, index) => line(index)).join("\n");
 
@@ -85,9 +100,13 @@ export const CROWD = {
   ...Object.fromEntries(Array.from({ length: CROWD_SIZE }, (_, index) => [`src/f${index}.ts`, tally(`f${index}`)])),
 };
 
-/** Each operation by its three names, its type, and the `flags` under which the command answers as the others do. */
+/**
+ * Each operation by its three names, its type, and the `params` and `flags` under which all three answer alike.
+ * One of them edits the project, so each call needs a `newShop()`.
+ */
 export const OPERATIONS = [
   { command: ["dead-code"], tool: "analyze", function: "analyze", type: "CheckOutput" },
+  { command: ["dead-code", "--changed-since", "HEAD"], tool: "check_changed", function: "checkChanged", type: "CheckOutput", params: { since: "HEAD" } },
   { command: ["architecture"], tool: "check_architecture", function: "checkArchitecture", type: "ArchitectureOutput" },
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
@@ -104,6 +123,7 @@ export const OPERATIONS = [
   { command: ["config-schema"], function: "configSchema", type: "PluginSchemaOutput" },
   { command: ["plugin-schema"], tool: "plugin_schema", function: "pluginSchema", type: "PluginSchemaOutput" },
   { command: ["fix", "--dry-run"], tool: "fix_preview", function: "fixPreview", type: "FixOutput" },
+  { command: ["fix", "--yes"], tool: "fix_apply", function: "fixApply", type: "FixOutput" },
   { command: ["guard", "src/main.ts"], tool: "guard", function: "guard", type: "GuardOutput", params: { files: ["src/main.ts"] } },
   { command: ["list", "--boundaries"], tool: "list_boundaries", function: "listBoundaries", type: "ProjectInfoOutput" },
   { command: ["rule-pack-schema"], function: "rulePackSchema", type: "PluginSchemaOutput" },

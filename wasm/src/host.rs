@@ -41,6 +41,9 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readInput)]
     fn js_read_input(this: &NodeHost, whole: bool) -> Result<Vec<u8>, SystemError>;
 
+    #[wasm_bindgen(method, catch, js_name = readPipe)]
+    fn js_read_pipe(this: &NodeHost, path: &str) -> Result<Vec<u8>, SystemError>;
+
     #[wasm_bindgen(method, catch, js_name = writeStaged)]
     fn js_write_staged(this: &NodeHost, path: &str, bytes: &[u8], staging: &str) -> Result<(), SystemError>;
 
@@ -120,6 +123,10 @@ impl Host for NodeHost {
 
     fn read_input(&self, whole: bool) -> io::Result<String> {
         Ok(fallow_host::decode(&self.js_read_input(whole)?))
+    }
+
+    fn read_pipe(&self, path: &SlashPath) -> io::Result<Vec<u8>> {
+        Ok(self.js_read_pipe(path)?)
     }
 
     fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {

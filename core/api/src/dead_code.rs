@@ -73,6 +73,9 @@ pub struct CheckOutcome {
     pub regression_saved_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding_id_query: Option<FindingIdQuery>,
+    /// On checks that were asked for and have nothing to go by.
+    #[serde(skip)]
+    remarks: Vec<fallow_project::Diagnostic>,
 }
 
 /// A report whose findings are only in `groups`.
@@ -130,14 +133,24 @@ impl Check<'_> {
         let groups = sifted.group(run, self.group, &report.findings, |part| part)?;
         Ok(Checked {
             report,
-            outcome: CheckOutcome { groups, sifted, regression, regression_saved_to, finding_id_query },
+            outcome: CheckOutcome {
+                groups,
+                sifted,
+                regression,
+                regression_saved_to,
+                finding_id_query,
+                remarks: fallow_architecture::unconfigured(&session.project, &self.only),
+            },
         })
     }
 }
 
 impl Checked {
     pub(crate) fn footer(&self, run: &Run) -> ReportFooter {
-        run.footer([vec![self.gate(run)], self.outcome.sifted.gates.clone()].concat(), self.next_steps(run))
+        let mut footer =
+            run.footer([vec![self.gate(run)], self.outcome.sifted.gates.clone()].concat(), self.next_steps(run));
+        footer.workspace_diagnostics.extend_from_slice(&self.outcome.remarks);
+        footer
     }
 
     pub(crate) fn into_grouped(self, run: &Run, kind: &'static str, schema_version: u32) -> GroupedOutput {

@@ -25,7 +25,7 @@ pub(crate) struct Run<'a> {
     pub scope: &'a Scope,
     pub scope_params: &'a ScopeParams,
     common: &'a CommonParams,
-    options: &'a OpenOptions,
+    pub options: &'a OpenOptions,
     suggest: bool,
     started_ms: f64,
     timings: &'a Mutex<Vec<(&'static str, f64)>>,

@@ -1,6 +1,7 @@
 //! The parameters that narrow a report to part of the project.
 
 use fallow_findings::{DiffSource, ScopeRequest};
+use fallow_host::EntryKind;
 use fallow_project::Config;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,10 +25,10 @@ pub struct ScopeParams {
     #[arg(long, global = true, conflicts_with = "diff_file")]
     #[serde(skip)]
     pub diff_stdin: bool,
-    /// Only these workspaces: names or globs, with ! to leave one out.
+    /// Only these workspaces: names or globs between commas, with ! to leave one out.
     #[arg(short, long, global = true, value_name = "NAMES")]
     #[serde(deserialize_with = "Names::list")]
-    #[schemars(with = "Names")]
+    #[schemars(with = "String")]
     #[tsify(type = "string | string[]")]
     pub workspace: Vec<String>,
     /// Only workspaces changed since this git ref.
@@ -51,10 +52,13 @@ impl ScopeParams {
     /// A program that passes a ref can correct it. A CI line or an environment cannot, so there the ref stands down.
     pub(crate) fn request(&self, context: &Context, config: &Config) -> ScopeRequest {
         let inherited = |name| context.host.env(name).filter(|value| !value.trim().is_empty());
+        let is_pipe =
+            |path: &str| context.host.kind(&context.host.cwd().join(path)).is_ok_and(|kind| kind == EntryKind::Special);
         let diff = match self.diff_file.clone().or_else(|| inherited("FALLOW_DIFF_FILE")) {
             _ if self.diff_stdin => Some(DiffSource::Input),
             // A server's stdin carries its protocol.
             Some(path) if path == "-" && context.from_command_line => Some(DiffSource::Input),
+            Some(path) if context.from_command_line && is_pipe(&path) => Some(DiffSource::Pipe(path)),
             path => path.map(DiffSource::File),
         };
         let package_refs = config.workspaces.changed_since.clone();

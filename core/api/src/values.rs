@@ -83,7 +83,7 @@ pub(crate) fn on_or_off(on: Option<bool>, off: bool) -> Option<bool> {
 }
 
 /// One name or several.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 pub(crate) enum Names {
     One(String),

@@ -171,8 +171,8 @@ fn an_unknown_parameter_lists_the_valid_ones() {
             "message": "unknown parameter `file` (did you mean `files`?)",
             "exit_code": 2,
             "code": "FALLOW_INVALID_PARAMETERS",
-            "help": "Valid parameters: entry_points, files, plugins, workspaces, root, config, production, \
-                     max_file_size, threads, performance, no_cache.",
+            "help": "Valid parameters: entry_points, files, plugins, workspaces, boundaries, root, config, production, \
+                     max_file_size, threads, performance, no_cache, allow_remote_extends.",
         })
     );
 }

@@ -9,7 +9,7 @@ use crate::failure::usage_error;
 use crate::output::OutputFlags;
 
 /// The id of the optional folder that stands for `--root`.
-const FOLDER: &str = "folder";
+pub(crate) const FOLDER: &str = "folder";
 
 /// The heading, never shown, of flags that a command ignores.
 const IDLE: &str = "Ignored";

@@ -123,6 +123,11 @@ impl Subject for Copies {
         self.name()
     }
 
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        let counts = [("tokens", self.token_count.to_string()), ("lines", self.line_count.to_string())];
+        [&[("fingerprint", self.name())], &counts[..], &[("instances", self.instances.len().to_string())]].concat()
+    }
+
     fn message(&self, _rule: &Rule) -> String {
         format!("Duplicated code: {} lines in {} places", self.line_count, self.instances.len())
     }

@@ -72,7 +72,7 @@ fn layout_comments_quotes_and_place_leave_the_fingerprint_alone() {
     let clean = format!("{TOTAL}const note = <p title={{`a\nb`}}>\n  two\n  words\n</p>;\n");
     let restyled = clean.replace("  ", "\t").replace('\'', "\"").replace("if (", "// why\nif(").replace('\n', "\r\n");
     let fingerprints = |files: &[(&str, &str)]| -> Vec<String> {
-        report(files, &Options::default()).clone_groups.into_iter().map(|group| group.fingerprint).collect()
+        report(files, &Options::default()).clone_groups.into_iter().map(|group| group.subject.fingerprint).collect()
     };
     let expected = fingerprints(&[("a.tsx", &clean), ("b.tsx", &clean)]);
     assert_eq!(expected.len(), 1);

@@ -21,8 +21,10 @@ pub struct Action {
     pub comment: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config_key: Option<&'static str>,
-    /// What to add under `config_key`.
+    /// What to add under `config_key`: a string, or for `ignoreExports` a list of `{ file, exports }`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    // Programs take it for a string, and a union would stop them from compiling.
+    #[tsify(optional, type = "any")]
     pub value: Option<ConfigValue>,
     /// Where the schema that ships with the package describes `value`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,14 +32,14 @@ pub struct Action {
 }
 
 /// One item for a list in the config, or several entries for `ignoreExports`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum ConfigValue {
     Item(String),
     Exports(Vec<IgnoreExportsEntry>),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct IgnoreExportsEntry {
     pub file: String,
     pub exports: Vec<String>,

@@ -78,7 +78,8 @@ impl<'s> Collector<'s> {
         let finish = |(places, identity, Draft { mut subject, doubt }): (Vec<Place>, String, Draft<S>)| {
             let finding_id = ids.next(rule, &identity);
             // Comments come first: one that names a finding is in use even where the config hides that finding too.
-            let is_shown = self.survives_comments(rule, &mut subject, &places) && !self.is_ignored(&places);
+            let is_shown =
+                self.survives_comments(rule, &mut subject, &places) && !(S::IS_IGNORABLE && self.is_ignored(&places));
             let effective_severity = if is_shown { self.severity(rule, &subject, &places) } else { Severity::Off };
             if effective_severity == Severity::Off {
                 self.note_hidden(finding_id);
@@ -100,10 +101,15 @@ impl<'s> Collector<'s> {
         drafts.into_iter().filter_map(finish).collect()
     }
 
-    fn survives_comments(&self, rule: &Rule, subject: &mut impl Subject, places: &[Place]) -> bool {
+    fn survives_comments<S: Subject>(&self, rule: &Rule, subject: &mut S, places: &[Place]) -> bool {
         let scope = subject.suppression_scope();
-        let hidden: Vec<&Place> =
-            places.iter().filter(|place| self.comments.hide(rule.id, scope.as_deref(), place)).collect();
+        let hidden: Vec<&Place> = places
+            .iter()
+            .filter(|place| {
+                self.comments.hide(rule.id, scope.as_deref(), place)
+                    | S::COMMENT_ALIAS.is_some_and(|id| self.comments.hide(id, None, place))
+            })
+            .collect();
         hidden.is_empty() || subject.survives_without(&hidden)
     }
 
@@ -139,8 +145,8 @@ impl<'s> Collector<'s> {
     }
 }
 
-fn main(places: &[Place]) -> Option<(&str, Option<u32>)> {
-    places.first().map(|place| (place.path.as_str(), place.line))
+fn main(places: &[Place]) -> Option<(&str, Option<u32>, u32)> {
+    places.first().map(|place| (place.path.as_str(), place.line, place.col))
 }
 
 /// Hands out the ids of one rule. Findings with one identity are told apart by their order in the file.

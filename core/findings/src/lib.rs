@@ -45,6 +45,10 @@ pub enum Confidence {
 pub trait Subject {
     /// Whether the config's `overrides` set its severity file by file.
     const TAKES_OVERRIDES: bool = true;
+    /// Whether the config's `ignoreFindings` hides it.
+    const IS_IGNORABLE: bool = true;
+    /// The id of another rule, whose suppression comments hide it too.
+    const COMMENT_ALIAS: Option<&'static str> = None;
 
     /// Where it is; the first place is the main one.
     fn places(&self) -> Vec<Place>;
@@ -67,6 +71,11 @@ pub trait Subject {
         let (label, name) = (rule.id.replace('-', " "), self.name());
         let label = label[..1].to_uppercase() + &label[1..];
         if name.is_empty() { label } else { format!("{label}: {name}") }
+    }
+
+    /// What was measured, by name.
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
     }
 
     /// A severity of its own, in place of its rule's.
@@ -116,6 +125,7 @@ pub struct Headline {
     pub places: Vec<Place>,
     pub subject: String,
     pub message: String,
+    pub figures: Vec<(&'static str, String)>,
     pub severity: Severity,
     pub confidence: Confidence,
     pub confidence_reason: Option<String>,
@@ -157,6 +167,7 @@ impl<S: Subject> Finding<S> {
             places,
             subject: self.subject.name(),
             message: self.subject.message(self.rule),
+            figures: self.subject.figures(),
             severity: self.effective_severity,
             confidence: self.confidence,
             confidence_reason: self.confidence_reason.clone(),

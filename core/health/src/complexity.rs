@@ -141,6 +141,15 @@ impl Subject for ComplexFunction {
         self.name.clone()
     }
 
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        let severity = format!("{:?}", self.severity).to_lowercase();
+        vec![
+            ("cyclomatic", self.cyclomatic.to_string()),
+            ("cognitive", self.cognitive.to_string()),
+            ("severity", severity),
+        ]
+    }
+
     fn message(&self, _rule: &Rule) -> String {
         format!("Complex function: {} has cyclomatic {} and cognitive {}", self.name, self.cyclomatic, self.cognitive)
     }

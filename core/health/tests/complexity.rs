@@ -97,7 +97,11 @@ fn a_finding_says_where_and_why() {
     let mut finding = serde_json::to_value(&report(&[("src/a.ts", &source)], &Options::default()).findings[0]).unwrap();
     let actions = finding.as_object_mut().unwrap().remove("actions").unwrap();
     assert_eq!(actions[0]["type"], "refactor-function");
+    assert!(
+        finding.as_object_mut().unwrap().remove("finding_id").unwrap().as_str().unwrap().starts_with("dc1:complexity:")
+    );
     let expected = json!({
+        "confidence": "high",
         "path": "src/a.ts", "name": "tangle", "line": 2, "col": 7, "cyclomatic": 7, "cognitive": 21, "line_count": 8,
         "param_count": 2, "exceeded": "cognitive", "severity": "moderate", "effective_severity": "error",
     });

@@ -53,6 +53,11 @@ pub trait Host: Send + Sync {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Reads a named pipe to its end, however long that takes.
+    fn read_pipe(&self, _path: &SlashPath) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Writes a temporary file in the folder `staging`, gives it the mode of `path` and renames it over `path`, so that
     /// a reader sees the old file or the new one. Across file systems it fails with [`io::ErrorKind::CrossesDevices`].
     /// A device or pipe, which a rename would replace, is written directly.

@@ -76,6 +76,10 @@ impl Host for OsHost {
         Ok(crate::decode(&bytes))
     }
 
+    fn read_pipe(&self, path: &SlashPath) -> io::Result<Vec<u8>> {
+        fs::read(path.as_str())
+    }
+
     fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
         let old = fs::metadata(path.as_str()).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {

@@ -131,6 +131,23 @@ impl<'a> Git<'a> {
         Ok(paths)
     }
 
+    /// Where HEAD branched off from its upstream, or else from the default branch.
+    pub fn default_base(&self) -> Result<Commit, GitError> {
+        let names = ["@{upstream}", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
+        let known = names.into_iter().find(|name| matches!(self.find_commit(name), Ok(Some(_))));
+        self.merge_base(Revision(known.unwrap_or("origin/main")))
+    }
+
+    /// The text of a file in a commit, if it is there.
+    pub fn text_at(&self, commit: &Commit, path: &SlashPath) -> Result<Option<String>, GitError> {
+        let Some(blob) =
+            self.look_up(&["rev-parse", "--verify", "--quiet", &format!("{}:{}", commit.0, self.prefix.join(path))])?
+        else {
+            return Ok(None);
+        };
+        self.output(&["cat-file", "blob", &blob]).map(Some)
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.output(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer.trim() == "true")
     }

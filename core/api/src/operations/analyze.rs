@@ -156,7 +156,7 @@ pub struct CheckChangedRequest {
     pub since: String,
     /// Only these workspaces.
     #[serde(default, deserialize_with = "crate::values::Names::list")]
-    #[schemars(with = "crate::values::Names")]
+    #[schemars(with = "String")]
     #[tsify(type = "string | string[]")]
     pub workspace: Vec<String>,
     #[serde(flatten)]

@@ -110,7 +110,8 @@ impl Operation for CheckHealth {
     fn run(context: &Context, request: &HealthRequest) -> Result<HealthOutput, Error> {
         let &HealthRequest { max_cyclomatic, max_cognitive, sort, top, report_only, .. } = request;
         let wanted = Wanted { complexity: true, ..Wanted::default() };
-        let opening = Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Health };
+        let scope = ScopeParams { no_package_baselines: true, ..request.scope.clone() };
+        let opening = Opening { common: &request.common, scope: Some(&scope), analysis: Analysis::Health };
         let options = Options { max_cyclomatic, max_cognitive, top, sort };
         context.open(
             &opening,

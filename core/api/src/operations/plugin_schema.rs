@@ -22,7 +22,7 @@ pub struct PluginSchemaRequest {
 /// A JSON Schema.
 #[derive(Serialize, Tsify)]
 #[tsify(type = "Record<string, unknown>")]
-pub struct PluginSchemaOutput(schemars::Schema);
+pub struct PluginSchemaOutput(pub(super) schemars::Schema);
 
 impl Operation for PluginSchema {
     const TOOL: &str = "plugin_schema";

@@ -50,6 +50,9 @@ pub fn check_calls(session: &Session, architecture: &Architecture) -> Vec<Draft<
 }
 
 impl Subject for BoundaryCallViolation {
+    const IS_IGNORABLE: bool = false;
+    const COMMENT_ALIAS: Option<&'static str> = Some(BOUNDARY_RULE.id);
+
     fn places(&self) -> Vec<Place> {
         vec![self.location.place()]
     }

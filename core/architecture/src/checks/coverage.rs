@@ -34,6 +34,9 @@ pub fn check_coverage(session: &Session, architecture: &Architecture) -> Vec<Dra
 }
 
 impl Subject for BoundaryCoverageViolation {
+    const IS_IGNORABLE: bool = false;
+    const COMMENT_ALIAS: Option<&'static str> = Some(BOUNDARY_RULE.id);
+
     fn places(&self) -> Vec<Place> {
         vec![Place::file(&self.location.path)]
     }

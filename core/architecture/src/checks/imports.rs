@@ -196,6 +196,8 @@ fn with_namespace_members<'m>(statement: &Statement<'m>, taken: &[Taken<'m>]) ->
 }
 
 impl Subject for BoundaryViolation {
+    const IS_IGNORABLE: bool = false;
+
     fn places(&self) -> Vec<Place> {
         places(&Location { path: self.from_path.clone(), line: self.line, col: self.col }, &self.lines)
     }

@@ -165,6 +165,8 @@ impl PolicyViolation {
 }
 
 impl Subject for PolicyViolation {
+    const IS_IGNORABLE: bool = false;
+
     fn places(&self) -> Vec<Place> {
         places(&self.location, &self.lines)
     }

@@ -34,11 +34,11 @@ fn label(rule_id: &str) -> &str {
 
 fn fields(finding: &Headline, place: &Place) -> String {
     let path = place.path.as_str();
-    match (finding.rule.id, place.line) {
-        ("code-duplication", _) => {
-            format!("{}:fingerprint={},instances={}", listing::span(path, place), finding.subject, finding.places.len())
-        }
+    let start = match (finding.rule.id, place.line) {
+        ("code-duplication", _) => listing::span(path, place),
         (_, None) if finding.subject.is_empty() => path.to_owned(),
         (_, line) => format!("{path}:{}:{}", line.unwrap_or(1), finding.subject),
-    }
+    };
+    let figures: Vec<String> = finding.figures.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if figures.is_empty() { start } else { format!("{start}:{}", figures.join(",")) }
 }

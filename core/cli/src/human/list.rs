@@ -26,6 +26,9 @@ impl Human for ProjectInfo {
         if let Some(files) = &response.files {
             section(view, "Files", "--files", room, files, |view, file| [(PLAIN, view.path(file))]);
         }
+        if let Some(listing) = &response.boundaries {
+            super::boundaries::zones(view, listing, room);
+        }
         ending::gaps(view, &response.footer.workspace_diagnostics);
     }
 }

@@ -20,13 +20,15 @@ const WHOLE_FILE_RULES: [&str; 3] = ["circular-dependency", "re-export-cycle", "
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum DiffSource {
     File(String),
+    /// As from a shell's `<(git diff)`.
+    Pipe(String),
     Input,
 }
 
 impl DiffSource {
     pub(super) fn label(&self) -> String {
         match self {
-            Self::File(path) => format!("--diff-file {path}"),
+            Self::File(path) | Self::Pipe(path) => format!("--diff-file {path}"),
             Self::Input => "--diff-stdin".to_owned(),
         }
     }
@@ -37,10 +39,14 @@ impl DiffSource {
             Self::File(path) => {
                 project.host.read_text(&locate(project, path).unwrap_or_else(|| project.root.join(path)), max_bytes)
             }
-            Self::Input => project.host.read_input(true).and_then(|text| {
-                if text.len() as u64 > max_bytes { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(text) }
-            }),
+            Self::Pipe(path) => {
+                project.host.read_pipe(&project.host.cwd().join(path)).map(|bytes| fallow_host::decode(&bytes))
+            }
+            Self::Input => project.host.read_input(true),
         };
+        let text = text.and_then(|text| {
+            if text.len() as u64 > max_bytes { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(text) }
+        });
         text.map_err(|cause| match cause.kind() {
             io::ErrorKind::FileTooLarge => Obstacle::new(
                 NotAppliedReason::Oversize,

@@ -33,6 +33,7 @@ fn monorepo() -> MemoryHost {
 
 fn finding(rule: &'static Rule, places: Vec<Place>) -> Headline {
     Headline {
+        figures: Vec::new(),
         rule,
         places,
         id: String::new(),

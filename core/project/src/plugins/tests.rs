@@ -1,5 +1,8 @@
 use std::collections::BTreeSet;
 
+#[path = "../../../../tests/support/generated.rs"]
+mod generated;
+
 use super::*;
 
 fn assert_unique<'a>(names: impl Iterator<Item = &'a String>) {
@@ -53,11 +56,7 @@ fn the_manual_lists_every_plugin() {
         format!("| `{page}.toml` | {} |\n", names.join(", "))
     };
     let table: String = CATALOGUE.iter().map(row).collect();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/plugins.md");
-    let manual = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let (prose, listed) = manual.split_once(HEADER).unwrap();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, [prose, HEADER, &table].concat()).unwrap();
-    }
-    assert_eq!(listed, table, "run this test with UPDATE_DOCS=1");
+    generated::assert_current("docs/plugins.md", |manual| {
+        [manual.split_once(HEADER).unwrap().0, HEADER, &table].concat()
+    });
 }

@@ -158,6 +158,8 @@ pub(crate) fn doc_tags_at(semantic: &Semantic, start: u32) -> Option<Box<DocTags
         doc.names.push(if name == "api" { words.next().unwrap_or(name) } else { name }.into());
         if name == "deprecated" {
             doc.deprecation = Some(words.collect::<Vec<_>>().join(" "));
+        } else if name == "expected-unused" {
+            doc.expectation = Some(words.skip_while(|word| *word == "--").collect::<Vec<_>>().join(" "));
         }
     }
     (!doc.names.is_empty()).then(|| Box::new(doc))

@@ -27,7 +27,7 @@ pub struct TraceParams {
     /// Narrows a dependency trace to these workspaces; other traces stay whole.
     #[arg(short, long, value_name = "NAMES")]
     #[serde(deserialize_with = "Names::list")]
-    #[schemars(with = "Names")]
+    #[schemars(with = "String")]
     #[tsify(type = "string | string[]")]
     pub workspace: Vec<String>,
     #[command(flatten)]
