@@ -51,6 +51,7 @@ pub enum FixTarget {
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct Fix {
     #[serde(flatten)]
+    #[tsify(type = "FixTarget")]
     pub target: FixTarget,
     /// Absent in a dry run.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +61,7 @@ pub struct Fix {
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct HeldBack {
     #[serde(flatten)]
+    #[tsify(type = "FixTarget")]
     pub target: FixTarget,
     pub finding_id: String,
     pub skip_reason: Hold,

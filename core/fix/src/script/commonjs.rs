@@ -20,10 +20,10 @@ pub(super) fn unexport<'a>(body: &mut Body<'_, 'a>, index: usize, effects: &Effe
             let is_call_of = |method| call.callee.is_specific_member_access("Object", method);
             match arguments[..] {
                 [object, ..] if !is_exports(effects, object) => {}
-                [_, Expression::StringLiteral(name), descriptor] if is_call_of("defineProperty") => {
-                    if is_dead(Some(&name.value)) && !effects.of_value(descriptor) {
-                        body.remove(index);
-                    }
+                [_, Expression::StringLiteral(name), descriptor]
+                    if is_call_of("defineProperty") && is_dead(Some(&name.value)) && !effects.of_value(descriptor) =>
+                {
+                    body.remove(index)
                 }
                 [_, ref sources @ ..] if is_call_of("assign") => {
                     sources.iter().for_each(|source| cut_properties(body, source, effects, dead));

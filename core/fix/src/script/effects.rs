@@ -35,6 +35,22 @@ const PURE_GLOBALS: &[&str] = &[
     "parseInt",
 ];
 
+/// Methods of strings and arrays that change nothing, and give a string or an array again.
+const PURE_METHODS: &[&str] = &[
+    "concat",
+    "filter",
+    "flat",
+    "flatMap",
+    "join",
+    "map",
+    "repeat",
+    "slice",
+    "split",
+    "toLowerCase",
+    "toUpperCase",
+    "trim",
+];
+
 /// Functions of frameworks that only wrap or describe a component.
 const PURE_IMPORTS: &[(&[&str], &[&str])] = &[
     (&["react", "preact", "preact/compat"], &["memo", "forwardRef", "createContext", "lazy", "createRef"]),
@@ -103,7 +119,7 @@ impl<'s, 'a> Effects<'s, 'a> {
         identifier.is_global_reference(self.semantic.scoping()).then(|| identifier.name.as_str())
     }
 
-    fn is_pure_call(&self, call: &CallExpression) -> bool {
+    fn is_pure_call(&self, call: &CallExpression<'a>) -> bool {
         let first = call.arguments.first().and_then(Argument::as_expression).map(Expression::get_inner_expression);
         if let (true, Some(Expression::StringLiteral(specifier))) = (self.is_global(&call.callee, "require"), first) {
             return !self.world.requiring_matters(&specifier.value);
@@ -122,33 +138,58 @@ impl<'s, 'a> Effects<'s, 'a> {
                 self.is_pure_global(&call.callee, &call.arguments)
                     || self.wraps_component(call)
                     || self.is_pure_helper(&call.callee)
+                    || self.is_pure_method(call)
             }
         }
     }
 
-    /// A function of this file that does nothing but compute its result.
-    fn is_pure_helper(&self, callee: &Expression) -> bool {
+    /// What a name stands for, if it is declared once and never assigned again.
+    fn declaration(&self, name: &Expression) -> Option<AstKind<'a>> {
         let scoping = self.semantic.scoping();
-        let symbol =
-            callee.get_identifier_reference().and_then(|name| scoping.get_reference(name.reference_id()).symbol_id());
-        let is_fixed =
-            |symbol: &_| !scoping.symbol_is_mutated(*symbol) && scoping.symbol_redeclarations(*symbol).is_empty();
-        let Some(symbol) = symbol.filter(is_fixed).filter(|_| self.depth < CALL_DEPTH) else { return false };
+        let symbol = scoping.get_reference(name.get_identifier_reference()?.reference_id()).symbol_id()?;
+        let is_fixed = !scoping.symbol_is_mutated(symbol) && scoping.symbol_redeclarations(symbol).is_empty();
+        is_fixed.then(|| self.semantic.symbol_declaration(symbol).kind())
+    }
+
+    fn initializer(&self, name: &Expression) -> Option<&'a Expression<'a>> {
+        let variable = self.declaration(name)?.as_variable_declarator()?;
+        variable.init.as_ref().filter(|_| variable.id.is_binding_identifier())
+    }
+
+    /// A function of this file that does nothing but compute its result.
+    fn is_pure_helper(&self, callee: &Expression<'a>) -> bool {
         let mut inside = Self { depth: self.depth + 1, found: false, ..*self };
-        match self.semantic.symbol_declaration(symbol).kind() {
-            AstKind::Function(function) if function.body.is_some() => {
-                walk::walk_function(&mut inside, function, ScopeFlags::Function)
+        match (self.declaration(callee), self.initializer(callee).unwrap_or(callee)) {
+            _ if self.depth == CALL_DEPTH => return false,
+            (Some(AstKind::Function(function)), _) if function.body.is_some() => {
+                walk::walk_function(&mut inside, function, ScopeFlags::Function);
             }
-            AstKind::VariableDeclarator(VariableDeclarator {
-                init: Some(Expression::ArrowFunctionExpression(arrow)),
-                id,
-                ..
-            }) if id.is_binding_identifier() => {
-                walk::walk_arrow_function_expression(&mut inside, arrow);
-            }
+            (_, Expression::ArrowFunctionExpression(arrow)) => walk::walk_arrow_function_expression(&mut inside, arrow),
             _ => return false,
         }
         !inside.found
+    }
+
+    /// A chain of [`PURE_METHODS`] that starts at a string or an array which this file writes out.
+    fn is_pure_method(&self, call: &CallExpression<'a>) -> bool {
+        let mut call = call;
+        loop {
+            let Some(member) = call.callee.as_member_expression() else { return false };
+            let name = member.static_property_name().unwrap_or_default();
+            let is_pure_callback =
+                |argument: &Argument<'a>| argument.as_expression().is_some_and(|it| self.is_pure_helper(it));
+            let calls_back = matches!(name, "filter" | "flatMap" | "map");
+            if !PURE_METHODS.contains(&name) || (calls_back && !call.arguments.iter().all(is_pure_callback)) {
+                return false;
+            }
+            match member.object().get_inner_expression() {
+                Expression::CallExpression(inner) => call = inner,
+                start => {
+                    let value = self.initializer(start).unwrap_or(start).get_inner_expression();
+                    return value.is_string_literal() || matches!(value, Expression::ArrayExpression(_));
+                }
+            }
+        }
     }
 
     /// These iterate over an argument, or turn it into a primitive.

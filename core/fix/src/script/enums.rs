@@ -28,7 +28,7 @@ pub(super) fn remove_members(pass: &mut Pass, dead: &[(&str, &str)]) -> Result<(
                 return Err((Hold::SideEffects, "computing its value may have side effects".into()));
             }
             if literal(members, at).is_some_and(|value| pass.surroundings.survey.may_stand_for_member(name, &value)) {
-                return Err((Hold::LiteralValue, "a literal with its value may stand for it".into()));
+                return Err((Hold::LiteralValue, "code may deal with its value without naming it".into()));
             }
             removed += 1;
         }

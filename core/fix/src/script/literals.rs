@@ -16,13 +16,16 @@ pub(super) enum Literal {
     /// Without its sign.
     Number(u64),
     Text(String),
+    /// A method is called on a value of the enum. Once tests have ruled out the members that are left, it has none.
+    Any,
 }
 
 impl Survey<'_> {
     /// Whether the enum `name` is used as a type, and `value` is written where it could be of that type.
     pub(super) fn may_stand_for_member(&self, name: &str, value: &Literal) -> bool {
         let mut known = self.literals.borrow_mut();
-        known.entry(name.to_owned()).or_insert_with(|| self.literals_near(name)).contains(value)
+        let near = known.entry(name.to_owned()).or_insert_with(|| self.literals_near(name));
+        near.contains(value) || near.contains(&Literal::Any)
     }
 
     /// Those in the files that name the type, and in the files that import one of them.
@@ -36,8 +39,9 @@ impl Survey<'_> {
         let is_near = |(id, module): &(ModuleId, &Module)| {
             module.links.iter().flat_map(|link| &link.targets).chain([id]).any(|other| typed.contains(other))
         };
-        let found =
-            modules().filter(is_near).map(|(_, module)| with_tree(&self.text(module), module.language, literals));
+        let found = modules()
+            .filter(is_near)
+            .map(|(_, module)| with_tree(&self.text(module), module.language, |tree| literals(tree, name)));
         found.flatten().flatten().collect()
     }
 }
@@ -52,16 +56,30 @@ fn has_type(semantic: &Semantic, name: &str) -> bool {
     })
 }
 
-fn literals(semantic: &Semantic) -> Vec<Literal> {
+fn literals(semantic: &Semantic, enum_name: &str) -> Vec<Literal> {
     let literal = |(id, node): (NodeId, &oxc_semantic::AstNode)| match node.kind() {
         AstKind::NumericLiteral(number) if is_compared(semantic, id) || is_assigned(semantic, id) => {
             Some(Literal::Number(number.value as u64))
         }
         // A string can be compared with an enum, but not assigned to one.
         AstKind::StringLiteral(text) if is_compared(semantic, id) => Some(Literal::Text(text.value.to_string())),
+        AstKind::StaticMemberExpression(member) if is_of_type(semantic, &member.object, enum_name) => {
+            Some(Literal::Any)
+        }
         _ => None,
     };
     semantic.nodes().iter_enumerated().filter_map(literal).collect()
+}
+
+fn is_of_type(semantic: &Semantic, value: &Expression, name: &str) -> bool {
+    let symbol =
+        value.get_identifier_reference().and_then(|it| semantic.scoping().get_reference(it.reference_id()).symbol_id());
+    let annotation = match symbol.map(|symbol| semantic.symbol_declaration(symbol).kind()) {
+        Some(AstKind::FormalParameter(parameter)) => parameter.type_annotation.as_ref(),
+        Some(AstKind::VariableDeclarator(variable)) => variable.type_annotation.as_ref(),
+        _ => None,
+    };
+    annotation.is_some_and(|written| written.type_annotation.span().source_text(semantic.source_text()) == name)
 }
 
 /// What the value goes to, past signs, parentheses and choices.

@@ -7,7 +7,7 @@ use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
 use super::editor::Editor;
-use super::outline::{Item, Names};
+use super::outline::Item;
 use super::statements::Body;
 use super::{Pass, patterns};
 
@@ -85,15 +85,17 @@ fn cut_specifiers(editor: &mut Editor, import: &ImportDeclaration, list: &[(Span
 
 /// Reads each name that had a reader and must stay without one, so that `noUnusedLocals` has no new complaint.
 pub(super) fn read_leftovers(pass: &mut Pass, was_read: &FxHashSet<String>) {
-    let mut is_read: Names = pass.outline.read_names();
-    for item in pass.outline.items.iter().filter(|item| item.statement < pass.body.statements.len()) {
-        for name in item.declares.iter().filter(|name| was_read.contains(**name) && is_read.insert(name)) {
-            let scoping = pass.body.semantic.scoping();
-            let mut symbols = scoping.iter_bindings_in(scoping.root_scope_id());
-            if symbols.any(|symbol| scoping.symbol_name(symbol) == *name && scoping.symbol_flags(symbol).is_value()) {
-                let last = pass.outline.items.iter().rfind(|other| other.declares.contains(name)).unwrap_or(item);
-                pass.body.editor.add_line_after(pass.body.extent(last.statement), &format!("void {name};"));
-            }
+    let (is_read, semantic) = (pass.outline.read_names(), pass.body.semantic);
+    let scoping = semantic.scoping();
+    let mut symbols: Vec<_> = scoping.iter_bindings_in(scoping.root_scope_id()).collect();
+    symbols.sort_unstable();
+    for symbol in symbols.into_iter().filter(|symbol| scoping.symbol_flags(*symbol).is_value()) {
+        let name = scoping.symbol_name(symbol);
+        if was_read.contains(name) && !is_read.contains(name) {
+            let last =
+                scoping.symbol_redeclarations(symbol).last().map_or(scoping.symbol_span(symbol), |again| again.span);
+            let index = pass.body.statements.partition_point(|statement| statement.span().end <= last.start);
+            pass.body.editor.add_line_after(pass.body.extent(index), &format!("void {name};"));
         }
     }
 }

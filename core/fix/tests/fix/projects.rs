@@ -109,6 +109,7 @@ fn enum_members_stay_when_types_or_numbers_stand_for_them() {
         "const key: keyof typeof E = 'B';",
         "const both: E[] = [1, 2];",
         "console.log(E[1]);",
+        "const show = (e: E) => (e === E.A ? '' : e.toFixed());",
         "const is = (e: E) => e === 1;\nis(2);",
     ];
     for code in uses {

@@ -33,6 +33,7 @@ fn dead_declarations_go_with_what_only_they_used() {
         "function even(n: number): boolean { return odd(n) }\nfunction odd(n: number): boolean { return even(n) }\nexport const f = even;\n",
         "type Id = string;\nenum Kind { A }\nexport abstract class C { id?: Id; kind = Kind.A; static all = new Map() }\n",
         "function twice(n: number) { return n * 2 }\nconst box = (n: number) => ({ n: twice(n) });\nexport const a = box(1);\n",
+        "const keys = ['a'] as const;\nexport const a = keys.map((key) => `${key}!`).join(), b = 'b'.repeat(2);\n",
         "export default function () {}\n",
         "export default async function main() { return main }\n",
         "export default class {}\n",
@@ -84,6 +85,7 @@ fn side_effects_stay() {
             ("export const a = register('a');\n", "register('a');\n"),
             ("export const a = { id: next() };\n", "const a = { id: next() };\n"),
             ("export const a = css`b`;\n", "css`b`;\n"),
+            ("export const a = [1].map((n) => go(n)).join();\n", "const a = [1].map((n) => go(n)).join();\n"),
             ("export const { a } = await load();\n", "await load();\n"),
             ("export default (function () { go() })();\n", "void ((function () { go() })());\n"),
             ("export const a = /* @__PURE__ */ make(next());\n", "make(next());\n"),
@@ -128,6 +130,7 @@ fn no_local_is_left_unread() {
             ),
             ("const { a, b } = make();\ngo(a);\nexport const f = () => b;\n", "const { a } = make();\ngo(a);\n"),
             ("const log = open();\nexport const f = () => log;\n", "open();\n"),
+            ("if (go) { var a = 1 }\nexport const f = () => a;\n", "if (go) { var a = 1 }\nvoid a;\n"),
         ],
     );
 }
