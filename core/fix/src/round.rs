@@ -114,6 +114,12 @@ impl<'r> Round<'r> {
                 }
             }
         }
+        for automatic in self.session.auto_imported() {
+            let exports = automatic.export.iter().flat_map(|name| self.session.find_export(automatic.module, name));
+            for (export, user) in exports.zip(&automatic.users) {
+                keepers.entry(*export).or_insert((Hold::KeptImport, *user));
+            }
+        }
         keepers
     }
 
@@ -129,10 +135,18 @@ impl<'r> Round<'r> {
                 Err(refusal) => task.refusal = Some(refusal),
             }
         }
-        let mut staying: Vec<_> = session.modules.iter().filter(|module| !going.contains_key(&module.path)).collect();
-        while let Some(user) = staying.pop() {
-            for imported in user.links.iter().flat_map(|link| &link.targets).map(|target| &session.modules[*target]) {
-                if let Some((task, _)) = going.remove(&imported.path) {
+        let mut automatic: FxHashMap<ModuleId, Vec<ModuleId>> = FxHashMap::default();
+        for imported in session.auto_imported() {
+            imported.users.iter().for_each(|user| automatic.entry(*user).or_default().push(imported.module));
+        }
+        let mut staying: Vec<_> =
+            session.modules.indices().filter(|id| !going.contains_key(&session.modules[*id].path)).collect();
+        while let Some(id) = staying.pop() {
+            let user = &session.modules[id];
+            for &imported in
+                user.links.iter().flat_map(|link| &link.targets).chain(automatic.get(&id).into_iter().flatten())
+            {
+                if let Some((task, _)) = going.remove(&session.modules[imported].path) {
                     task.refusal = Some((Hold::KeptImport, format!("{} stays, and imports it", user.path)));
                     staying.push(imported);
                 }

@@ -46,8 +46,8 @@ impl Usage {
     pub fn compute(session: &Session, check_entries: bool) -> Self {
         let mut spread = Spread::new(session);
         spread.start_from_entries(check_entries);
-        spread.run(Liveness::Used);
-        spread.follow_auto_imports();
+        let mut unnamed = session.auto_imported();
+        spread.run_with_auto_imports(Liveness::Used, &mut unnamed);
 
         let mut reasons = FxHashMap::default();
         for doubt in session.doubts(|module| spread.usage.modules[module] == Liveness::Used) {
@@ -56,13 +56,13 @@ impl Usage {
                 spread.usage.reasons.len() as u32 - 1
             });
             doubt.modules.into_iter().for_each(|module| spread.use_whole(module));
-            spread.run(Liveness::Unknown(index));
+            spread.run_with_auto_imports(Liveness::Unknown(index), &mut unnamed);
         }
 
         let modules = spread.usage.modules.clone();
         spread.pending.extend(session.modules.indices().map(Work::Load));
         spread.read_re_exports();
-        spread.run(Liveness::UsedByDeadCode);
+        spread.run_with_auto_imports(Liveness::UsedByDeadCode, &mut unnamed);
         Self { modules, ..spread.usage }
     }
 
@@ -81,8 +81,7 @@ impl Usage {
             .entries()
             .filter(|(_, entry)| entry.role == Role::Runtime)
             .for_each(|(module, _)| spread.use_whole(module));
-        spread.run(Liveness::Used);
-        spread.follow_auto_imports();
+        spread.run_with_auto_imports(Liveness::Used, &mut session.auto_imported());
         spread.usage
     }
 
@@ -128,11 +127,11 @@ impl<'s> Spread<'s> {
     }
 
     /// A framework imports these when code names them, and what it imports may name more.
-    fn follow_auto_imports(&mut self) {
-        let mut waiting = self.session.auto_imported();
+    fn run_with_auto_imports(&mut self, verdict: Liveness, waiting: &mut Vec<AutoImported>) {
         loop {
+            self.run(verdict);
             let is_named = |candidate: &AutoImported| {
-                candidate.users.iter().any(|user| self.usage.modules[*user] == Liveness::Used)
+                candidate.users.iter().any(|user| self.usage.modules[*user] != Liveness::Unused)
             };
             let named: Vec<_> = waiting.extract_if(.., |candidate| is_named(candidate)).collect();
             if named.is_empty() {
@@ -144,7 +143,6 @@ impl<'s> Spread<'s> {
                     Work::Read(candidate.module, candidate.export, Reach::Whole),
                 ]);
             }
-            self.run(Liveness::Used);
         }
     }
 

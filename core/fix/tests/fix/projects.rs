@@ -144,6 +144,20 @@ fn files_that_stay_keep_what_they_import() {
 }
 
 #[test]
+fn an_automatic_import_counts_like_a_written_one() {
+    let files = [
+        ("package.json", r#"{ "private": true, "dependencies": { "nuxt": "3" } }"#),
+        ("nuxt.config.ts", "export default defineNuxtConfig({});\n"),
+        ("app.vue", "<template><p /></template>\n<script setup>useShown()</script>\n"),
+        ("components/Idle.vue", "<script setup>useLog()</script>\n"),
+        ("composables/log.ts", "export function useShown() {}\nexport function useLog() {}\n"),
+    ];
+    fix(&files).changes(&[]).holds(&[Hold::KeptImport]);
+    fix_with(host(&files), Flags { delete_files: true, ..Flags::default() })
+        .changes(&[("components/Idle.vue", "(deleted)"), ("composables/log.ts", "export function useShown() {}\n")]);
+}
+
+#[test]
 fn a_file_that_the_compiler_needs_is_not_deleted() {
     let files = [
         ("tsconfig.json", r#"{ "files": ["main.ts", "listed.ts"], "include": ["lib"] }"#),
