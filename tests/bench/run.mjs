@@ -6,6 +6,7 @@ import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 import { compare } from "./compare.mjs";
+import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
 import { HEADER, row } from "./table.mjs";
 import { TARGETS } from "./targets.mjs";
@@ -20,6 +21,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
                   (default: all, or none when a folder is given)
   --command NAME  ${Object.keys(COMMANDS).join(", ")}; repeatable (default: dead-code and bare)
   --runs N        timed runs behind each median (default: 5)
+  --mcp           time a warm MCP session instead of commands
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -51,6 +53,7 @@ async function main() {
       target: { type: "string", multiple: true },
       command: { type: "string", multiple: true },
       runs: { type: "string" },
+      mcp: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -77,10 +80,13 @@ async function main() {
   const peer = published();
 
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`);
-  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}.\n\n${HEADER}`);
+  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}.\n\n${values.mcp ? SESSION_HEADER : HEADER}`);
   for (const target of targets) {
     const folder = target.prepare();
-    for (const command of commands) {
+    for (const tool of values.mcp ? [...engines, peer] : []) {
+      console.log(await sessionRow(tool, { name: target.name, folder, runs }));
+    }
+    for (const command of values.mcp ? [] : commands) {
       const { baseline, results } = await compare(peer, engines, command.args, folder, runs);
       for (const result of results) console.log(row(target.name, command.name, result, baseline));
       for (const { tool, failure } of [baseline, ...results]) {

@@ -30,7 +30,7 @@ export function megabytes(bytes) {
 }
 
 /** @param {number[]} numbers */
-function median(numbers) {
+export function median(numbers) {
   const half = numbers.length / 2;
   const middle = numbers.toSorted((a, b) => a - b).slice(Math.ceil(half) - 1, Math.floor(half) + 1);
   return middle.reduce((sum, number) => sum + number) / middle.length;

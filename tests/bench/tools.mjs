@@ -6,13 +6,14 @@ import { join } from "node:path";
 import { CHECKOUT, npm, stored } from "./setup.mjs";
 import { megabytes } from "./table.mjs";
 
-/** @typedef {{ name: string, launcher: string, env: Record<string, string> }} Tool */
+/** @typedef {{ name: string, launcher: string, server: string, env: Record<string, string> }} Tool */
 
 export const PUBLISHED = "fallow@3.54.0";
 
 /** @param {string} packageFolder */
-function launcherOf(packageFolder) {
-  return join(packageFolder, JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8")).bin.fallow);
+function launchersOf(packageFolder) {
+  const { bin } = JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8"));
+  return { launcher: join(packageFolder, bin.fallow), server: join(packageFolder, bin["fallow-mcp"]) };
 }
 
 /**
@@ -20,7 +21,7 @@ function launcherOf(packageFolder) {
  * @returns {Tool}
  */
 export function ours(engine) {
-  return { name: engine, launcher: launcherOf(CHECKOUT), env: { FALLOW_ENGINE: engine } };
+  return { name: engine, ...launchersOf(CHECKOUT), env: { FALLOW_ENGINE: engine } };
 }
 
 /**
@@ -32,7 +33,7 @@ export function published() {
     writeFileSync(join(draft, "package.json"), JSON.stringify({ dependencies: { published: `npm:${PUBLISHED}` } }));
     npm(["install", "--ignore-scripts", "--no-audit", "--no-fund"], draft);
   });
-  return { name: "published", launcher: launcherOf(join(folder, "node_modules/published")), env: { DO_NOT_TRACK: "1" } };
+  return { name: "published", ...launchersOf(join(folder, "node_modules/published")), env: { DO_NOT_TRACK: "1" } };
 }
 
 export function packageSize() {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fallow_graph::FactStore;
 use fallow_host::Host;
 use fallow_project::Progress;
 
@@ -19,6 +20,8 @@ pub struct Context {
     /// The request was typed, rather than sent by a program that can read an error and try again.
     pub from_command_line: bool,
     pub confirm: Option<Confirm>,
+    /// The parsed files of earlier requests.
+    pub store: Option<Arc<FactStore>>,
 }
 
 /// The facts about a caller that bear on the verdict.
@@ -40,6 +43,7 @@ impl Context {
             one_shot: false,
             from_command_line: false,
             confirm: None,
+            store: None,
         }
     }
 }

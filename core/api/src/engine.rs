@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fallow_graph::FactStore;
 use fallow_host::{Error, ErrorCode, Host};
 use serde::Serialize;
 use serde_json::Value;
@@ -11,21 +12,37 @@ use crate::{Context, EXIT_ERROR, catalogue, params};
 
 pub struct Engine {
     host: Arc<dyn Host>,
+    store: Option<Arc<FactStore>>,
 }
 
 impl Engine {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host }
+        Self { host, store: None }
+    }
+
+    /// Keeps parsed files between calls, unless `FALLOW_MCP_WARM_SESSION` turns that off.
+    pub fn warm(host: Arc<dyn Host>) -> Self {
+        let is_off = matches!(crate::env::switch(&*host, "FALLOW_MCP_WARM_SESSION"), Ok(Some(false)));
+        Self { host, store: (!is_off).then(Arc::default) }
+    }
+
+    pub fn context(&self) -> Context {
+        Context { store: self.store.clone(), ..Context::new(self.host.clone()) }
     }
 
     /// Runs the operation named `tool` and returns its response as JSON.
     pub fn call(&self, tool: &str, params: Value) -> Result<String, Error> {
+        self.call_in(&self.context(), tool, params)
+    }
+
+    /// As [`Self::call`], for a caller that has changed the host or listens to progress.
+    pub fn call_in(&self, context: &Context, tool: &str, params: Value) -> Result<String, Error> {
         let operations = catalogue();
         let Some(operation) = operations.iter().find(|operation| operation.tool == tool) else {
             let tools: Vec<&str> = operations.iter().map(|operation| operation.tool).collect();
             return Err(params::unknown("tool", tool, &tools));
         };
-        (operation.call)(&Context::new(self.host.clone()), params)
+        (operation.call)(context, params)
     }
 }
 

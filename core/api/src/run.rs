@@ -97,7 +97,7 @@ impl Context {
     }
 
     fn with_session<T>(&self, project: Project, wanted: Wanted, work: impl FnOnce(&Session) -> T) -> T {
-        let session = Session::load(project, wanted);
+        let session = Session::load_with(project, wanted, self.store.as_deref());
         let answer = work(&session);
         if self.one_shot {
             std::mem::forget(session);

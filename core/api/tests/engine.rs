@@ -1,9 +1,12 @@
 //! The JSON door, on projects held in memory.
 
+#[path = "../../dead-code/tests/archive/mod.rs"]
+mod archive;
 mod config;
 #[path = "../../../tests/support/generated.rs"]
 mod generated;
 mod sifting;
+mod warm;
 
 use std::sync::Arc;
 

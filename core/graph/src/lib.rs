@@ -6,6 +6,7 @@ mod exports;
 mod load;
 mod module;
 mod roots;
+mod store;
 pub mod symbols;
 mod usage;
 
@@ -21,6 +22,7 @@ pub use auto_imports::AutoImported;
 pub use exports::{ExportIndex, ExportRef};
 pub use module::{Link, Module, ModuleId};
 pub use roots::{Root, RootCause};
+pub use store::FactStore;
 pub use usage::{Liveness, Usage};
 
 pub struct Session {
@@ -45,14 +47,21 @@ pub struct EntryPoint {
 
 impl Session {
     pub fn load(project: Project, wanted: Wanted) -> Self {
+        Self::load_with(project, wanted, None)
+    }
+
+    /// Parses only the files whose bytes `store` has not seen.
+    pub fn load_with(project: Project, wanted: Wanted, store: Option<&FactStore>) -> Self {
+        let parser = store::Parser::new(store, &project.root);
         let timings = vec![("discover", project.elapsed_ms)];
         let (modules, by_path, exports, declared_modules) = Default::default();
         let mut session =
             Self { project, modules, setup: Setup::default(), timings, by_path, exports, declared_modules };
-        session.timed("parse", |session| session.parse_sources(wanted));
+        session.timed("parse", |session| session.parse_sources(&parser, wanted));
         if wanted.modules {
-            session.timed("resolve", Self::link_modules);
+            session.timed("resolve", |session| session.link_modules(&parser));
         }
+        parser.finish(&session.project, |path| session.by_path.contains_key(path));
         session
     }
 

@@ -7,13 +7,14 @@ use fallow_host::parallel::{self, prelude::*};
 use fallow_project::{Resolution, Setup, Visibility, is_test_path};
 use fallow_syntax::{Language, Wanted};
 
+use crate::store::Parser;
 use crate::{Link, Module, Session};
 
 /// Files between two reports of progress.
 const PROGRESS_STEP: usize = 64;
 
 impl Session {
-    pub(crate) fn parse_sources(&mut self, wanted: Wanted) {
+    pub(crate) fn parse_sources(&mut self, parser: &Parser, wanted: Wanted) {
         let project = &self.project;
         let own = project
             .listing
@@ -28,7 +29,7 @@ impl Session {
             if let Some(report) = project.progress.as_ref().filter(|_| done.is_multiple_of(PROGRESS_STEP)) {
                 report("parse", done, sources.len());
             }
-            Module::read(project, path, language, true, wanted)
+            Module::read(project, parser, path, language, true, wanted)
         };
         let (setup, modules) = parallel::join(
             || if wanted.modules { Setup::load(project) } else { Setup::default() },
@@ -55,7 +56,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn link_modules(&mut self) {
+    pub(crate) fn link_modules(&mut self, parser: &Parser) {
         let commands = self
             .modules
             .iter()
@@ -69,7 +70,7 @@ impl Session {
                 .for_each(|(name, target)| self.setup.add_import_map(&self.project, &page.path, name, target));
         }
         let entries = self.setup.entries.iter().map(|entry| &entry.path);
-        self.add_modules(self.read_background(entries));
+        self.add_modules(self.read_background(parser, entries));
 
         // Generated files can import further ones, so this goes on until nothing new turns up.
         let mut linked = 0;
@@ -83,7 +84,7 @@ impl Session {
             let resolved: Vec<_> = self.modules.raw[linked..].par_iter().map(resolve).collect();
             let reached =
                 resolved.iter().flat_map(|(_, resolutions)| resolutions).flat_map(|resolution| &resolution.files);
-            self.add_modules(self.read_background(reached));
+            self.add_modules(self.read_background(parser, reached));
 
             let (by_path, count) = (&self.by_path, resolved.len());
             let link = |Resolution { files, package, outcome }| Link {
@@ -102,7 +103,7 @@ impl Session {
     }
 
     /// Reads those of `paths` that are source and not loaded yet, since they may keep the project's own files alive.
-    fn read_background<'p>(&self, paths: impl Iterator<Item = &'p SlashPath>) -> Vec<Module> {
+    fn read_background<'p>(&self, parser: &Parser, paths: impl Iterator<Item = &'p SlashPath>) -> Vec<Module> {
         let is_excluded = |path: &SlashPath| self.project.is_excluded(path) || self.is_dropped(path);
         let mut new: Vec<&SlashPath> =
             paths.filter(|path| !self.by_path.contains_key(*path) && !is_excluded(path)).collect();
@@ -110,7 +111,7 @@ impl Session {
         new.dedup();
         let wanted = Wanted { modules: true, ..Wanted::default() };
         new.par_iter()
-            .filter_map(|path| Some(Module::read(&self.project, path, Language::of(path)?, false, wanted)))
+            .filter_map(|path| Some(Module::read(&self.project, parser, path, Language::of(path)?, false, wanted)))
             .collect()
     }
 }

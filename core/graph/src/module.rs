@@ -1,12 +1,15 @@
 //! One source file in the graph.
 
 use std::io;
+use std::sync::Arc;
 
 use fallow_host::{SlashPath, describe_io_error};
 use fallow_project::{Diagnostic, DiagnosticKind, Folder, Outcome, PackageId, Project};
 use fallow_syntax::{FileFacts, Import, ImportId, Language, MAX_NESTING, Name, Position, Problem, Timing, Wanted};
 use oxc_index::IndexVec;
 use smallvec::SmallVec;
+
+use crate::store::Parser;
 
 oxc_index::define_index_type! { pub struct ModuleId = u32; }
 
@@ -17,7 +20,7 @@ pub struct Module {
     /// False for generated and tool files, which are followed but not reported on.
     pub is_own: bool,
     pub folder: Option<Folder>,
-    pub facts: FileFacts,
+    pub facts: Arc<FileFacts>,
     /// Where each of `facts.module.imports` leads.
     pub links: IndexVec<ImportId, Link>,
     pub unreadable: Option<io::ErrorKind>,
@@ -33,10 +36,17 @@ pub struct Link {
 }
 
 impl Module {
-    pub(crate) fn read(project: &Project, path: &SlashPath, language: Language, is_own: bool, wanted: Wanted) -> Self {
-        let (facts, unreadable) = match project.read_text(path) {
-            Ok(text) => (FileFacts::extract(&text, language, wanted), None),
-            Err(cause) => (FileFacts::default(), Some(cause.kind())),
+    pub(crate) fn read(
+        project: &Project,
+        parser: &Parser,
+        path: &SlashPath,
+        language: Language,
+        is_own: bool,
+        wanted: Wanted,
+    ) -> Self {
+        let (facts, unreadable) = match project.read(path) {
+            Ok(bytes) => (parser.facts_of(path, &bytes, language, wanted), None),
+            Err(cause) => (Arc::default(), Some(cause.kind())),
         };
         Self {
             path: path.clone(),

@@ -6,6 +6,7 @@ mod config;
 mod conventions;
 mod data;
 mod diagnostic;
+pub mod editing;
 pub mod git;
 mod glob;
 mod installed;
@@ -122,9 +123,13 @@ impl Project {
     }
 
     /// Reads a file within the size limit, which 0 lifts as far as 32-bit offsets allow.
-    pub fn read_text(&self, path: &SlashPath) -> io::Result<String> {
+    pub fn read(&self, path: &SlashPath) -> io::Result<Vec<u8>> {
         let megabytes = if self.max_file_size_mb == 0 { u32::MAX } else { self.max_file_size_mb };
-        self.host.read_text(&self.root.join(path), u64::from(megabytes.min(1024)) << 20)
+        self.host.read(&self.root.join(path), u64::from(megabytes.min(1024)) << 20)
+    }
+
+    pub fn read_text(&self, path: &SlashPath) -> io::Result<String> {
+        self.read(path).map(|bytes| fallow_host::decode(&bytes))
     }
 }
 

@@ -49,6 +49,20 @@ pub struct Wanted {
     pub complexity: bool,
 }
 
+impl Wanted {
+    /// What serves both.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            modules: self.modules || other.modules,
+            calls: self.calls || other.calls,
+            sites: self.sites || other.sites,
+            tokens: self.tokens || other.tokens,
+            complexity: self.complexity || other.complexity,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct FileFacts {
     pub lines: LineIndex,
