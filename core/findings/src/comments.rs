@@ -90,8 +90,8 @@ impl Comments {
     pub fn hide(&self, id: &str, scope: Option<&str>, place: &Place) -> bool {
         let Some(file) = self.0.get(&place.path) else { return false };
         let line = place.line.unwrap_or(0);
-        let from_above = &file.all[file.all.partition_point(|marker| marker.comment.line + 1 < line)..];
-        let near = from_above.iter().take_while(|marker| marker.comment.line < line);
+        let from_above = &file.all[file.all.partition_point(|marker| marker.comment.next_line < line)..];
+        let near = from_above.iter().take_while(|marker| marker.comment.next_line <= line);
         let hiding = near.chain(file.wide.iter().map(|&at| &file.all[at])).filter(|marker| {
             marker.is_well_formed() && marker.names(id, scope) && marker.comment.covers(place.line, place.end_line)
         });

@@ -12,6 +12,8 @@ pub struct Suppression {
     /// Where the word `fallow-ignore` starts.
     pub offset: u32,
     pub line: u32,
+    /// The line after its comment, which may run over several.
+    pub next_line: u32,
     /// Where its comment starts.
     pub col: u32,
     pub extent: Extent,
@@ -37,7 +39,7 @@ impl Suppression {
     pub fn covers(&self, line: Option<u32>, end_line: Option<u32>) -> bool {
         match (self.extent, line) {
             (Extent::File, _) => true,
-            (Extent::NextLine, Some(line)) => line == self.line + 1,
+            (Extent::NextLine, Some(line)) => line == self.next_line,
             (Extent::Range { end_line: Some(end) }, Some(line)) => self.line <= line && end_line.unwrap_or(line) <= end,
             _ => false,
         }
@@ -88,21 +90,35 @@ impl Suppression {
 /// The word that follows the marker at `at`, and the rest of its comment.
 fn read<'t>(text: &'t str, at: usize, lines: &LineIndex) -> Option<(&'t str, Suppression)> {
     let before = text[..at].trim_end_matches([' ', '\t']);
-    let opener = COMMENT_OPENERS.iter().find(|opener| before.ends_with(**opener))?;
-    let start = before[..before.len() - opener.len()].trim_end_matches(['/', '*']).len();
-    let mut following = text[at + MARKER.len()..].lines();
-    let comment = following.next()?.split("-->").next()?.split("*/").next()?;
+    let (start, closer) = match COMMENT_OPENERS.iter().find(|opener| before.ends_with(**opener)) {
+        Some(opener) => {
+            let start = before[..before.len() - opener.len()].trim_end_matches(['/', '*']).len();
+            (start, closer_of(before.rsplit('\n').next()?))
+        }
+        None => (at, Some(closer_of(before.trim_end().rsplit('\n').next()?)?)),
+    };
+    let rest = &text[at + MARKER.len()..];
+    let end = at + MARKER.len() + closer.and_then(|closer| rest.find(closer)).unwrap_or(0);
+    let comment = rest.lines().next()?.split("-->").next()?.split("*/").next()?;
     let (head, reason) = comment.split_once("--").unwrap_or((comment, ""));
     let mut words = head.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     let (form, position) = (words.next()?, lines.position(start as u32));
     let suppression = Suppression {
         offset: at as u32,
         line: position.line,
+        next_line: lines.position(end as u32).line + 1,
         col: position.col,
         extent: Extent::NextLine,
         kinds: words.map(Name::from).collect(),
         reason: Some(reason.trim().to_owned()).filter(|reason| !reason.is_empty()),
-        next_line_is_blank: following.next().is_some_and(|line| line.trim().is_empty()),
+        next_line_is_blank: text[end..].lines().nth(1).is_some_and(|line| line.trim().is_empty()),
     };
     Some((form, suppression))
+}
+
+/// What ends the block comment that `line` has just opened or continued.
+fn closer_of(line: &str) -> Option<&'static str> {
+    let without_stars = line.trim_end_matches('*');
+    let is_block = line.ends_with('*') && (without_stars.ends_with('/') || without_stars.trim().is_empty());
+    if line.ends_with("<!--") { Some("-->") } else { (is_block && !without_stars.ends_with("//")).then_some("*/") }
 }
