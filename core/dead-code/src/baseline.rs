@@ -17,12 +17,18 @@ fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
 }
 
 fn entry(key: &str, reading: Reading) -> Entry {
+    let key = &if reading.is_foreign { unescaped(key) } else { key.to_owned() };
     let mut entry = Entry::new(sorted(key));
     // A tangle has more loops than anyone lists, and the published package picks other ones than we do.
     if reading.is_foreign && [circular_dependency::RULE.id, package_cycle::RULE.id].contains(&entry.rule_id()) {
         entry.open_keys = loop_keys(key).split_off(1);
     }
     entry
+}
+
+/// The published package escapes its separators inside a path or name, as in `node%3Afs`.
+fn unescaped(key: &str) -> String {
+    key.replace("%3A", ":").replace("%7C", "|").replace("%25", "%")
 }
 
 /// The key of a loop, then one for each of its members that any loop through that member has too.

@@ -163,3 +163,27 @@ fn counts_saved_in_the_config_keep_its_comments_and_gate_within_the_tolerance() 
         }
     }
 }
+
+#[test]
+fn escaped_names_of_the_published_package_match() {
+    let keys = ["unresolved-import:main.ts:./x%3Ay", "unresolved-import:main.ts:./p%253A"];
+    let project = Checkout::new(&[
+        ("package.json", r#"{"main": "main.ts"}"#),
+        ("main.ts", "import './x:y';\nimport './p%3A';\n"),
+        ("b.json", &json!({ "kind": "dead-code", "unresolved_imports": keys }).to_string()),
+    ]);
+    let report = project.call("analyze", json!({ "baseline": "b.json" }));
+    assert_eq!((count(&report), &report["baseline_staleness"]["matched_entries"]), (0, &json!(2)));
+}
+
+#[test]
+fn our_own_files_cast_no_doubt_on_a_dependency() {
+    let project = Checkout::new(&[("package.json", r#"{"dependencies": {"left-pad": "1"}}"#)]);
+    let before = project.call("analyze", json!({ "save_baseline": "b.json" }));
+    project.write("report.json", &before.to_string());
+    project.write("team.json", r#"{"rules": [{"kind": "banned-import", "specifiers": ["left-pad"]}]}"#);
+    let findings = || project.call("analyze", json!({}))["unused_dependencies"].clone();
+    assert_eq!(findings(), before["unused_dependencies"]);
+    project.write("tool.json", r#"{"plugins": ["left-pad"]}"#);
+    assert_ne!(findings(), before["unused_dependencies"]);
+}

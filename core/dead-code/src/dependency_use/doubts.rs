@@ -33,6 +33,12 @@ fn is_tool_config(path: &SlashPath) -> bool {
             .any(|word| name.contains(word))
 }
 
+/// A baseline, a saved report or a rule pack can have any file name, and names packages without using them.
+fn is_our_own(text: &str) -> bool {
+    let marks = ["unused-dependency", "unused-dev-dependency", "unused-optional-dependency", "\"banned-import\""];
+    marks.iter().any(|mark| text.contains(mark))
+}
+
 impl Ledger<'_> {
     pub(super) fn doubt(&self, package: &Package, dependency: &Dependency) -> Option<String> {
         self.named_in_code(package, dependency)
@@ -96,7 +102,7 @@ impl Ledger<'_> {
             .filter(|path| path.ancestors().next() == Some(&package.dir));
         let mut configs = beside.filter(|path| is_tool_config(path));
         configs
-            .find(|path| project.read_text(path).is_ok_and(|text| names_it(&text)))
+            .find(|path| project.read_text(path).is_ok_and(|text| names_it(&text) && !is_our_own(&text)))
             .map(|path| format!("{path} names it"))
     }
 
