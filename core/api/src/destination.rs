@@ -1,6 +1,7 @@
 //! Where a request may save a file. An agent chooses these paths, so they must not reach the rest of the machine.
 
 use fallow_host::{Error, ErrorCode, Host, SlashPath, describe_write_error};
+use fallow_project::find_repository;
 
 use crate::run::Run;
 
@@ -17,23 +18,7 @@ impl Run<'_> {
     /// The real place of a file to save, if the rule allows it.
     pub fn destination(&self, written: &str) -> Result<SlashPath, Error> {
         let project = &self.session.project;
-        let host = &*project.host;
-        let named = FOLDER_VARIABLES.iter().filter_map(|name| host.env(name)).map(|dir| SlashPath::new(&dir));
-        let allowed =
-            [project.root.clone(), SlashPath::new("/tmp")].into_iter().chain(project.repository.clone()).chain(named);
-        let path = resolve(host, &self.locate(written));
-        let holds_it = |dir: SlashPath| {
-            path.below(&resolve(host, &dir))
-                .is_some_and(|rest| !rest.split('/').any(|name| name.eq_ignore_ascii_case(".git")))
-        };
-        if allowed.filter(SlashPath::is_absolute).any(holds_it) {
-            return Ok(path);
-        }
-        Err(Error::new(
-            ErrorCode::InvalidParameters,
-            format!("cannot save to {written}: it leads outside the project, to {path}"),
-        )
-        .with_help("Save inside the project, its git work tree, the CI workspace or the temporary folder."))
+        permitted_destination(&*project.host, &project.root, &self.locate(written), written)
     }
 
     pub fn save(&self, path: &SlashPath, text: &str) -> Result<(), Error> {
@@ -50,6 +35,26 @@ impl Run<'_> {
     pub fn shown(&self, path: &SlashPath) -> String {
         path.below(&self.session.project.root).unwrap_or(path).to_owned()
     }
+}
+
+/// The real place of `path`, if a run in `root` may save there. `written` is its name for messages.
+pub fn permitted_destination(
+    host: &dyn Host,
+    root: &SlashPath,
+    path: &SlashPath,
+    written: &str,
+) -> Result<SlashPath, Error> {
+    let named = FOLDER_VARIABLES.iter().filter_map(|name| host.env(name)).map(|dir| SlashPath::new(&dir));
+    let allowed = [root.clone(), SlashPath::new("/tmp")].into_iter().chain(find_repository(host, root)).chain(named);
+    let path = resolve(host, path);
+    let inside = allowed.filter(SlashPath::is_absolute).filter_map(|dir| path.below(&resolve(host, &dir)));
+    let cause = match inside.map(|rest| rest.split('/').any(|name| name.eq_ignore_ascii_case(".git"))).min() {
+        Some(false) => return Ok(path),
+        Some(true) => "it leads into git's own folder",
+        None => "it leads outside the project",
+    };
+    Err(Error::new(ErrorCode::InvalidParameters, format!("cannot save to {written}: {cause}, to {path}"))
+        .with_help("Save inside the project, its git work tree, the CI workspace or the temporary folder."))
 }
 
 /// Follows the links in as much of `path` as exists.

@@ -34,6 +34,10 @@ pub struct ScopeParams {
     /// Only workspaces changed since this git ref.
     #[arg(long, global = true, value_name = "REF", allow_hyphen_values = true)]
     pub changed_workspaces: Option<String>,
+    /// Only this file or folder; the same as a PATH inside the project.
+    #[arg(long, global = true, value_name = "PATH")]
+    #[serde(skip)]
+    pub within: Option<String>,
     /// Ignore the config's workspaces.changedSince.
     #[arg(long, global = true)]
     pub no_package_baselines: bool,
@@ -69,7 +73,7 @@ impl ScopeParams {
             diff,
             workspaces: self.workspace.clone(),
             changed_workspaces: self.changed_workspaces.clone(),
-            files: self.files.clone(),
+            files: if self.files.is_empty() { Vec::from_iter(self.within.clone()) } else { self.files.clone() },
         }
     }
 
@@ -80,7 +84,7 @@ impl ScopeParams {
         let certain = [
             ("workspace", !self.workspace.is_empty()),
             ("changed-workspaces", self.changed_workspaces.is_some()),
-            ("file", !self.files.is_empty()),
+            ("file", !self.files.is_empty() || self.within.is_some()),
         ];
         applied.map(|(name, _)| name).chain(certain.into_iter().filter_map(|(name, is)| is.then_some(name))).collect()
     }

@@ -4,11 +4,12 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command};
 use fallow_api::{Operation, VERSION, closest};
 use fallow_host::{Error, ErrorCode, Host};
+use fallow_project::{find_repository, find_root};
 
 use crate::failure::usage_error;
 use crate::output::OutputFlags;
 
-/// The id of the optional folder that stands for `--root`.
+/// The id of the optional path that stands for `--within` or `--root`.
 pub(crate) const FOLDER: &str = "folder";
 
 /// The heading, never shown, of flags that a command ignores.
@@ -54,7 +55,8 @@ pub(crate) fn command() -> Command {
 fn command_for<O: Operation<Request: Args>>() -> Command {
     let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
-    let folder = Arg::new(FOLDER).value_name("PATH").help("Project folder; the same as --root");
+    let folder =
+        Arg::new(FOLDER).value_name("PATH").help("A part of the project to report on, or another project's folder");
     command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES).about(O::SUMMARY).long_about(None)
 }
 
@@ -93,21 +95,46 @@ pub(crate) fn reject_misplaced_flags(command: &Command, matches: &ArgMatches) ->
     }
 }
 
-/// The project folder, from `--root` or from a PATH before or after the command.
+fn value(matches: &ArgMatches, id: &str) -> Option<String> {
+    matches.try_get_one::<String>(id).ok().flatten().cloned()
+}
+
+/// Each PATH, before or after the command.
+fn paths(matches: &ArgMatches) -> impl Iterator<Item = String> {
+    let after_command = matches.subcommand().and_then(|(_, matches)| value(matches, FOLDER));
+    value(matches, FOLDER).into_iter().chain(after_command)
+}
+
+/// The PATH, if it lies inside the project and so narrows the report. Analyzed alone, such a part would lack its entry
+/// points and its users.
+pub(crate) fn part_of_project(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
+    let own = matches.subcommand_name().and_then(|name| command.find_subcommand(name)).unwrap_or(command);
+    let has_scope = own.get_arguments().any(|arg| arg.get_id() == "within" && arg.get_help_heading() != Some(IDLE));
+    let [typed] = <[String; 1]>::try_from(Vec::from_iter(paths(matches))).ok()?;
+    let named_root = value(matches, "root");
+    let root = find_root(host, named_root.as_deref().unwrap_or(".")).ok()?;
+    let is_project = named_root.is_some() || host.kind(&root.join("package.json")).is_ok();
+    let path = [root.join(&typed), host.cwd().join(&typed)].into_iter().find(|path| host.kind(path).is_ok())?;
+    let is_inside =
+        path != root && path.below(&root).is_some() && find_repository(host, &path) == find_repository(host, &root);
+    (has_scope && is_project && is_inside).then_some(typed)
+}
+
+/// The project folder, from `--root` or from a PATH that is no part of a project.
 pub(crate) fn root(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Result<Option<String>, Error> {
-    let value = |matches: &ArgMatches, id| matches.try_get_one::<String>(id).ok().flatten().cloned();
-    let first_word = value(matches, FOLDER);
-    if let Some(word) = &first_word
+    if part_of_project(command, matches, host).is_some() {
+        return Ok(value(matches, "root"));
+    }
+    if let Some(word) = &value(matches, FOLDER)
         && !word.contains(['/', '\\', '.'])
         && host.kind(&host.cwd().join(word)).is_err()
     {
         return Err(neither_command_nor_folder(command, word));
     }
-    let after_command = matches.subcommand().and_then(|(_, matches)| value(matches, FOLDER));
-    let mut folders = [value(matches, "root"), first_word, after_command].into_iter().flatten();
+    let mut folders = value(matches, "root").into_iter().chain(paths(matches));
     match (folders.next(), folders.next()) {
         (Some(one), Some(other)) => Err(usage_error(format!("two project folders are given: `{one}` and `{other}`"))
-            .with_help("Pass either PATH or --root, once.")),
+            .with_help("Name the project once. Beside --root, PATH must be a part of that project.")),
         (folder, _) => Ok(folder),
     }
 }

@@ -50,7 +50,11 @@ type Sink = Arc<dyn Fn(&str) + Send + Sync>;
 pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress: Sink) -> Outcome {
     let args = spellings::respell(args);
     let mut command = args::command();
-    let outcome = match command.try_get_matches_from_mut(&args) {
+    let parsed = command.try_get_matches_from_mut(&args).and_then(|matches| {
+        let Some(part) = args::part_of_project(&command, &matches, &*host) else { return Ok(matches) };
+        command.try_get_matches_from_mut([&format!("--within={part}")].into_iter().chain(&args))
+    });
+    let outcome = match parsed {
         Ok(matches) => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
         Err(error) if error.use_stderr() => Err(failure::from_clap(&error)),
         Err(help) => {

@@ -95,6 +95,38 @@ fn the_project_and_the_format_can_be_named_on_either_side_of_the_command() {
 }
 
 #[test]
+fn a_path_inside_the_project_narrows_the_report() {
+    let total = |host, line| json(host, line)["total_issues"].as_u64();
+    let with_script = |dir: &str| shop_in(dir).with_file(&format!("{dir}/stray/x.ts"), "1");
+    assert_eq!(total(with_script("."), "check . -f json"), Some(3));
+    assert_eq!(total(with_script("."), "check src -f json"), Some(2));
+    assert_eq!(total(with_script("."), "src/bill.ts check -f json"), Some(1));
+    assert_eq!(total(with_script("app"), "check src --root app -f json"), Some(2));
+    assert_eq!(json(with_script("."), "stray -f json")["dead_code"]["unused_files"][0]["path"], "stray/x.ts");
+    assert_eq!(json(with_script("."), "dupes stray -f json")["stats"]["clone_groups"], 0);
+    assert!(run(shop(), "check src --top 0").stdout.contains("--within src"));
+
+    let clone = shop_in("app").with_file("app/.git/HEAD", "").with_file("package.json", "{}");
+    assert_eq!(json(clone, "check app -f json")["unused_files"][0]["path"], "src/old.ts");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_the_project_cannot_redirect_a_report() {
+    let project = tempfile::tempdir().unwrap();
+    let root = project.path().canonicalize().unwrap();
+    std::fs::create_dir(root.join(".git")).unwrap();
+    std::os::unix::fs::symlink(".git", root.join("reports")).unwrap();
+    for flag in ["--output-file", "--json-file", "--sarif-file"] {
+        let args = ["check", "--root", root.to_str().unwrap(), flag, &format!("{}/reports/a", root.display())];
+        let host = Arc::new(fallow_host::OsHost::default());
+        let outcome = fallow_cli::run(host, args.map(str::to_owned).into(), &Terminal::default(), Arc::new(|_| {}));
+        assert!(outcome.exit_code == 2 && outcome.stderr.contains("git's own folder"), "{}", outcome.stderr);
+        assert!(!root.join(".git/a").exists());
+    }
+}
+
+#[test]
 fn json_is_one_line_with_fragments_unless_asked_otherwise() {
     let text = |line| run(shop().with_env("FALLOW_FORMAT", "json"), line).stdout;
     assert_eq!(text("dupes").lines().count(), 1);
@@ -157,7 +189,7 @@ fn a_mistake_gets_its_cause_and_a_remedy() {
         ("dead-code --unused-file", "unexpected argument '--unused-file'", "'--unused-files'"),
         ("dupes --threshold 200", "expected a percentage from 0 to 100", "--help"),
         ("--only health dupes", "--only cannot come before the command `dupes`", "fallow dupes --help"),
-        ("src --root .", "two project folders", "once"),
+        ("src check src", "two project folders", "once"),
     ] {
         let outcome = run(shop(), line);
         assert_eq!((outcome.stdout.as_str(), outcome.exit_code), ("", 2));
