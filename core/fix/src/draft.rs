@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath, describe_io_error};
 use fallow_project::Project;
+use fallow_project::editing::{self, BOM, Encoding};
 use similar::{DiffOp, TextDiff};
 
-use crate::text::{self, BOM, Encoding};
 use crate::{Hold, Refusal};
 
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Draft {
         }
         let read = self.disk.read(&absolute, u64::MAX);
         let bytes = read.map_err(|cause| refuse(&format!("cannot be read: {}", describe_io_error(&cause))))?;
-        let (encoding, before) = text::decode(&bytes).ok_or_else(|| refuse("is not valid UTF-8 or UTF-16"))?;
+        let (encoding, before) = editing::decode(&bytes).ok_or_else(|| refuse("is not valid UTF-8 or UTF-16"))?;
         Ok(OpenFile { path: path.clone(), change: Change { encoding, after: Some(before.clone()), before, order: 0 } })
     }
 
@@ -113,11 +113,7 @@ impl Draft {
 
     pub fn diff(&self) -> String {
         let of_file = |(path, change): (&SlashPath, &Change)| {
-            // A tab tells `patch` where a name with spaces ends.
-            let name = |side| format!("{side}/{}{}", path.as_str(), if path.contains(' ') { "\t" } else { "" });
-            let new_name = if change.after.is_some() { name('b') } else { "/dev/null".to_owned() };
-            let diff = TextDiff::from_lines(&change.before, change.after.as_deref().unwrap_or_default());
-            diff.unified_diff().header(&name('a'), &new_name).to_string()
+            editing::unified_diff(path, Some(&change.before), change.after.as_deref(), 3)
         };
         self.changes().map(of_file).collect()
     }

@@ -22,6 +22,7 @@ pub enum ErrorCode {
     UnknownIssueType,
     WriteFailed,
     FixConfirmationRequired,
+    NoLauncher,
     Internal,
 }
 
@@ -39,6 +40,7 @@ impl ErrorCode {
             Self::UnknownIssueType => "unknown_issue_type",
             Self::FixConfirmationRequired => "FALLOW_FIX_CONFIRMATION_REQUIRED",
             Self::WriteFailed => "FALLOW_WRITE_FAILED",
+            Self::NoLauncher => "FALLOW_NO_LAUNCHER",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }

@@ -1,5 +1,6 @@
 //! One module for each operation. The list in `registry` makes it a command, a tool and a function.
 
+pub mod agent;
 pub mod analyze;
 pub mod check_architecture;
 pub mod check_health;

@@ -54,7 +54,7 @@ pub(crate) fn confirmation(host: &Arc<dyn Host>, terminal: &Terminal, stderr: &S
     (terminal.stdout_is_tty && terminal.stderr_is_tty).then(|| Arc::new(ask) as Confirm)
 }
 
-fn diff(screen: &mut Screen, diff: &str) {
+pub(super) fn diff(screen: &mut Screen, diff: &str) {
     for line in diff.lines() {
         let style = match line.as_bytes() {
             [b'-', b'-', b'-', b' ', b'a', b'/', ..] | [b'+', b'+', b'+', b' ', ..] => STRONG,

@@ -1,5 +1,6 @@
 //! Reports for people: one screen that leads with what matters and names the command for the rest.
 
+mod agent;
 mod boundaries;
 mod combined;
 mod config;

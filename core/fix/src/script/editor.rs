@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use fallow_project::editing::line_ending;
 use oxc_semantic::Semantic;
 use oxc_span::Span;
 
-use crate::text::line_ending;
 
 /// Comments that speak for the file or a stretch of it, wherever they stand. In lower case.
 const FILE_MARKS: &[&str] = &[

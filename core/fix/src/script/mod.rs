@@ -20,12 +20,12 @@ mod sweep;
 use std::collections::BTreeSet;
 
 use fallow_graph::ModuleId;
+use fallow_project::editing::line_ending;
 use fallow_syntax::{FileFacts, Language, ModuleFacts, Name, Wanted, with_tree};
 use oxc_ast::ast::Statement;
 use oxc_span::Span;
 use rustc_hash::FxHashSet;
 
-use crate::text::line_ending;
 use crate::{Hold, Refusal};
 use effects::Effects;
 use outline::{Names, Outline};

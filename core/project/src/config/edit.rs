@@ -6,9 +6,9 @@ use fallow_host::{Error, ErrorCode, SlashPath, describe_io_error};
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 
 use crate::Project;
+use crate::editing::{BOM, edit_toml};
 
 const NEW_FILE: &str = ".fallowrc.json";
-const BOM: &str = "\u{feff}";
 
 /// The absolute path of the config, and its text with `counts` as `regression.baseline`.
 pub fn with_regression_baseline(project: &Project, counts: &[(String, usize)]) -> Result<(SlashPath, String), Error> {
@@ -23,7 +23,7 @@ pub fn with_regression_baseline(project: &Project, counts: &[(String, usize)]) -
         Err(cause) if cause.kind() == ErrorKind::NotFound => String::new(),
         Err(cause) => return Err(fail(describe_io_error(&cause).to_owned())),
     };
-    let (mark, old) = old.split_at(if old.starts_with(BOM) { BOM.len() } else { 0 });
+    let (mark, old) = old.split_at(if old.starts_with(BOM) { BOM.len_utf8() } else { 0 });
     let new = if path.extension() == "toml" { in_toml(old, counts) } else { in_json(old, counts) };
     Ok((path, mark.to_owned() + &new.map_err(fail)?))
 }
@@ -41,14 +41,13 @@ fn in_json(text: &str, counts: &[(String, usize)]) -> Result<String, String> {
 }
 
 fn in_toml(text: &str, counts: &[(String, usize)]) -> Result<String, String> {
-    let mut document: toml_edit::DocumentMut = text.parse().map_err(|cause: toml_edit::TomlError| cause.to_string())?;
-    let mut section = toml_edit::Table::new();
-    section.set_implicit(true);
-    let regression = document.entry("regression").or_insert(section.into());
-    let baseline = toml_edit::Table::from_iter(counts.iter().map(|(name, count)| (name.as_str(), *count as i64)));
-    regression["baseline"] =
-        if regression.is_inline_table() { toml_edit::value(baseline.into_inline_table()) } else { baseline.into() };
-    // The library writes every line end as LF.
-    let edited = document.to_string();
-    Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
+    let edited = edit_toml(text, |document| {
+        let mut section = toml_edit::Table::new();
+        section.set_implicit(true);
+        let regression = document.entry("regression").or_insert(section.into());
+        let baseline = toml_edit::Table::from_iter(counts.iter().map(|(name, count)| (name.as_str(), *count as i64)));
+        regression["baseline"] =
+            if regression.is_inline_table() { toml_edit::value(baseline.into_inline_table()) } else { baseline.into() };
+    });
+    edited.map_err(|cause| cause.to_string())
 }
