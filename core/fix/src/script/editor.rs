@@ -6,7 +6,6 @@ use fallow_project::editing::line_ending;
 use oxc_semantic::Semantic;
 use oxc_span::Span;
 
-
 /// Comments that speak for the file or a stretch of it, wherever they stand. In lower case.
 const FILE_MARKS: &[&str] = &[
     "copyright",
