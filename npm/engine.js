@@ -13,6 +13,8 @@ const { join } = require("node:path");
  * @property {(args: string[], terminal: Terminal) => Outcome | Promise<Outcome>} cli
  * @property {(tool: string, paramsJson: string) => Promise<Answer>} call
  * @property {(args: string[]) => number | Promise<number>} serveMcp Gives the exit code.
+ *
+ * @typedef {Omit<Engine, "serveMcp"> & { serveMcp(args: string[], sandbox: string): number }} Addon
  */
 
 /** @type {Map<string, (() => Engine)[]>} */
@@ -43,24 +45,31 @@ function loadEngine() {
 }
 
 /**
- * Where the addon for this system and processor lives.
+ * Where the addon for this system and processor lives, and the program that runs Code Mode's snippets for it.
  * @param {string} [libc] On Linux, `gnu` or `musl`.
  */
-function addonPath(libc) {
+function nativePaths(libc) {
   const target = [process.platform, process.arch, libc].filter(Boolean).join("-");
-  return join(__dirname, "dist", "native", `fallow.${target}.node`);
+  const folder = join(__dirname, "dist", "native");
+  return { addon: join(folder, `fallow.${target}.node`), sandbox: join(folder, programName(`fallow-sandbox.${target}`)) };
+}
+
+/** @param {string} name */
+function programName(name) {
+  return process.platform === "win32" ? `${name}.exe` : name;
 }
 
 /** @returns {Engine} */
 function loadNative() {
   // Trying to load is much quicker than asking Node which C library it runs on.
-  const candidates = process.platform === "linux" ? [addonPath("gnu"), addonPath("musl")] : [addonPath()];
+  const candidates = process.platform === "linux" ? [nativePaths("gnu"), nativePaths("musl")] : [nativePaths()];
   let cause = `this package has no addon for ${process.platform}-${process.arch}`;
-  for (const file of candidates.filter((candidate) => existsSync(candidate))) {
+  for (const { addon, sandbox } of candidates.filter((candidate) => existsSync(candidate.addon))) {
     try {
-      const addon = { exports: /** @type {Engine} */ ({}) };
-      process.dlopen(addon, file);
-      return addon.exports;
+      const library = { exports: /** @type {Addon} */ ({}) };
+      process.dlopen(library, addon);
+      const { cli, call, serveMcp } = library.exports;
+      return { cli, call, serveMcp: (args) => serveMcp(args, sandbox) };
     } catch (error) {
       cause = `the addon does not load (${/** @type {Error} */ (error).message})`;
     }
@@ -84,4 +93,4 @@ function engineError(message, help) {
   return new FallowError({ code: "FALLOW_ENGINE_UNAVAILABLE", message, help });
 }
 
-module.exports = { addonPath, loadEngine };
+module.exports = { loadEngine, nativePaths, programName };

@@ -19,10 +19,12 @@ const STEPS = {
   lint() {
     check(process.execPath, ["node_modules/oxlint/bin/oxlint", "--deny-warnings"]);
     check("cargo", ["clippy", "--workspace", "--all-targets", ...DENY_WARNINGS]);
-    check("cargo", ["clippy", ...WASM_CRATE, "--all-targets", ...DENY_WARNINGS], wasmEnvironment());
+    const sandbox = "--package=fallow-sandbox";
+    check("cargo", ["clippy", ...WASM_CRATE, sandbox, "--all-targets", ...DENY_WARNINGS], wasmEnvironment());
   },
   rust() {
-    check("cargo", ["test", "--workspace"]);
+    // The sandbox is tested end to end, which spares a second build of boa.
+    check("cargo", ["test", "--workspace", "--exclude=fallow-sandbox"]);
   },
   wasm() {
     // The release profile is the one that ships, and it shares most dependencies with the engine.

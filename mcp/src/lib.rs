@@ -3,13 +3,20 @@
 //! The protocol never waits for analysis: [`Server`] hands each call to an [`Executor`], which runs it elsewhere.
 //! A native process uses a thread; WebAssembly brings its own executor and byte streams.
 
+mod analyst;
+mod calls;
+pub mod code_mode;
 mod executor;
+mod lines;
+mod listing;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod server;
 mod settings;
 
-pub use executor::{Call, Executor, Failure};
+pub use analyst::{Analyst, Supervisor};
+pub use executor::{Call, Control, Event, Events, Executor, Job};
+pub use lines::Lines;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{ThreadExecutor, run_on_stdio, serve_streams};
 pub use server::Server;

@@ -1,33 +1,44 @@
 //! The protocol's handlers, generated from the catalogue of operations.
 
-use fallow_api::{OperationInfo, VERSION, catalogue};
+use fallow_api::VERSION;
+use fallow_api::reference::tools::{SERVER, Tool};
+use fallow_api::reference::{self, MIME_TYPE, Missing, RESOURCES};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, Implementation, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    ReadResourceResult, Resource, ResourceContents, ResourceTemplate, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::IntoTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use tokio::sync::Mutex;
+use serde_json::Map;
 
-use crate::settings::SERVER_NAME;
-use crate::{Call, Executor, Exit, Settings};
+use crate::calls::Calls;
+use crate::{Executor, Exit, Settings, listing};
 
-const INSTRUCTIONS: &str = "Static analysis of a whole TypeScript or JavaScript project. Every tool answers with JSON \
-    and takes `root`, which defaults to the folder the server started in. Read `workspace_diagnostics` before you act \
-    on a finding: it names the files that could not be analyzed.";
+const INSTRUCTIONS: &str = "Static analysis of a whole TypeScript or JavaScript project: unused code and dependencies, \
+    import cycles, copied code, complexity and architecture rules. Use it instead of searching when you need to know \
+    who uses something.\n\
+    Start with analyze, find_dupes or check_health. Before you delete anything, confirm with trace_export, trace_file \
+    or trace_dependency, above all when its `confidence` is low. After an edit, call check_changed. Call fix_preview \
+    before fix_apply, the only tool that edits source files. Read `warnings` first: they say what was not analyzed.\n\
+    Shared parameters: `root` is the project folder (default: where the server started), and other paths start there. \
+    `config` names a config file. `production` leaves out tests and tooling.\n\
+    Answers are JSON. One larger than `max_output_bytes` (default 40000) has the totals, the most important items and \
+    a `page` object that says what is cut. Narrow the call, or pass `page.next_cursor` as `cursor` for more. \
+    code_execute filters whole results.\n\
+    The resource fallow://tools/{name} has further parameters and advice for each tool.";
 
-pub struct Server<E> {
-    operations: Vec<OperationInfo>,
-    settings: Settings,
-    /// Calls take turns, first come first served: each one uses every core.
-    executor: Mutex<E>,
+pub struct Server {
+    tools: Vec<Tool>,
+    /// The names of those that it lists and runs.
+    offered: Vec<&'static str>,
+    calls: Calls,
 }
 
-impl<E: Executor> Server<E> {
-    pub fn new(executor: E, settings: Settings) -> Self {
-        let operations = catalogue().into_iter().filter(|operation| operation.listed).collect();
-        Self { operations, settings, executor: Mutex::new(executor) }
+impl Server {
+    pub fn new(executor: impl Executor, settings: Settings) -> Self {
+        Self { tools: listing::tools(), offered: settings.tools, calls: Calls::new(executor, settings.time_limit) }
     }
 
     /// Serves one client until it hangs up. Only that ending needs a runtime with timers.
@@ -39,18 +50,17 @@ impl<E: Executor> Server<E> {
         }
     }
 
-    fn operation(&self, tool: &str) -> Result<&OperationInfo, ErrorData> {
-        self.operations.iter().find(|operation| operation.tool == tool).ok_or_else(|| {
-            let tools: Vec<&str> = self.operations.iter().map(|operation| operation.tool).collect();
-            ErrorData::invalid_params(format!("unknown tool {tool:?}; the tools are {}", tools.join(", ")), None)
+    fn offered_tool(&self, name: &str) -> Result<&'static str, ErrorData> {
+        self.offered.iter().copied().find(|tool| *tool == name).ok_or_else(|| {
+            ErrorData::invalid_params(format!("unknown tool {name:?}; the tools are {}", self.offered.join(", ")), None)
         })
     }
 }
 
-impl<E: Executor> ServerHandler for Server<E> {
+impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(SERVER_NAME, VERSION))
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+            .with_server_info(Implementation::new(SERVER, VERSION))
             .with_instructions(INSTRUCTIONS)
     }
 
@@ -59,7 +69,8 @@ impl<E: Executor> ServerHandler for Server<E> {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.operations.iter().map(describe).collect()))
+        let offered = self.tools.iter().filter(|tool| self.offered.contains(&tool.name));
+        Ok(ListToolsResult::with_all_items(offered.map(listing::describe).collect()))
     }
 
     async fn call_tool(
@@ -67,22 +78,41 @@ impl<E: Executor> ServerHandler for Server<E> {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = self.operation(&request.name)?.tool;
-        let Some(mut executor) = context.ct.run_until_cancelled(self.executor.lock()).await else {
-            return Err(ErrorData::internal_error("the call was cancelled before its turn", None));
-        };
-        let time_limit = self.settings.time_limit;
-        let call = Call { tool, params: request.arguments.unwrap_or_default().into(), time_limit };
-        let result = match executor.execute(call).await {
-            Ok(json) => CallToolResult::success(vec![ContentBlock::text(json)]),
-            Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure.into_json(tool, time_limit))]),
-        };
-        Ok(result.into())
+        let tool = self.offered_tool(&request.name)?;
+        Ok(self.calls.answer(tool, request.arguments.unwrap_or_default().into(), &context).await.into())
     }
-}
 
-fn describe(operation: &OperationInfo) -> Tool {
-    let hints =
-        ToolAnnotations::new().read_only(operation.read_only).destructive(operation.destructive).open_world(false);
-    Tool::new(operation.tool, operation.summary, operation.input_schema()).with_annotations(hints)
+    async fn list_resources(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let fixed = RESOURCES.iter().filter(|it| !it.is_template());
+        let fixed = fixed.map(|it| Resource::new(it.uri(), it.name).with_description(it.description).with_mime_type(MIME_TYPE));
+        Ok(ListResourcesResult::with_all_items(fixed.collect()))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let templates = RESOURCES.iter().filter(|it| it.is_template()).map(|it| {
+            ResourceTemplate::new(it.uri(), it.name).with_description(it.description).with_mime_type(MIME_TYPE)
+        });
+        Ok(ListResourceTemplatesResult::with_all_items(templates.collect()))
+    }
+
+    /// rmcp gives the error the number that the client's version of the protocol expects.
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let document = reference::read(&self.tools, &request.uri)
+            .map_err(|Missing { message, data }| ErrorData::resource_not_found(message, Some(data)))?;
+        let meta = MetaObject(Map::from_iter([("fallow_version".to_owned(), VERSION.into())]));
+        let contents = ResourceContents::text(document.to_string(), request.uri).with_mime_type(MIME_TYPE).with_meta(meta);
+        Ok(ReadResourceResult::new(vec![contents]).into())
+    }
 }

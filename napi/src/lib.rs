@@ -53,8 +53,8 @@ pub fn call(tool: String, params: String) -> AsyncTask<Call> {
 
 /// Serves MCP on the calling thread until stdin closes, and returns the exit code.
 #[napi(catch_unwind)]
-pub fn serve_mcp(args: Vec<String>) -> u8 {
-    fallow_mcp::run_on_stdio(args)
+pub fn serve_mcp(args: Vec<String>, sandbox: String) -> u8 {
+    fallow_mcp::run_on_stdio(args, sandbox.into())
 }
 
 pub struct Call {

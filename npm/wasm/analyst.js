@@ -3,16 +3,19 @@
 // Only a worker can have a stack deep enough for the parser, be stopped mid-call, and be replaced after a trap.
 "use strict";
 
-const { once } = require("node:events");
+const { on } = require("node:events");
 const { join } = require("node:path");
 const { SHARE_ENV, Worker } = require("node:worker_threads");
 
 /** As much as a native worker has (`STACK_BYTES` in core/host). */
 const STACK_MB = 256;
 
-/** @typedef {Pick<import("../dist/wasm/core.js").Core, "cli" | "call">} Methods */
-
-class TimeLimitError extends Error {}
+/**
+ * @typedef {import("./worker.js").Methods} Methods
+ * @typedef {object} Oversight
+ * @property {AbortSignal} [signal] Replaces the worker, and fails the call.
+ * @property {(message: string) => void} [onProgress]
+ */
 
 class Analyst {
   /** @type {Worker | undefined} */
@@ -25,31 +28,33 @@ class Analyst {
    * @template {keyof Methods} Name
    * @param {Name} method
    * @param {Parameters<Methods[Name]>} args
-   * @param {number} [timeLimitMs] Past it, the call fails with a `TimeLimitError`.
+   * @param {Oversight} [oversight]
    * @returns {Promise<ReturnType<Methods[Name]>>}
    */
-  ask(method, args, timeLimitMs) {
-    const answer = this.#queue.then(() => this.#send({ method, args }, timeLimitMs));
+  ask(method, args, oversight = {}) {
+    const answer = this.#queue.then(() => this.#send({ method, args }, oversight));
     this.#queue = answer.catch(() => {});
     return answer;
   }
 
   /**
-   * @param {object} message
-   * @param {number} [timeLimitMs]
+   * @param {object} request
+   * @param {Oversight} oversight
    */
-  async #send(message, timeLimitMs) {
-    const worker = (this.#worker ??= startWorker());
-    const signal = timeLimitMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeLimitMs));
+  async #send(request, { signal, onProgress }) {
+    signal?.throwIfAborted();
+    const worker = (this.#worker ??= startWorker("worker.js", { env: SHARE_ENV }));
     try {
       worker.ref();
-      worker.postMessage(message);
-      const [answer] = await once(worker, "message", { signal });
-      return answer;
+      worker.postMessage(request);
+      for await (const [message] of on(worker, "message", { signal })) {
+        if ("answer" in message) return message.answer;
+        onProgress?.(message.progress);
+      }
     } catch (error) {
       this.#worker = undefined;
       void worker.terminate();
-      throw signal?.aborted ? new TimeLimitError() : explainTrap(/** @type {Error} */ (error));
+      throw explainTrap(/** @type {Error} */ (error));
     } finally {
       // An idle worker must not keep the process alive.
       worker.unref();
@@ -57,12 +62,16 @@ class Analyst {
   }
 }
 
-function startWorker() {
-  const worker = new Worker(join(__dirname, "worker.js"), {
-    env: SHARE_ENV,
+/**
+ * @param {string} script A file of this folder.
+ * @param {import("node:worker_threads").WorkerOptions} options
+ */
+function startWorker(script, options) {
+  const worker = new Worker(join(__dirname, script), {
     // Flags meant for the embedding program, such as --input-type or a loader, would break or slow the worker.
     execArgv: [],
     resourceLimits: { stackSizeMb: STACK_MB },
+    ...options,
   });
   // A worker that was given up on may still fail, and an error that nobody listens for ends the process.
   return worker.on("error", () => {});
@@ -77,4 +86,4 @@ function explainTrap(error) {
   return new Error("WebAssembly ran out of memory (it has 4 GB); use the native engine or a smaller root");
 }
 
-module.exports = { Analyst, TimeLimitError };
+module.exports = { Analyst, startWorker };

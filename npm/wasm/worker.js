@@ -2,17 +2,36 @@
 "use strict";
 
 const { parentPort } = require("node:worker_threads");
-const { Core } = require("../dist/wasm/core.js");
+const { Core, McpAnalyst } = require("../dist/wasm/core.js");
+const { tryWrite } = require("./fate.js");
 const host = require("./host.js");
 
 // The host reports a missing file by throwing, and collecting a trace each time is slow.
 Error.stackTraceLimit = 0;
 
 const core = new Core(host);
+const mcp = new McpAnalyst(host);
 
-/** @param {{ method: keyof import("./analyst.js").Methods, args: unknown[] }} request */
+/** @typedef {typeof methods} Methods */
+const methods = {
+  cli: core.cli.bind(core),
+  call: core.call.bind(core),
+  /**
+   * @param {string} call
+   * @param {Int32Array} fate
+   */
+  mcp: (call, fate) =>
+    mcp.answer(call, {
+      beginWriting: () => tryWrite(fate),
+      progress: (progress) => parentPort?.postMessage({ progress }),
+    }),
+};
+
+/** @param {{ method: keyof Methods, args: unknown[] }} request */
 function answer({ method, args }) {
-  parentPort?.postMessage(Reflect.apply(core[method], core, args));
+  parentPort?.postMessage({ answer: Reflect.apply(methods[method], undefined, args) });
 }
 
 parentPort?.on("message", answer);
+
+module.exports = {};

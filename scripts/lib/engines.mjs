@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { addonPath } from "../../npm/engine.js";
+import { nativePaths, programName } from "../../npm/engine.js";
 import { CHECKOUT, announce, capture, run } from "./run.mjs";
 import { WASM_TARGET, installNodeModules, targetFolder, wasmEnvironment } from "./setup.mjs";
 
@@ -14,15 +14,26 @@ export const ENGINES = { native: buildNative, wasm: buildWasm };
 function buildNative() {
   announce("Building the native engine");
   run("cargo", ["build", "--release", "--package=fallow-napi"]);
-  const library = join(targetFolder(), "release", libraryName("fallow_napi"));
+  // Built alone, boa keeps its features, and so its artefacts, when the engine's dependencies change.
+  run("cargo", ["build", "--release", "--package=fallow-sandbox"]);
+  const built = join(targetFolder(), "release");
   // `x86_64-unknown-linux-gnu` and `armv7-unknown-linux-gnueabihf` both name their C library last.
   const libc = capture("rustc", ["--print=host-tuple"]).match(/-linux-(gnu|musl)/)?.[1];
-  const addon = addonPath(libc);
-  if (isFresh(addon, [library])) return;
-  mkdirSync(dirname(addon), { recursive: true });
-  // Writing over a library in place would crash the processes that have it loaded.
-  copyFileSync(library, `${addon}.new`);
-  renameSync(`${addon}.new`, addon);
+  const { addon, sandbox } = nativePaths(libc);
+  place(join(built, libraryName("fallow_napi")), addon);
+  place(join(built, programName("fallow-sandbox")), sandbox);
+}
+
+/**
+ * @param {string} built
+ * @param {string} shipped
+ */
+function place(built, shipped) {
+  if (isFresh(shipped, [built])) return;
+  mkdirSync(dirname(shipped), { recursive: true });
+  // Writing over a binary in place would crash the processes that have it loaded.
+  copyFileSync(built, `${shipped}.new`);
+  renameSync(`${shipped}.new`, shipped);
 }
 
 /** The types and the Node API come from this build too, since tsify writes its declarations into the module. */
@@ -31,15 +42,37 @@ async function buildWasm() {
   // A config refers to it as ./node_modules/fallow/schema.json.
   copyFileSync(join(CHECKOUT, "npm", "schema.json"), join(CHECKOUT, "schema.json"));
   const env = wasmEnvironment();
-  run("cargo", ["build", "--release", "--package=fallow-wasm", `--target=${WASM_TARGET}`], { env });
-  const module = join(env.CARGO_TARGET_DIR, WASM_TARGET, "release", "fallow_wasm.wasm");
+  const sandbox = compileWasm("fallow-sandbox", "fallow-sandbox.wasm", env);
+  if (!isFresh(join(DIST, "wasm", "sandbox_bg.wasm"), [sandbox])) bindWasm(sandbox, "sandbox", env);
+  const module = compileWasm("fallow-wasm", "fallow_wasm.wasm", env);
   const generators = ["api.mjs", "declarations.mjs"].map((name) => fileURLToPath(new URL(name, import.meta.url)));
   if (isFresh(join(DIST, "index.js"), [module, ...generators, join(CHECKOUT, "npm", "error.js")])) return;
-  const flags = ["--target=nodejs", "--remove-name-section", "--remove-producers-section", "--out-name=core"];
-  run("wasm-bindgen", [module, ...flags, "--out-dir", join(DIST, "wasm")], { env });
+  bindWasm(module, "core", env);
   installNodeModules();
   const { writeApi } = await import("./api.mjs");
   writeApi(DIST);
+}
+
+/**
+ * @param {string} crate
+ * @param {string} file The name that cargo gives the module.
+ * @param {ReturnType<typeof wasmEnvironment>} env
+ * @returns {string} The module's path.
+ */
+function compileWasm(crate, file, env) {
+  run("cargo", ["build", "--release", `--package=${crate}`, `--target=${WASM_TARGET}`], { env });
+  return join(env.CARGO_TARGET_DIR, WASM_TARGET, "release", file);
+}
+
+/**
+ * Writes a module and its JavaScript binding into the package.
+ * @param {string} module
+ * @param {string} name
+ * @param {NodeJS.ProcessEnv} env
+ */
+function bindWasm(module, name, env) {
+  const flags = ["--target=nodejs", "--remove-name-section", "--remove-producers-section", `--out-name=${name}`];
+  run("wasm-bindgen", [module, ...flags, "--out-dir", join(DIST, "wasm")], { env });
 }
 
 /** @param {string} crate */

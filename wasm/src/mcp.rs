@@ -1,42 +1,71 @@
 //! The MCP server as a state machine that Node's event loop drives.
 //!
 //! Nothing here may block: each method feeds in one event, runs the server's tasks until all of them wait, and
-//! returns. Analysis happens in another instance, which the [`McpDriver`] reaches.
+//! returns. Analysis, snippets and timers run elsewhere, as jobs that the [`McpDriver`] starts.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use fallow_mcp::{Call, Executor, Exit, Failure, Server, Settings};
+use fallow_host::Host;
+use fallow_mcp::{Analyst, Control, Events, Executor, Exit, Job, Lines, Server, Settings, Supervisor};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream, ReadHalf, WriteHalf};
 use tokio::runtime::{Builder, Runtime};
-use tokio::sync::{Notify, mpsc};
-use tsify::Ts;
+use tokio::sync::Notify;
 use wasm_bindgen::prelude::*;
 
-use crate::CallAnswer;
 use crate::host::NodeHost;
 
-type Ending = Result<String, Failure>;
+#[wasm_bindgen(typescript_custom_section)]
+const DRIVER_TYPES: &str = "
+export interface McpJob { tell?(line: string): void; stop(): boolean }
+export interface McpSupervisor { beginWriting(): boolean; progress(message: string): void }
+export interface McpDriver {
+    send(bytes: Uint8Array): void;
+    call(id: number, call: string): McpJob;
+    sandbox(id: number): McpJob;
+    timer(id: number, ms: number): McpJob;
+    exit(text: string, code: number): void;
+}";
 
 #[wasm_bindgen]
 extern "C" {
-    /// The server's way out. No method may call back into the server before it returns.
-    #[wasm_bindgen(typescript_type = "{
-        send(bytes: Uint8Array): void;
-        start(tool: string, params: string, timeLimitMs: number): void;
-        exit(text: string, code: number): void;
-    }")]
+    /// The server's way out. No method may call back into the server before it returns. A job tells how it goes
+    /// through [`McpServer::report`], under its `id`.
+    #[wasm_bindgen(typescript_type = "McpDriver")]
     #[derive(Clone)]
     pub type McpDriver;
 
     #[wasm_bindgen(method)]
     fn send(this: &McpDriver, bytes: Vec<u8>);
 
-    /// Starts a call, which must end in one of `answered`, `timedOut` and `crashed`.
     #[wasm_bindgen(method)]
-    fn start(this: &McpDriver, tool: &str, params: &str, time_limit_ms: f64);
+    fn call(this: &McpDriver, id: u32, call: &str) -> McpJob;
+
+    #[wasm_bindgen(method)]
+    fn sandbox(this: &McpDriver, id: u32) -> McpJob;
+
+    #[wasm_bindgen(method)]
+    fn timer(this: &McpDriver, id: u32, ms: f64) -> McpJob;
 
     #[wasm_bindgen(method)]
     fn exit(this: &McpDriver, text: &str, code: u8);
+
+    type McpJob;
+
+    #[wasm_bindgen(method)]
+    fn tell(this: &McpJob, line: &str);
+
+    #[wasm_bindgen(method)]
+    fn stop(this: &McpJob) -> bool;
+
+    #[wasm_bindgen(typescript_type = "McpSupervisor")]
+    pub type McpSupervisor;
+
+    #[wasm_bindgen(method, js_name = beginWriting)]
+    fn js_begin_writing(this: &McpSupervisor) -> bool;
+
+    #[wasm_bindgen(method, js_name = progress)]
+    fn js_progress(this: &McpSupervisor, message: &str);
 }
 
 /// The input never ends as far as the server knows, since rmcp's shutdown needs timers. The process ends when its
@@ -46,7 +75,7 @@ pub struct McpServer {
     runtime: Runtime,
     idle: Arc<Notify>,
     input: WriteHalf<DuplexStream>,
-    endings: mpsc::UnboundedSender<Ending>,
+    listeners: Listeners,
 }
 
 #[wasm_bindgen]
@@ -58,17 +87,19 @@ impl McpServer {
         let runtime = Builder::new_current_thread().on_thread_park(move || on_idle.notify_waiters()).build()?;
         let (outside, inside) = tokio::io::duplex(usize::MAX);
         let (output, input) = tokio::io::split(outside);
-        let (endings, ended) = mpsc::unbounded_channel();
+        let (requests, answers) = tokio::io::split(inside);
 
-        let executor = DriverExecutor { driver: driver.clone(), ended };
+        let listeners = Listeners::default();
+        let settings = Settings::read(&host, args);
+        let executor = DriverExecutor { driver: driver.clone(), host, listeners: listeners.clone() };
         runtime.spawn(forward(output, driver.clone()));
         runtime.spawn(async move {
-            let serve = async { Server::new(executor, Settings::read(&host, args)?).run(inside).await };
+            let serve = async { Server::new(executor, settings?).run(Lines::new(requests, answers)).await };
             if let Err(Exit { text, code }) = serve.await {
                 driver.exit(&text, code);
             }
         });
-        let server = Self { runtime, idle, input, endings };
+        let server = Self { runtime, idle, input, listeners };
         server.run_until_idle();
         Ok(server)
     }
@@ -80,24 +111,12 @@ impl McpServer {
         self.run_until_idle();
     }
 
-    pub fn answered(&self, answer: Ts<CallAnswer>) -> Result<(), JsError> {
-        let CallAnswer { failed, json } = answer.to_rust()?;
-        self.end_call(if failed { Err(Failure::Refused(json)) } else { Ok(json) });
-        Ok(())
-    }
-
-    #[wasm_bindgen(js_name = timedOut)]
-    pub fn timed_out(&self) {
-        self.end_call(Err(Failure::TimedOut));
-    }
-
-    pub fn crashed(&self, cause: String) {
-        self.end_call(Err(Failure::Crashed(cause)));
-    }
-
-    fn end_call(&self, ending: Ending) {
-        let _ = self.endings.send(ending);
+    /// Takes a job's next `fallow_mcp::Event`. One from a job that was stopped is dropped.
+    pub fn report(&self, id: u32, event: JsValue) -> Result<(), JsError> {
+        let event = serde_wasm_bindgen::from_value(event)?;
+        let _ = self.listeners.lock().by_id.get(&id).map(|events| events.send(event));
         self.run_until_idle();
+        Ok(())
     }
 
     /// The runtime announces that it is about to sleep, and that ends this wait instead.
@@ -116,14 +135,90 @@ async fn forward(mut output: ReadHalf<DuplexStream>, driver: McpDriver) {
     }
 }
 
+/// Who waits for the events of each job.
+#[derive(Clone, Default)]
+struct Listeners(Arc<Mutex<ListenerTable>>);
+
+#[derive(Default)]
+struct ListenerTable {
+    by_id: BTreeMap<u32, Events>,
+    last_id: u32,
+}
+
+impl Listeners {
+    fn lock(&self) -> MutexGuard<'_, ListenerTable> {
+        self.0.lock().expect("a panic ends the instance")
+    }
+
+    fn add(&self, events: Events) -> u32 {
+        let mut table = self.lock();
+        table.by_id.retain(|_, events| !events.is_closed());
+        let id = table.last_id.wrapping_add(1);
+        table.last_id = id;
+        table.by_id.insert(id, events);
+        id
+    }
+}
+
 struct DriverExecutor {
     driver: McpDriver,
-    ended: mpsc::UnboundedReceiver<Ending>,
+    host: NodeHost,
+    listeners: Listeners,
 }
 
 impl Executor for DriverExecutor {
-    async fn execute(&mut self, call: Call) -> Ending {
-        self.driver.start(call.tool, &call.params.to_string(), call.time_limit.as_secs_f64() * 1000.0);
-        self.ended.recv().await.expect("the sender lives as long as the runtime")
+    fn start(&self, job: Job, events: Events) -> Box<dyn Control> {
+        let id = self.listeners.add(events);
+        Box::new(match job {
+            Job::Call(call) => self.driver.call(id, &serde_json::to_string(&call).expect("a call is plain data")),
+            Job::Sandbox => self.driver.sandbox(id),
+            Job::Timer(duration) => self.driver.timer(id, duration.as_secs_f64() * 1000.0),
+        })
+    }
+
+    fn clock_ms(&self) -> f64 {
+        self.host.clock_ms()
+    }
+}
+
+impl Control for McpJob {
+    fn tell(&mut self, line: String) {
+        McpJob::tell(self, &line);
+    }
+
+    fn stop(&mut self) -> bool {
+        McpJob::stop(self)
+    }
+}
+
+/// The analyzing side of the server, in the instance of a worker thread.
+#[wasm_bindgen]
+pub struct McpAnalyst(Analyst);
+
+#[wasm_bindgen]
+impl McpAnalyst {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: NodeHost) -> Self {
+        Self(Analyst::new(Arc::new(host)))
+    }
+
+    /// Runs what [`McpDriver::call`] was given, and gives the event for [`McpServer::report`].
+    pub fn answer(&self, call: &str, supervisor: McpSupervisor) -> Result<JsValue, JsError> {
+        Ok(serde_wasm_bindgen::to_value(&self.0.answer(serde_json::from_str(call)?, Arc::new(supervisor)))?)
+    }
+}
+
+impl Supervisor for McpSupervisor {
+    /// The thread of a call that is cancelled is terminated.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    fn begin_writing(&self) -> bool {
+        self.js_begin_writing()
+    }
+
+    fn progress(&self, message: String) {
+        self.js_progress(&message);
     }
 }

@@ -4,12 +4,11 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 
 use fallow_host::{DirEntry, EntryKind, Host, MemoryHost, SlashPath};
+use fallow_mcp::Event;
 use serde_json::{Value, json};
-use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;
 
-use crate::CallAnswer;
 use crate::host::NodeHost;
 use crate::mcp::{McpDriver, McpServer};
 
@@ -18,12 +17,14 @@ export const host = () => ({
     list: () => "fa b.ts/dé/llink/spipe",
     read(path) { throw { code: path.slice(1) }; },
     env() {},
+    clockMs: () => 0,
 });
 export const driver = () => ({
     sent: "",
     started: [],
     send(bytes) { this.sent += new TextDecoder().decode(bytes); },
-    start(...call) { this.started.push(call); },
+    call(id, call) { this.started.push([id, JSON.parse(call)]); return { stop: () => true }; },
+    timer(id, ms) { this.started.push([id, ms]); return { stop: () => true }; },
     exit(text) { throw new Error(text); },
 });
 export function takeSent(driver) {
@@ -95,11 +96,12 @@ fn the_server_answers_a_ping_while_a_call_is_out() {
 
     assert_eq!(request(1, "initialize", hello).unwrap()["result"]["serverInfo"]["name"], "fallow-mcp");
     assert_eq!(request(2, "tools/call", json!({ "name": "analyze", "arguments": { "root": "app" } })), None);
-    assert_eq!(started(&driver), json!([["analyze", r#"{"root":"app"}"#, 120_000]]).to_string());
+    let call = json!({ "tool": "analyze", "params": { "root": "app" }, "from_snippet": false });
+    assert_eq!(started(&driver), json!([[1, 120_000], [2, call]]).to_string());
     assert_eq!(request(3, "ping", json!({})).unwrap()["id"], 3);
 
     let long = "x".repeat(1 << 20);
-    server.answered(CallAnswer { failed: false, json: long.clone() }.into_ts().unwrap()).unwrap();
+    server.report(2, serde_wasm_bindgen::to_value(&Event::Answered(long.clone())).unwrap()).unwrap();
     let answer: Value = serde_json::from_str(&take_sent(&driver)).unwrap();
     assert_eq!(answer["id"], 2);
     assert_eq!(answer["result"]["content"][0]["text"], long);

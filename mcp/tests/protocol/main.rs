@@ -1,24 +1,37 @@
 //! The native server as a client sees it, with analysis that the test holds up, refuses or crashes at will.
 
+mod calls;
+mod code_mode;
+mod lines;
+
 use std::io;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use fallow_host::{DirEntry, EntryKind, Host, MemoryHost, ProcessOutput, SlashPath};
-use fallow_mcp::{Server, Settings, ThreadExecutor, serve_streams};
+use fallow_mcp::{Executor, Server, Settings, ThreadExecutor, serve_streams};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream, Lines};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-/// A small project. Looking at `/stuck` blocks until the client lets go, and looking at `/fatal` panics.
+/// A small project. Looking at `/stuck` and writing `slow.json` block until the client lets go, and looking at `/fatal`
+/// panics.
 struct TrickyHost {
     files: MemoryHost,
     gate: Mutex<mpsc::Receiver<()>>,
+    /// Tells that a call has come to the gate.
+    arrivals: UnboundedSender<()>,
 }
 
 impl TrickyHost {
+    fn wait_at_gate(&self) {
+        let _ = self.arrivals.send(());
+        let _ = self.gate.lock().unwrap().recv();
+    }
+
     fn look_at(&self, path: &SlashPath) -> &MemoryHost {
         match path.as_str() {
-            "/stuck" => drop(self.gate.lock().unwrap().recv()),
+            "/stuck" => self.wait_at_gate(),
             "/fatal" => panic!("the disk is on fire"),
             _ => {}
         }
@@ -51,6 +64,15 @@ impl Host for TrickyHost {
     fn clock_ms(&self) -> f64 {
         self.files.clock_ms()
     }
+    fn read_input(&self, _whole: bool) -> io::Result<String> {
+        panic!("a tool read the server's stdin")
+    }
+    fn write(&self, path: &SlashPath, bytes: &[u8]) -> io::Result<()> {
+        if path.as_str().ends_with("/slow.json") {
+            self.wait_at_gate();
+        }
+        self.files.write(path, bytes)
+    }
 }
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -60,18 +82,28 @@ struct Client {
     answers: Lines<BufReader<DuplexStream>>,
     /// Dropping this lets a stuck call go on.
     gate: Option<mpsc::Sender<()>>,
+    arrivals: UnboundedReceiver<()>,
+    host: Arc<TrickyHost>,
 }
 
 impl Client {
     async fn connect() -> Self {
+        Self::connect_through(|executor| executor).await
+    }
+
+    async fn connect_through<E: Executor>(wrap: impl FnOnce(ThreadExecutor) -> E) -> Self {
         let (gate, gated) = mpsc::channel();
-        let host = TrickyHost { files: MemoryHost::new(&[("package.json", "{}")]), gate: Mutex::new(gated) };
-        let server = Server::new(ThreadExecutor::new(Arc::new(host)), Settings { time_limit: TIME_LIMIT });
+        let (arrived, arrivals) = unbounded_channel();
+        let files = MemoryHost::new(&[("package.json", "{}"), ("orphan.ts", "export {};")])
+            .with_env("FALLOW_TIMEOUT_SECS", &TIME_LIMIT.as_secs().to_string());
+        let host = Arc::new(TrickyHost { files, gate: Mutex::new(gated), arrivals: arrived });
+        let settings = Settings::read(&*host, Vec::new()).unwrap();
+        let server = Server::new(wrap(ThreadExecutor::new(host.clone(), "/no/sandbox".into())), settings);
         let (requests, input) = tokio::io::duplex(1024);
         let (output, answers) = tokio::io::duplex(1024);
         tokio::spawn(serve_streams(server, input, output));
 
-        let mut client = Self { requests, answers: BufReader::new(answers).lines(), gate: Some(gate) };
+        let mut client = Self { requests, answers: BufReader::new(answers).lines(), gate: Some(gate), arrivals, host };
         let name = json!({ "name": "test", "version": "0" });
         let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": name });
         client.send(json!({ "id": 0, "method": "initialize", "params": hello })).await;
@@ -85,8 +117,20 @@ impl Client {
     }
 
     async fn call(&mut self, id: u32, root: &str) {
-        let params = json!({ "name": "project_info", "arguments": { "root": root } });
-        self.send(json!({ "id": id, "method": "tools/call", "params": params })).await;
+        self.call_tool(id, "project_info", json!({ "root": root })).await;
+    }
+
+    async fn call_tool(&mut self, id: u32, name: &str, arguments: Value) {
+        self.send(json!({ "id": id, "method": "tools/call", "params": { "name": name, "arguments": arguments } }))
+            .await;
+    }
+
+    async fn cancel(&mut self, id: u32) {
+        self.send(json!({ "method": "notifications/cancelled", "params": { "requestId": id } })).await;
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        self.host.files.kind(&SlashPath::new(path)).is_ok()
     }
 
     async fn receive(&mut self) -> Option<Value> {
@@ -107,45 +151,7 @@ impl Client {
 
     async fn assert_still_serves(&mut self) {
         self.call(99, "/project").await;
-        assert_eq!(self.receive().await.unwrap()["result"]["isError"], false);
+        let answer = self.receive().await.unwrap();
+        assert_eq!((&answer["id"], &answer["result"]["isError"]), (&json!(99), &json!(false)));
     }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_stuck_call_blocks_no_ping_and_ends_at_the_time_limit() {
-    let mut client = Client::connect().await;
-    client.call(1, "/stuck").await;
-    client.ping().await;
-    tokio::time::advance(TIME_LIMIT).await;
-    let error = client.receive_error().await;
-    assert_eq!((&error["code"], &error["context"]), (&json!("FALLOW_MCP_API_TIMEOUT"), &json!("project_info")));
-    client.assert_still_serves().await;
-}
-
-#[tokio::test]
-async fn a_panic_is_one_failed_call() {
-    let mut client = Client::connect().await;
-    client.call(1, "/fatal").await;
-    let error = client.receive_error().await;
-    assert_eq!(error["code"], "FALLOW_INTERNAL_ERROR");
-    assert!(error["message"].as_str().unwrap().contains("the disk is on fire"), "{error}");
-    client.assert_still_serves().await;
-}
-
-#[tokio::test(start_paused = true)]
-async fn the_end_of_input_waits_for_every_call_that_was_not_cancelled() {
-    let mut client = Client::connect().await;
-    client.call(1, "/stuck").await;
-    client.call(2, "/project").await;
-    client.call(3, "/project").await;
-    client.send(json!({ "method": "notifications/cancelled", "params": { "requestId": 2 } })).await;
-    client.requests.shutdown().await.unwrap();
-    for _ in 0..60 {
-        tokio::time::advance(Duration::from_secs(1)).await;
-    }
-
-    client.gate = None;
-    assert_eq!(client.receive().await.unwrap()["id"], 1);
-    assert_eq!(client.receive().await.unwrap()["id"], 3);
-    assert_eq!(client.receive().await, None);
 }
