@@ -88,7 +88,8 @@ impl ServerHandler for Server {
         _context: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
         let fixed = RESOURCES.iter().filter(|it| !it.is_template());
-        let fixed = fixed.map(|it| Resource::new(it.uri(), it.name).with_description(it.description).with_mime_type(MIME_TYPE));
+        let fixed =
+            fixed.map(|it| Resource::new(it.uri(), it.name).with_description(it.description).with_mime_type(MIME_TYPE));
         Ok(ListResourcesResult::with_all_items(fixed.collect()))
     }
 
@@ -112,7 +113,8 @@ impl ServerHandler for Server {
         let document = reference::read(&self.tools, &request.uri)
             .map_err(|Missing { message, data }| ErrorData::resource_not_found(message, Some(data)))?;
         let meta = MetaObject(Map::from_iter([("fallow_version".to_owned(), VERSION.into())]));
-        let contents = ResourceContents::text(document.to_string(), request.uri).with_mime_type(MIME_TYPE).with_meta(meta);
+        let contents =
+            ResourceContents::text(document.to_string(), request.uri).with_mime_type(MIME_TYPE).with_meta(meta);
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 }

@@ -2,10 +2,17 @@
 
 use std::time::Duration;
 
+use fallow_api::reference::tools::SERVER;
 use fallow_api::{EXIT_ERROR, VERSION};
 use fallow_host::Host;
 
-pub(crate) const SERVER_NAME: &str = "fallow-mcp";
+use crate::listing;
+
+const ENVIRONMENT: &str = "\
+Environment:
+  FALLOW_TIMEOUT_SECS          How long one call may run [default: 120]
+  FALLOW_MCP_MAX_OUTPUT_BYTES  The most bytes in an answer [default: 40000]
+  FALLOW_MCP_WARM_SESSION      0 keeps no parsed files between calls";
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// A Node timer that is set any later fires at once.
@@ -15,6 +22,8 @@ const LONGEST_TIME_LIMIT: Duration = Duration::from_millis(i32::MAX as u64);
 pub struct Settings {
     /// How long one call may run, not counting its wait for earlier calls.
     pub time_limit: Duration,
+    /// The names of the tools to offer.
+    pub tools: Vec<&'static str>,
 }
 
 /// Why the server does not run: an answer such as `--help` for stdout (code 0), or an error for stderr.
@@ -33,15 +42,26 @@ impl Exit {
 impl Settings {
     /// `args` leaves out the program's name.
     pub fn read(host: &dyn Host, args: Vec<String>) -> Result<Self, Exit> {
-        clap::Command::new(SERVER_NAME)
+        let tools = clap::Arg::new("tools")
+            .long("tools")
+            .value_name("NAMES")
+            .value_delimiter(',')
+            .action(clap::ArgAction::Append)
+            .default_value("all")
+            .help("The tools to offer: core, families such as dead-code or trace, or single tools");
+        let matches = clap::Command::new(SERVER)
             .version(VERSION)
             .about("Serves fallow's analyses to an MCP client over stdin and stdout.")
-            .after_help("Environment:\n  FALLOW_TIMEOUT_SECS  How long one call may run [default: 120]")
+            .arg(tools)
+            .after_help(ENVIRONMENT)
             .no_binary_name(true)
             .try_get_matches_from(args)
             .map_err(|stop| Exit { text: stop.to_string(), code: if stop.use_stderr() { EXIT_ERROR } else { 0 } })?;
         let seconds = host.env("FALLOW_TIMEOUT_SECS").filter(|text| !text.is_empty());
-        Ok(Self { time_limit: seconds.map_or(Ok(DEFAULT_TIME_LIMIT), |text| parse_time_limit(&text))? })
+        let time_limit = seconds.map_or(Ok(DEFAULT_TIME_LIMIT), |text| parse_time_limit(&text))?;
+        let words: Vec<&str> =
+            matches.get_many::<String>("tools").into_iter().flatten().map(|word| word.trim()).collect();
+        Ok(Self { time_limit, tools: listing::select(&words).map_err(Exit::error)? })
     }
 }
 

@@ -9,9 +9,11 @@ import { CROWD, CROWD_SIZE, OPERATIONS, newShop, project } from "../support/proj
 
 const crowd = project(CROWD);
 const TOOLS = OPERATIONS.filter(({ tool }) => tool);
+const WRITERS = ["analyze", "check_changed", "find_dupes", "check_health", "fix_apply"];
 const CLIENT = { name: "test", version: "0" };
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+const bytes = (text) => Buffer.byteLength(text);
 const jsonOf = (result) => JSON.parse(withoutTimings(result.content[0].text));
 
 for (const [title, without] of [
@@ -21,9 +23,9 @@ for (const [title, without] of [
   describe(title, () => {
     const { bin, fallow, home, run } = install({ without });
 
-    async function connect(t, env) {
+    async function connect(t, env, flags = []) {
       const client = new Client(CLIENT);
-      const args = ["--no-install", "--package", "fallow", "fallow-mcp"];
+      const args = ["--no-install", "--package", "fallow", "fallow-mcp", ...flags];
       await client.connect(new StdioClientTransport({ command: "npx", args, cwd: home, env: userEnv(env) }));
       t.after(() => client.close());
       return client;
@@ -33,17 +35,106 @@ for (const [title, without] of [
       const client = await connect(t);
       assert.equal(client.getServerVersion().name, "fallow-mcp");
       const { tools } = await client.listTools();
-      assert.deepEqual(tools.map(({ name }) => name).sort(), TOOLS.map(({ tool }) => tool).sort());
+      assert.match(client.getInstructions(), /next_cursor/);
+      assert.ok((bytes(JSON.stringify(tools)) / tools.length) * 58 < 60_000, "58 such tools fit in the budget");
+      const uncalled = new Set(tools.map(({ name }) => name));
+      const call = (name, parameters) => {
+        assert.ok(uncalled.delete(name), `${name} is listed`);
+        return client.callTool({ name, arguments: parameters });
+      };
       for (const { name, description, inputSchema, annotations } of tools) {
         assert.ok(description);
         assert.equal(inputSchema.properties.root.type, "string");
-        assert.deepEqual([typeof annotations.readOnlyHint, annotations.destructiveHint], ["boolean", name === "fix_apply"]);
+        assert.deepEqual([annotations.readOnlyHint, annotations.destructiveHint], [!WRITERS.includes(name), name === "fix_apply"]);
       }
       for (const { tool, command, params, flags = [] } of TOOLS) {
-        const result = await client.callTool({ name: tool, arguments: { root: newShop(), ...params } });
-        const printed = fallow([...command, ...flags, "--format", "json", "--root", newShop()]).stdout;
+        const [root, twin] = [newShop(), newShop()];
+        const result = await call(tool, { root, ...params });
+        const printed = fallow([...command, ...flags, "--format", "json", "--root", twin]).stdout.replaceAll(twin, root);
         assert.equal(result.isError, false);
         assert.deepEqual(jsonOf(result), JSON.parse(withoutTimings(printed)));
+      }
+      const snippet = await call("code_execute", { root: newShop(), code: "return fallow.analyze().kind", timeout_ms: 30_000 });
+      assert.equal(jsonOf(snippet).result, "dead-code");
+      assert.deepEqual([...uncalled], []);
+    });
+
+    test("parameters that the list leaves out are accepted", async (t) => {
+      const client = await connect(t);
+      const rare = { no_cache: true, threads: 1, allow_remote_extends: false, explain_skipped: true, cross_language: true };
+      const result = await client.callTool({ name: "find_dupes", arguments: { root: newShop(), ...rare } });
+      assert.match(jsonOf(result).warnings.at(-1), /cross_language/);
+      const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "find_dupes");
+      assert.deepEqual([inputSchema.properties.threads, inputSchema.additionalProperties], [undefined, undefined]);
+    });
+
+    test("a large answer comes in pages within the budget, which hold every finding once", async (t) => {
+      const client = await connect(t);
+      const paths = [];
+      let parameters = { root: crowd };
+      do {
+        const result = await client.callTool({ name: "analyze", arguments: parameters });
+        assert.ok(bytes(result.content[0].text) <= 40_000);
+        const { page, summary, unused_files } = jsonOf(result);
+        assert.equal(summary.unused_files, CROWD_SIZE);
+        assert.deepEqual(page.cut.unused_files, { shown: unused_files.length, total: CROWD_SIZE });
+        paths.push(...unused_files.map(({ path }) => path));
+        parameters = { cursor: page.next_cursor };
+      } while (parameters.cursor);
+      assert.deepEqual([paths.length, new Set(paths).size], [CROWD_SIZE, CROWD_SIZE]);
+    });
+
+    test("--tools narrows what is listed and what runs", async (t) => {
+      const client = await connect(t, {}, ["--tools", "fix,guard"]);
+      assert.deepEqual((await client.listTools()).tools.map(({ name }) => name).sort(), ["fix_apply", "fix_preview", "guard"]);
+      await assert.rejects(client.callTool({ name: "analyze" }), { code: -32602 });
+    });
+
+    test("every resource can be read, and agrees with the command line", async (t) => {
+      const client = await connect(t);
+      const printed = (...args) => JSON.parse(fallow([...args, "--format", "json"]).stdout);
+      const read = async (uri) => {
+        const [content] = (await client.readResource({ uri })).contents;
+        assert.deepEqual([content.uri, content.mimeType], [uri, "application/json"]);
+        assert.equal(content["_meta"].fallow_version, client.getServerVersion().version);
+        return JSON.parse(content.text);
+      };
+      const manifest = printed("schema");
+      const uris = (await client.listResources()).resources.map(({ uri }) => uri);
+      const templates = (await client.listResourceTemplates()).resourceTemplates.map(({ uriTemplate }) => uriTemplate);
+      assert.deepEqual([...uris, ...templates], manifest.mcp_resources.resources.map(({ uri }) => uri));
+      assert.deepEqual(templates, ["fallow://tools/{name}", "fallow://explain/{issue_type}"]);
+
+      const documents = {};
+      for (const uri of uris) documents[uri.replace("fallow://", "")] = await read(uri);
+      const { explain, ...rest } = documents;
+      assert.deepEqual(rest, {
+        tools: manifest.mcp_tools,
+        "issue-types": { issue_types: manifest.issue_types },
+        "task-matrix": { rows: manifest.task_matrix },
+        "schema/config": printed("config-schema"),
+        "schema/plugin": printed("plugin-schema"),
+        "schema/rule-pack": printed("rule-pack-schema"),
+      });
+      for (const { uri, rule_id } of explain.issue_types) assert.equal((await read(uri)).id, rule_id);
+      const explanation = printed("explain", "unused-export");
+      for (const name of ["fallow/unused-export", "fallow%2Funused-export", "unused-exports"]) {
+        assert.deepEqual(await read(`fallow://explain/${name}`), explanation);
+      }
+      for (const { name, inputSchema } of (await client.listTools()).tools) {
+        const { input_schema } = await read(`fallow://tools/${name}`);
+        for (const parameter of Object.keys(inputSchema.properties)) assert.ok(input_schema.properties[parameter].description);
+      }
+
+      for (const [path, code, list, suggestion] of [
+        ["nothing", undefined, "known_uris", "fallow://tools"],
+        ["tools/analyse", "unknown_tool", "nearest_matches", "analyze"],
+        ["explain/unused-exprt", "unknown_issue_type", "nearest_matches", "fallow://explain/unused-export"],
+      ]) {
+        await assert.rejects(read(`fallow://${path}`), (error) => {
+          assert.deepEqual([error.code, error.data.code, error.data[list][0]], [-32002, code, suggestion]);
+          return true;
+        });
       }
     });
 
@@ -83,13 +174,14 @@ for (const [title, without] of [
       assert.deepEqual([status, stderr], [0, ""]);
       const answers = stdout.trimEnd().split("\n").map(JSON.parse).filter((answer) => answer.result);
       assert.deepEqual(answers.map(({ id }) => id), [1, 3, 2]);
-      assert.equal(jsonOf(answers[2].result).unused_files.length, CROWD_SIZE);
+      assert.equal(jsonOf(answers[2].result).summary.unused_files, CROWD_SIZE);
     });
 
     test("the program around the protocol", () => {
       for (const [args, env, code, stream, pattern] of [
         [[], {}, 0, "stdout", /^$/],
         [["--version"], {}, 0, "stdout", /^fallow-mcp \d/],
+        [["--tools", "turbo"], {}, 2, "stderr", /"turbo".*dead-code/],
         [["--turbo"], {}, 2, "stderr", /--turbo/],
         [[], { FALLOW_TIMEOUT_SECS: "soon" }, 2, "stderr", /FALLOW_TIMEOUT_SECS is "soon"/],
       ]) {

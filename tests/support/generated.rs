@@ -6,7 +6,8 @@ use std::path::Path;
 /// Fails unless the file at `path`, from the top of the repository, equals what `generate` makes from its present text.
 /// With `UPDATE_DOCS=1` it is rewritten instead.
 pub fn assert_current(path: &str, generate: impl FnOnce(&str) -> String) {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path);
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|folder| folder.join("Cargo.lock").exists());
+    let file = top.unwrap().join(path);
     let stored = fs::read_to_string(&file).unwrap_or_default().replace("\r\n", "\n");
     let current = generate(&stored);
     if std::env::var_os("UPDATE_DOCS").is_some() {

@@ -18,6 +18,9 @@ pub trait Operation {
     /// One sentence, shown by `--help` and to agents.
     const SUMMARY: &str;
     const HINTS: Hints = Hints::READ_ONLY;
+    const FAMILY: Family = Family::Project;
+    /// What an agent needs to know beyond the summary and the parameters, for `fallow://tools/{name}`.
+    const GUIDE: &[Advice] = &[];
 
     /// Flags and JSON parameters in one definition. The doc comment of a field describes both.
     type Request: DeserializeOwned + JsonSchema + Tsify;
@@ -36,17 +39,51 @@ pub trait Operation {
     }
 }
 
+/// A topic, and a paragraph on it.
+pub type Advice = (&'static str, &'static str);
+
+/// The tools that `fallow-mcp --tools` selects with one word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+pub enum Family {
+    DeadCode,
+    Duplication,
+    Health,
+    Architecture,
+    Trace,
+    Fix,
+    Project,
+    Code,
+}
+
+impl From<Family> for &'static str {
+    fn from(family: Family) -> Self {
+        match family {
+            Family::DeadCode => "dead-code",
+            Family::Duplication => "dupes",
+            Family::Health => "health",
+            Family::Architecture => "architecture",
+            Family::Trace => "trace",
+            Family::Fix => "fix",
+            Family::Project => "project",
+            Family::Code => "code",
+        }
+    }
+}
+
 /// What an MCP client is told before it calls a tool.
 #[derive(Debug, Clone, Copy)]
 pub struct Hints {
     pub read_only: bool,
     pub destructive: bool,
+    /// Whether it is read-only but for its `save_*` parameters.
+    pub saves: bool,
     /// Whether `tools/list` offers the operation.
     pub listed: bool,
 }
 
 impl Hints {
-    pub const READ_ONLY: Self = Self { read_only: true, destructive: false, listed: true };
+    pub const READ_ONLY: Self = Self { read_only: true, destructive: false, saves: false, listed: true };
     /// Changes no source file, but saves a baseline or a snapshot when asked to.
-    pub const SAVES: Self = Self { read_only: false, ..Self::READ_ONLY };
+    pub const SAVES: Self = Self { read_only: false, saves: true, ..Self::READ_ONLY };
 }

@@ -97,6 +97,14 @@ pub(crate) fn unknown(what: &str, name: &str, valid: &[&str]) -> Error {
     invalid(format!("unknown {what} `{name}`{guess}")).with_help(format!("Valid {what}s: {}.", valid.join(", ")))
 }
 
+/// Completes the list of valid parameters for a caller that pages.
+pub(crate) fn with_page_parameters(mut error: Error) -> Error {
+    if let Some(help) = error.help.as_mut().filter(|help| help.starts_with("Valid parameters")) {
+        *help += " Also: cursor, max_output_bytes.";
+    }
+    error
+}
+
 /// The candidate that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let scored = candidates.iter().map(|candidate| (strsim::jaro_winkler(name, candidate), *candidate));

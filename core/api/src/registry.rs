@@ -6,7 +6,7 @@ use heck::ToLowerCamelCase;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{Context, Operation, params};
+use crate::{Advice, Context, Family, Operation, params};
 
 /// Calls the macro `$callback` with the type of every operation, in the order that help and catalogues show them.
 /// Each of `commands` has a subcommand of its own; `tools` are reached on the command line through another's flags.
@@ -30,6 +30,7 @@ macro_rules! with_operations {
             $crate::operations::trace::impact_closure::ImpactClosure,
             $crate::operations::explain::Explain,
             $crate::operations::project_info::ProjectInfo,
+            $crate::operations::agent::Agent,
             $crate::operations::config::ShowConfig,
             $crate::operations::config_schema::ConfigSchema,
             $crate::operations::plugin_schema::PluginSchema,
@@ -57,6 +58,11 @@ pub struct OperationInfo {
     pub response_type: &'static str,
     pub read_only: bool,
     pub destructive: bool,
+    /// Whether it is read-only but for its `save_*` parameters.
+    pub saves: bool,
+    pub family: Family,
+    #[serde(skip)]
+    pub guide: &'static [Advice],
     /// Whether MCP's `tools/list` offers the operation.
     pub listed: bool,
     #[serde(skip)]
@@ -76,6 +82,9 @@ impl OperationInfo {
             response_type: type_name::<O::Response>(),
             read_only: O::HINTS.read_only,
             destructive: O::HINTS.destructive,
+            saves: O::HINTS.saves,
+            family: O::FAMILY,
+            guide: O::GUIDE,
             listed: O::HINTS.listed,
             schema: params::schema::<O::Request>,
             call: call::<O>,

@@ -3,10 +3,11 @@
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command};
 use fallow_api::{Operation, VERSION, closest};
-use fallow_host::{Error, ErrorCode, Host};
+use fallow_host::{EntryKind, Error, ErrorCode, Host};
 use fallow_project::{find_repository, find_root};
 
 use crate::failure::usage_error;
+use crate::manifest::Manifest;
 use crate::output::OutputFlags;
 
 /// The id of the optional path that stands for `--within` or `--root`.
@@ -14,6 +15,9 @@ pub(crate) const FOLDER: &str = "folder";
 
 /// The heading, never shown, of flags that a command ignores.
 const IDLE: &str = "Ignored";
+
+/// Flags of the published package that only add detail, so a CI line with one can still run.
+const UNSUPPORTED_FLAGS: [&str; 3] = ["include-dupes", "shared-state", "no-type-aware"];
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -26,7 +30,7 @@ Exit codes: 0 passed, 1 findings failed a gate, 2 the run could not be done.";
 
 pub(crate) fn command() -> Command {
     macro_rules! commands {
-        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>()),*] };
+        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)* command_for::<Manifest>()] };
     }
     let (mut bare, subcommands): (Vec<_>, Vec<_>) =
         fallow_api::with_operations!(commands).into_iter().partition(|command| command.get_name().is_empty());
@@ -47,6 +51,9 @@ pub(crate) fn command() -> Command {
         .disable_help_flag(true)
         // One layout for -h and --help: clap's long one takes three lines for each flag.
         .arg(Arg::new("help").short('h').long("help").help("Print help").action(ArgAction::HelpShort).global(true))
+        .args(UNSUPPORTED_FLAGS.map(|flag| {
+            Arg::new(flag).long(flag).action(ArgAction::SetTrue).global(true).hide(true).help_heading(IDLE)
+        }))
         // A script may add flags to those that a package.json script already passes.
         .args_override_self(true)
         .subcommands(subcommands)
@@ -74,6 +81,10 @@ pub(crate) fn idle_flag_notes(command: &Command, matches: &ArgMatches) -> String
     let typed = command.find_subcommand(name).into_iter().flat_map(|command| typed_flags(command, matches));
     let idle = typed.filter(|(flag, arg)| arg.get_help_heading() == Some(IDLE) && *flag != "root");
     idle.map(|(flag, _)| format!("warning: --{flag} has no effect on `fallow {name}`\n")).collect()
+}
+
+pub(crate) fn takes_values(arg: &Arg) -> bool {
+    arg.get_action().takes_values() && arg.get_num_args().is_none_or(|range| range.takes_values())
 }
 
 /// The flags of `command` that were typed.
@@ -105,9 +116,22 @@ fn paths(matches: &ArgMatches) -> impl Iterator<Item = String> {
     value(matches, FOLDER).into_iter().chain(after_command)
 }
 
-/// The PATH, if it lies inside the project and so narrows the report. Analyzed alone, such a part would lack its entry
-/// points and its users.
+/// The PATH, if it narrows the report: a file, or anything beside `--root`. A folder on its own is the root.
 pub(crate) fn part_of_project(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
+    let is_file = |typed: &str| host.kind(&host.cwd().join(typed)).is_ok_and(|kind| kind == EntryKind::File);
+    path_inside(command, matches, host).filter(|typed| value(matches, "root").is_some() || is_file(typed))
+}
+
+/// Warns of a root that is only a part of a package: analyzed alone, it lacks its entry points and its users.
+pub(crate) fn partial_root_note(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
+    let typed = path_inside(command, matches, host).filter(|_| part_of_project(command, matches, host).is_none())?;
+    host.kind(&host.cwd().join(&typed).join("package.json")).is_err().then(|| {
+        format!("warning: `{}` is analyzed as a project of its own; --within narrows the report instead\n", typed.escape_debug())
+    })
+}
+
+/// The PATH, if it lies inside the project and the command has a scope.
+fn path_inside(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
     let own = matches.subcommand_name().and_then(|name| command.find_subcommand(name)).unwrap_or(command);
     let has_scope = own.get_arguments().any(|arg| arg.get_id() == "within" && arg.get_help_heading() != Some(IDLE));
     let [typed] = <[String; 1]>::try_from(Vec::from_iter(paths(matches))).ok()?;

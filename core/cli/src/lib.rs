@@ -7,6 +7,7 @@ mod args;
 mod failure;
 mod formats;
 mod human;
+mod manifest;
 mod output;
 mod progress;
 #[cfg(test)]
@@ -88,7 +89,8 @@ fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
         };
     }
     fallow_api::with_operations!(execute_named);
-    unreachable!("clap accepts only the commands of the registry")
+    // The one command that clap accepts beside those of the registry.
+    execute::<manifest::Manifest>(invocation)
 }
 
 fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
@@ -121,7 +123,7 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
         findings: OnceCell::new(),
     };
     let mut outcome = report.deliver()?;
-    outcome.stderr.insert_str(0, &args::idle_flag_notes(command, matches));
+    outcome.stderr.insert_str(0, &args::idle_flag_notes(command, matches) + &args::partial_root_note(command, matches, &**host).unwrap_or_default());
     outcome.stderr += &O::notes(&request, &response);
     outcome.exit_code = outcome.exit_code.max(O::exit_code(&request, &response));
     Ok(outcome)

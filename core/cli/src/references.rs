@@ -9,6 +9,7 @@ use clap::{Arg, Command};
 use fallow_api::operations::explain;
 use fallow_explain::Explanation;
 
+use crate::args::takes_values;
 use crate::formats::rule_page;
 use crate::spellings::SPELLINGS;
 
@@ -125,10 +126,6 @@ fn command_section(command: &Command, own_flags: Vec<Vec<String>>) -> String {
     let flags =
         if own_flags.is_empty() { String::new() } else { format!("\n{}", table(&["Argument", "Effect"], own_flags)) };
     format!("\n## {}\n\n{}.{aliases}\n{flags}", title(command), about(command))
-}
-
-fn takes_values(arg: &Arg) -> bool {
-    arg.get_action().takes_values() && arg.get_num_args().is_none_or(|range| range.takes_values())
 }
 
 fn spelling(arg: &Arg) -> String {

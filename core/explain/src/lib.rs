@@ -9,7 +9,7 @@ use fallow_findings::Rule;
 use serde::Serialize;
 use tsify::Tsify;
 
-pub use names::{find, qualified_id};
+pub use names::{find, guesses, qualified_id};
 
 use crate::texts::Text;
 

@@ -40,8 +40,13 @@ pub fn find(rules: &[&'static Rule], name: &str) -> Result<&'static Rule, Error>
     match names.iter().find(|(name, _)| *name == wanted) {
         Some(&(_, rule)) => Ok(rule),
         None => Err(Error::new(ErrorCode::UnknownIssueType, format!("unknown issue type `{name}`"))
-            .with_help(remedy(rules, &nearest(&names, &wanted)))),
+            .with_help(remedy(rules, &guesses(rules, name)))),
     }
+}
+
+/// The ids of the rules that `name` may be a slip for.
+pub fn guesses(rules: &[&'static Rule], name: &str) -> Vec<&'static str> {
+    nearest(&names(rules), &normalize(name))
 }
 
 fn normalize(name: &str) -> String {

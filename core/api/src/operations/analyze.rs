@@ -13,7 +13,9 @@ use crate::issue_types::IssueTypes;
 use crate::regression::RegressionParams;
 use crate::run::Run;
 use crate::sift::GroupParams;
-use crate::{BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams};
+use crate::{
+    Advice, BaselineParams, CommonParams, Context, Family, Hints, Operation, ReportFooter, ReportHeader, ScopeParams,
+};
 
 const SCHEMA_VERSION: u32 = 10;
 
@@ -89,6 +91,34 @@ impl Operation for Analyze {
     const ALIASES: &[&str] = &["check"];
     const SUMMARY: &str = "Find unused files, exports and dependencies, broken imports and import cycles";
     const HINTS: Hints = Hints::SAVES;
+    const FAMILY: Family = Family::DeadCode;
+    const GUIDE: &[Advice] = &[
+        (
+            "confidence",
+            "A finding with `confidence: \"low\"` may be wrong, and `confidence_reason` says why. Call \
+             trace_export, trace_file or trace_dependency before you delete what it names.",
+        ),
+        (
+            "issue_types",
+            "A rule that is off by default, such as private-type-leaks, runs when you name it here. \
+             `boundary_violations: true` is the same as naming boundary-violations.",
+        ),
+        (
+            "group_by",
+            "`owner` and `section` follow CODEOWNERS, `directory` the first folder of a path, and `package` the \
+             workspace. The lists then move into `groups`.",
+        ),
+        (
+            "finding_ids",
+            "An id survives unrelated edits. To learn whether a finding is gone, pass its id here and read \
+             `finding_id_query`: absence from a narrowed report proves nothing.",
+        ),
+        (
+            "next_steps",
+            "Each step has a shell command, but call the tool that its `id` names: trace-unused-export is \
+             trace_export.",
+        ),
+    ];
 
     type Request = CheckRequest;
     type Response = CheckOrGroupedOutput;
@@ -175,6 +205,7 @@ impl Operation for CheckChanged {
     const SUMMARY: &str =
         "Find dead code in the files changed since a git ref; an id that is absent here is not thereby resolved";
     const HINTS: Hints = Hints::SAVES;
+    const FAMILY: Family = Family::DeadCode;
 
     type Request = CheckChangedRequest;
     type Response = CheckOutput;

@@ -9,7 +9,7 @@ use tsify::Tsify;
 use crate::dead_code::{Check, CheckOutcome, Checked, DeadCodeParams, GroupedOutput, PickParams, wanted};
 use crate::regression::RegressionParams;
 use crate::sift::GroupParams;
-use crate::{BaselineParams, CommonParams, Context, Operation, ReportFooter, ReportHeader, ScopeParams};
+use crate::{BaselineParams, CommonParams, Context, Family, Operation, ReportFooter, ReportHeader, ScopeParams};
 
 const SCHEMA_VERSION: u32 = 2;
 
@@ -84,6 +84,7 @@ impl Operation for CheckArchitecture {
     const COMMAND: &str = "architecture";
     const SUMMARY: &str =
         "Check for import cycles, broken zone boundaries and banned calls or imports, as after an edit";
+    const FAMILY: Family = Family::Architecture;
 
     type Request = ArchitectureRequest;
     type Response = ArchitectureOrGroupedOutput;

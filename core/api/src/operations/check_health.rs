@@ -13,7 +13,8 @@ use crate::baseline::BaselinePlan;
 use crate::run::{Opening, Run};
 use crate::sift::{Group, GroupParams, Sieve, Sifted};
 use crate::{
-    BaselineParams, CommonParams, Context, GateOutcome, Hints, Operation, ReportFooter, ReportHeader, ScopeParams,
+    Advice, BaselineParams, CommonParams, Context, Family, GateOutcome, Hints, Operation, ReportFooter, ReportHeader,
+    ScopeParams,
 };
 
 pub struct CheckHealth;
@@ -103,6 +104,15 @@ impl Operation for CheckHealth {
     const COMMAND: &str = "health";
     const SUMMARY: &str = "Find functions that are too complex to read or test";
     const HINTS: Hints = Hints::SAVES;
+    const FAMILY: Family = Family::Health;
+    const GUIDE: &[Advice] = &[
+        ("order", "`findings` follows `sort`. With `top`, `summary` still counts every function."),
+        (
+            "metrics",
+            "Cyclomatic complexity counts the paths that tests must cover. Cognitive complexity grows with \
+             nesting, and tells better what is hard to read.",
+        ),
+    ];
 
     type Request = HealthRequest;
     type Response = HealthOutput;

@@ -16,7 +16,8 @@ use crate::sift::{Group, GroupParams, Sieve, Sifted};
 use crate::values::{AtLeast, Percent, on_or_off};
 use crate::words::counted;
 use crate::{
-    BaselineParams, CommonParams, Context, GateOutcome, Hints, Operation, ReportFooter, ReportHeader, ScopeParams,
+    Advice, BaselineParams, CommonParams, Context, Family, GateOutcome, Hints, Operation, ReportFooter, ReportHeader,
+    ScopeParams,
 };
 
 pub struct FindDupes;
@@ -94,6 +95,15 @@ pub struct DupesRequest {
     /// List only the first N clone groups; the statistics still count all.
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
+    /// No effect; true adds a warning that says so.
+    #[arg(skip)]
+    pub cross_language: bool,
+    /// No effect; true adds a warning that says so.
+    #[arg(skip)]
+    pub ignore_symlinks: bool,
+    /// No effect: workspace_diagnostics always names what was skipped.
+    #[arg(skip)]
+    pub explain_skipped: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub scope: ScopeParams,
@@ -142,6 +152,15 @@ impl Operation for FindDupes {
     const COMMAND: &str = "dupes";
     const SUMMARY: &str = "Find copied code across all files";
     const HINTS: Hints = Hints::SAVES;
+    const FAMILY: Family = Family::Duplication;
+    const GUIDE: &[Advice] = &[
+        (
+            "order",
+            "`clone_groups` starts with the clones that matter most. `clone_families` holds the same groups \
+             again, by their set of files, and so comes on the last pages.",
+        ),
+        ("source", "A copy is a file and a range of lines. Reading those is cheaper than `include_fragments`."),
+    ];
 
     type Request = DupesRequest;
     type Response = DupesOutput;
@@ -155,7 +174,10 @@ impl Operation for FindDupes {
             |_| wanted,
             |run| {
                 let body = DupesBody::new(run, &options, &request.baseline, request.group)?;
-                let footer = run.footer([body.gates(run), body.sifted.gates.clone()].concat(), Vec::new());
+                let mut footer = run.footer([body.gates(run), body.sifted.gates.clone()].concat(), Vec::new());
+                let idle = [("cross_language", request.cross_language), ("ignore_symlinks", request.ignore_symlinks)];
+                let idle = idle.into_iter().filter(|&(_, is_set)| is_set);
+                footer.warnings.extend(idle.map(|(name, _)| format!("`{name}` is not supported and had no effect.")));
                 Ok(DupesOutput { kind: "dupes", header: run.header(), body, footer })
             },
         )

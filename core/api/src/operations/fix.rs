@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::{CommonParams, Context, Hints, Operation, ReportFooter, ScopeParams};
+use crate::{Advice, CommonParams, Context, Family, Hints, Operation, ReportFooter, ScopeParams};
 
 pub struct FixApply;
 pub struct FixPreview;
@@ -60,6 +60,15 @@ impl Operation for FixApply {
     const COMMAND: &str = "fix";
     const SUMMARY: &str = "Remove unused exports, enum members, dependencies and catalog entries from the files";
     const HINTS: Hints = Hints { read_only: false, destructive: true, ..Hints::READ_ONLY };
+    const FAMILY: Family = Family::Fix;
+    const GUIDE: &[Advice] = &[
+        (
+            "safety",
+            "Call fix_preview first with the same parameters. Doubtful findings are never fixed; `held_back` \
+             gives the reason for each.",
+        ),
+        ("pages", "The files are written once. A `cursor` only reads more of that report."),
+    ];
 
     type Request = FixRequest;
     type Response = FixOutput;
@@ -82,6 +91,7 @@ impl Operation for FixPreview {
     const TOOL: &str = "fix_preview";
     const COMMAND: &str = "fix --dry-run";
     const SUMMARY: &str = "Show as a diff what fix_apply would change, and what it holds back";
+    const FAMILY: Family = Family::Fix;
 
     type Request = FixRequest;
     type Response = FixOutput;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::{CommonParams, Context, Operation};
+use crate::{CommonParams, Context, Family, Operation};
 
 pub struct Guard;
 
@@ -35,6 +35,7 @@ impl Operation for Guard {
     const TOOL: &str = "guard";
     const COMMAND: &str = "guard";
     const SUMMARY: &str = "Before you edit or create files, get their zone, allowed imports and banned calls";
+    const FAMILY: Family = Family::Architecture;
 
     type Request = GuardRequest;
     type Response = GuardOutput;

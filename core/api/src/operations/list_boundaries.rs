@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::project_info::{ProjectInfoOutput, boundaries_alone};
-use crate::{CommonParams, Context, Operation};
+use crate::{CommonParams, Context, Family, Operation};
 
 pub struct ListBoundaries;
 
@@ -21,6 +21,7 @@ impl Operation for ListBoundaries {
     const TOOL: &str = "list_boundaries";
     const COMMAND: &str = "list --boundaries";
     const SUMMARY: &str = "List the architecture zones with their file counts, import rules and discovered groups";
+    const FAMILY: Family = Family::Architecture;
 
     type Request = ListBoundariesRequest;
     type Response = ProjectInfoOutput;

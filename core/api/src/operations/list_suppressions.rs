@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::run::Run;
-use crate::{CommonParams, Context, Operation, ReportFooter, ScopeParams};
+use crate::{CommonParams, Context, Family, Operation, ReportFooter, ScopeParams};
 
 const STALE: &str = "stale-suppressions";
 
@@ -93,6 +93,7 @@ impl Operation for ListSuppressions {
     const TOOL: &str = "list_suppressions";
     const COMMAND: &str = "suppressions";
     const SUMMARY: &str = "List the fallow-ignore comments with their reasons, and which of them are stale";
+    const FAMILY: Family = Family::DeadCode;
 
     type Request = SuppressionsRequest;
     type Response = SuppressionsOutput;

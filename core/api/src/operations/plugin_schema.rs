@@ -24,6 +24,12 @@ pub struct PluginSchemaRequest {
 #[tsify(type = "Record<string, unknown>")]
 pub struct PluginSchemaOutput(pub(super) schemars::Schema);
 
+impl From<serde_json::Map<String, serde_json::Value>> for PluginSchemaOutput {
+    fn from(document: serde_json::Map<String, serde_json::Value>) -> Self {
+        Self(document.into())
+    }
+}
+
 impl Operation for PluginSchema {
     const TOOL: &str = "plugin_schema";
     const COMMAND: &str = "plugin-schema";

@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 use super::{KIND, MODULES, TraceParams};
 use crate::params::invalid;
-use crate::{Context, Operation, ReportFooter};
+use crate::{Advice, Context, Family, Operation, ReportFooter};
 
 const DEFAULT_LIMIT: u16 = 50;
 const MAX_LIMIT: u16 = 500;
@@ -67,6 +67,13 @@ impl Operation for TraceDependency {
     const TOOL: &str = "trace_dependency";
     const COMMAND: &str = "trace-dependency";
     const SUMMARY: &str = "Show the imports, scripts and configs that use a package; ask before removing or moving it";
+    const FAMILY: Family = Family::Trace;
+    const GUIDE: &[Advice] = &[(
+        "cursor",
+        "`usage.sites.next_cursor` leads to further sites and needs the same parameters again. \
+             `page.next_cursor` appears when one answer is too large; follow it to its end first. Both go into \
+             `cursor`.",
+    )];
 
     type Request = TraceDependencyRequest;
     type Response = TraceDependencyOutput;

@@ -12,7 +12,7 @@ use tsify::Tsify;
 
 use super::TraceParams;
 use crate::params::invalid;
-use crate::{Context, Operation, ReportFooter};
+use crate::{Context, Family, Operation, ReportFooter};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -49,6 +49,7 @@ impl Operation for TraceError {
     const TOOL: &str = "trace_error";
     const COMMAND: &str = "trace-error";
     const SUMMARY: &str = "Map the frames of a stack trace to the functions that they name";
+    const FAMILY: Family = Family::Trace;
 
     type Request = TraceErrorRequest;
     type Response = TraceErrorOutput;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{KIND, MODULES, TraceParams};
-use crate::{Context, Operation, ReportFooter};
+use crate::{Context, Family, Operation, ReportFooter};
 
 pub struct TraceExport;
 
@@ -33,6 +33,7 @@ pub struct TraceExportOutput {
     #[tsify(type = "\"trace\"")]
     kind: &'static str,
     #[serde(flatten)]
+    #[tsify(type = "SymbolTrace")]
     pub trace: SymbolTrace,
     #[serde(flatten)]
     pub footer: ReportFooter,
@@ -43,6 +44,7 @@ impl Operation for TraceExport {
     const COMMAND: &str = "trace-export";
     const SUMMARY: &str =
         "Show who uses an export or a class, enum or store member, through every barrel; ask before deleting it";
+    const FAMILY: Family = Family::Trace;
 
     type Request = TraceExportRequest;
     type Response = TraceExportOutput;

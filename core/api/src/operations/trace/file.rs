@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{KIND, MODULES, TraceParams};
-use crate::{Context, Operation, ReportFooter};
+use crate::{Context, Family, Operation, ReportFooter};
 
 pub struct TraceFile;
 
@@ -34,6 +34,7 @@ impl Operation for TraceFile {
     const TOOL: &str = "trace_file";
     const COMMAND: &str = "trace-file";
     const SUMMARY: &str = "Show how an entry point reaches a file, what it imports, and who imports it and its exports";
+    const FAMILY: Family = Family::Trace;
 
     type Request = TraceFileRequest;
     type Response = TraceFileOutput;

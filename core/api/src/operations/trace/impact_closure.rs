@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{KIND, MODULES, TraceParams};
-use crate::{Context, Operation, ReportFooter};
+use crate::{Context, Family, Operation, ReportFooter};
 
 pub struct ImpactClosure;
 
@@ -35,6 +35,7 @@ impl Operation for ImpactClosure {
     const TOOL: &str = "impact_closure";
     const COMMAND: &str = "impact-closure";
     const SUMMARY: &str = "List the files and tests that a change to one file can affect, and who reads its exports";
+    const FAMILY: Family = Family::Trace;
 
     type Request = ImpactClosureRequest;
     type Response = ImpactClosureOutput;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{KIND, MODULES, TraceParams};
-use crate::{Context, Operation, ReportFooter};
+use crate::{Context, Family, Operation, ReportFooter};
 
 pub struct TraceImportPath;
 
@@ -40,6 +40,7 @@ impl Operation for TraceImportPath {
     const TOOL: &str = "trace_import_path";
     const COMMAND: &str = "trace-path";
     const SUMMARY: &str = "Find the shortest chain of imports from one file to another";
+    const FAMILY: Family = Family::Trace;
 
     type Request = TraceImportPathRequest;
     type Response = TraceImportPathOutput;

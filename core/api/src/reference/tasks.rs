@@ -1,0 +1,36 @@
+//! What to run before a change. No command here writes anything.
+
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Task {
+    pub task: &'static str,
+    /// With `<placeholders>` to fill in.
+    pub command: &'static str,
+    /// The tool that gives the same answer.
+    pub tool: &'static str,
+}
+
+const fn task(task: &'static str, command: &'static str, tool: &'static str) -> Task {
+    Task { task, command, tool }
+}
+
+pub const TASKS: &[Task] = &[
+    task("Clean up a project", "fallow dead-code", "analyze"),
+    task("Delete an export or a member", "fallow trace-export <file>:<export>", "trace_export"),
+    task("Delete or move a file", "fallow trace-file <file>", "trace_file"),
+    task("Remove a dependency", "fallow trace-dependency <package>", "trace_dependency"),
+    task("Apply automatic fixes", "fallow fix --dry-run", "fix_preview"),
+    task("Edit or create a file", "fallow guard <file>", "guard"),
+    task("Change what a file exports", "fallow impact-closure <file>", "impact_closure"),
+    task("Commit or open a pull request", "fallow dead-code --changed-since <ref>", "check_changed"),
+    task("Keep new imports within the architecture", "fallow architecture", "check_architecture"),
+    task("Cut a dependency between two files", "fallow trace-path <from> <to>", "trace_import_path"),
+    task("Choose what to refactor", "fallow health --top 10", "check_health"),
+    task("Merge copied code", "fallow dupes", "find_dupes"),
+    task("Work on one package of a monorepo", "fallow dead-code --workspace <name>", "analyze"),
+    task("Debug a crash", "fallow trace-error <file>", "trace_error"),
+    task("Trust a clean report", "fallow suppressions", "list_suppressions"),
+    task("Suppress a finding", "fallow explain <issue-type>", "fallow_explain"),
+    task("Configure entry points", "fallow list", "project_info"),
+];

@@ -1,0 +1,143 @@
+//! The tools as agents see them: briefly in the list that every conversation pays for, in full in a guide.
+
+use serde_json::{Map, Value, json};
+
+use crate::{Family, OperationInfo, catalogue, pages};
+
+pub const SERVER: &str = "fallow-mcp";
+pub const CODE_TOOL: &str = "code_execute";
+pub const CODE_SUMMARY: &str = "Run a JavaScript snippet that calls read-only tools (fallow.analyze(), \
+    fallow.run(tool, params)) and returns only what it picks; use it to filter or join whole results in one step";
+
+/// Parameters of most tools. The server's instructions explain them once, so the list gives only their type.
+const SHARED: &[&str] = &["root", "config", "production", "cursor", "max_output_bytes"];
+
+/// Parameters that an agent seldom needs. They are accepted, and only the guide shows them.
+const RARE: &[&str] = &[
+    "allow_remote_extends",
+    "baseline_mode",
+    "boundary_violations",
+    "changed_workspaces",
+    "cross_language",
+    "explain_skipped",
+    "fail_on_regression",
+    "ignore_imports",
+    "ignore_symlinks",
+    "max_file_size",
+    "no_baseline",
+    "no_cache",
+    "no_create_config",
+    "no_package_baselines",
+    "performance",
+    "regression_baseline",
+    "save_regression_baseline",
+    "threads",
+    "tolerance",
+];
+
+pub struct Tool {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub family: Family,
+    pub read_only: bool,
+    pub destructive: bool,
+    /// The nearest command line.
+    pub command: Option<String>,
+    /// Every parameter that it accepts.
+    pub schema: Map<String, Value>,
+    /// Topics, each with a paragraph.
+    pub advice: Vec<(&'static str, String)>,
+}
+
+/// Every listed operation, and last Code Mode, whose schema and advice the server fills in.
+pub fn all() -> Vec<Tool> {
+    let code = Tool {
+        name: CODE_TOOL,
+        summary: CODE_SUMMARY,
+        family: Family::Code,
+        read_only: true,
+        destructive: false,
+        command: None,
+        schema: Map::from_iter([("properties".to_owned(), json!({ "code": {}, "timeout_ms": {} }))]),
+        advice: Vec::new(),
+    };
+    catalogue().iter().filter(|operation| operation.listed).map(Tool::of).chain([code]).collect()
+}
+
+pub fn manifest(tools: &[Tool]) -> Value {
+    let describe = |tool: &Tool| {
+        let key_params =
+            tool.parameters().map(|(name, _)| name).filter(|name| tool.is_listed(name) && !SHARED.contains(name));
+        json!({
+            "name": tool.name,
+            "kind": tool.family,
+            "description": tool.summary,
+            "cli_command": tool.command,
+            "key_params": key_params.collect::<Vec<_>>(),
+            "license": "free",
+            "read_only": tool.read_only,
+            "modifies_source": tool.destructive,
+        })
+    };
+    json!({ "server": SERVER, "tools": tools.iter().map(describe).collect::<Vec<_>>() })
+}
+
+impl Tool {
+    fn of(operation: &OperationInfo) -> Self {
+        let mut schema = operation.input_schema();
+        if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+            for (name, property) in pages::parameters() {
+                properties.entry(name).or_insert(property);
+            }
+        }
+        Self {
+            name: operation.tool,
+            summary: operation.summary,
+            family: operation.family,
+            read_only: operation.read_only,
+            destructive: operation.destructive,
+            command: Some(format!("fallow {}", operation.command)),
+            schema,
+            advice: operation.guide.iter().map(|&(topic, text)| (topic, text.to_owned())).collect(),
+        }
+    }
+
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let properties = self.schema.get("properties").and_then(Value::as_object);
+        properties.into_iter().flatten().map(|(name, property)| (name.as_str(), property))
+    }
+
+    pub fn is_listed(&self, parameter: &str) -> bool {
+        let is_idle = parameter == "workspace" && self.family == Family::Trace && self.name != "trace_dependency";
+        !is_idle && !RARE.contains(&parameter)
+    }
+
+    /// The schema for `tools/list`. It leaves parameters out, so it must not forbid further ones.
+    pub fn short_schema(&self) -> Map<String, Value> {
+        let mut schema = self.schema.clone();
+        if self.family != Family::Code {
+            let shorten = |(name, property): (&str, &Value)| {
+                let property =
+                    if SHARED.contains(&name) { json!({ "type": property["type"] }) } else { property.clone() };
+                (name.to_owned(), property)
+            };
+            let listed: Map<String, Value> =
+                self.parameters().filter(|(name, _)| self.is_listed(name)).map(shorten).collect();
+            schema.insert("properties".to_owned(), listed.into());
+            schema.shift_remove("additionalProperties");
+        }
+        schema
+    }
+
+    pub(super) fn guide(&self) -> Value {
+        let sections = self.advice.iter().map(|(topic, detail)| json!({ "topic": topic, "detail": detail }));
+        json!({
+            "tool": self.name,
+            "description": self.summary,
+            "cli_command": self.command,
+            "read_only": self.read_only,
+            "sections": sections.collect::<Vec<_>>(),
+            "input_schema": self.schema,
+        })
+    }
+}
