@@ -104,8 +104,9 @@ for (const engine of ENGINES) {
       await assertFails("let text = 'x'; while (true) text += text;", /out of memory/);
       await assertFails("const again = () => 1 + again(); return again();", /overflowed the stack/);
       await assertFails("await 0; const again = () => [1].map(again); return again();", /overflowed the stack/);
+      await assertFails("const again = async () => await again(); return again();", /overflowed the stack/);
       await assertFails("[".repeat(20_000), /overflowed the stack/);
-      await assertFails("let deep = []; for (let i = 0; i < 2e5; i++) deep = [deep]; return deep;", /overflowed the stack|timed out/, { timeout_ms: 5000 });
+      await assertFails("let deep = []; for (let i = 0; i < 2e5; i++) deep = [deep]; return deep;", /overflowed the stack/);
       await assertFails("JSON.parse('['.repeat(1e6))", /recursion/);
       assert.equal(await resultOf("const depth = (n) => (n ? 1 + depth(n - 1) : 0); return depth(2000);"), 2000);
     });

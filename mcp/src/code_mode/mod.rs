@@ -9,6 +9,7 @@
 //! | `call [tool, params]` | `{ok, value}` or `{ok, error}` |
 //! | `return <result>`, `throw <message>` | nothing more |
 
+mod diagnosis;
 mod envelope;
 mod helpers;
 mod host_calls;
@@ -54,7 +55,7 @@ pub(crate) async fn execute<'a>(params: Value, begin: impl FnOnce(Duration) -> T
     let outcome = if request.code.chars().count() > MAX_CODE_CHARS {
         Err(format!("the code exceeds {MAX_CODE_CHARS} characters; split it into several snippets"))
     } else {
-        converse(&request, &mut turn, &mut calls).await.unwrap_or_else(|failure| Err(explain(failure)))
+        converse(&request, &mut turn, &mut calls).await.unwrap_or_else(|failure| Err(diagnosis::of_failure(failure)))
     };
     envelope::write(outcome, &calls.log, &limits)
 }
@@ -77,32 +78,8 @@ async fn converse(
             }
             ("call", call) => calls.serve(call, turn).await?,
             ("return", json) => return Ok(Ok(json.to_owned())),
-            ("throw", message) => return Ok(Err(serde_json::from_str(message).unwrap_or_else(|_| message.to_owned()))),
+            ("throw", message) => return Ok(Err(diagnosis::of_exception(message))),
             _ => return Err(Failure::Crashed("it does not speak this version's protocol".to_owned())),
         };
-    }
-}
-
-/// How Rust, V8 and boa word the two ways in which a snippet brings its sandbox down. In WebAssembly a failed
-/// allocation is a bare trap, and the end of the stack is the edge of memory.
-const OUT_OF_MEMORY: [&str; 4] = ["memory allocation of", "capacity overflow", "AllocError", "trap: unreachable"];
-const OUT_OF_STACK: [&str; 4] = ["overflowed its stack", "call stack", "recursive calls", "access out of bounds"];
-
-fn explain(failure: Failure) -> String {
-    let mentions = |cause: &str, signs: [&str; 4]| signs.iter().any(|sign| cause.contains(sign));
-    match failure {
-        Failure::TimedOut(limit) => format!(
-            "the snippet timed out after {} ms; look for an endless loop or a slow regular expression, or raise \
-             timeout_ms",
-            limit.as_millis()
-        ),
-        Failure::Crashed(cause) if mentions(&cause, OUT_OF_MEMORY) => {
-            "the snippet ran out of memory (the limit is 256 MB); keep less data, or narrow its calls".to_owned()
-        }
-        Failure::Crashed(cause) if mentions(&cause, OUT_OF_STACK) => {
-            "the snippet overflowed the stack; look for endless recursion, or code or data nested too deeply".to_owned()
-        }
-        Failure::Crashed(cause) | Failure::Refused(cause) => format!("the sandbox stopped: {cause}"),
-        Failure::Cancelled => "the snippet was cancelled".to_owned(),
     }
 }
