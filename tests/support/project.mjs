@@ -119,6 +119,7 @@ export const OPERATIONS = [
   { command: ["trace-error", "crash.txt", "--source", "crash"], tool: "trace_error", function: "traceError", type: "TraceErrorOutput", params: { trace: SHOP["crash.txt"], source: "crash" } },
   { command: ["impact-closure", "src/tax.ts"], tool: "impact_closure", function: "impactClosure", type: "ImpactClosureOutput", params: { path: "src/tax.ts" } },
   { command: ["explain", "unused-export"], tool: "fallow_explain", function: "fallowExplain", type: "ExplainOutput", params: { issue_type: "unused-export" } },
+  { command: ["agent", "status"], function: "agent", type: "AgentOutput" },
   { command: ["config"], function: "config", type: "ConfigOutput" },
   { command: ["config-schema"], function: "configSchema", type: "PluginSchemaOutput" },
   { command: ["plugin-schema"], tool: "plugin_schema", function: "pluginSchema", type: "PluginSchemaOutput" },

@@ -34,7 +34,7 @@ pub struct ScopeParams {
     /// Only workspaces changed since this git ref.
     #[arg(long, global = true, value_name = "REF", allow_hyphen_values = true)]
     pub changed_workspaces: Option<String>,
-    /// Only this file or folder; the same as a PATH inside the project.
+    /// Only findings in this file or folder.
     #[arg(long, global = true, value_name = "PATH")]
     #[serde(skip)]
     pub within: Option<String>,

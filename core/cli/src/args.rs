@@ -126,7 +126,10 @@ pub(crate) fn part_of_project(command: &Command, matches: &ArgMatches, host: &dy
 pub(crate) fn partial_root_note(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
     let typed = path_inside(command, matches, host).filter(|_| part_of_project(command, matches, host).is_none())?;
     host.kind(&host.cwd().join(&typed).join("package.json")).is_err().then(|| {
-        format!("warning: `{}` is analyzed as a project of its own; --within narrows the report instead\n", typed.escape_debug())
+        format!(
+            "warning: `{}` is analyzed as a project of its own; --within narrows the report instead\n",
+            typed.escape_debug()
+        )
     })
 }
 

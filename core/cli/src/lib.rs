@@ -123,7 +123,11 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
         findings: OnceCell::new(),
     };
     let mut outcome = report.deliver()?;
-    outcome.stderr.insert_str(0, &(args::idle_flag_notes(command, matches) + &args::partial_root_note(command, matches, &**host).unwrap_or_default()));
+    outcome.stderr.insert_str(
+        0,
+        &(args::idle_flag_notes(command, matches)
+            + &args::partial_root_note(command, matches, &**host).unwrap_or_default()),
+    );
     outcome.stderr += &O::notes(&request, &response);
     outcome.exit_code = outcome.exit_code.max(O::exit_code(&request, &response));
     Ok(outcome)

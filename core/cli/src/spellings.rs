@@ -19,6 +19,9 @@ pub(crate) const SPELLINGS: &[Spelling] = &[
 ];
 
 pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
+    if args.first().is_some_and(|word| word == "workspaces") {
+        args.splice(..1, ["list".to_owned(), "--workspaces".to_owned()]);
+    }
     let options = &args[..args.iter().position(|word| word == "--").unwrap_or(args.len())];
     let found = SPELLINGS.iter().find_map(|spelling| {
         let command = options.iter().position(|word| spelling.commands.contains(&word.as_str()))?;

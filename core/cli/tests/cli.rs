@@ -99,12 +99,14 @@ fn a_path_inside_the_project_narrows_the_report() {
     let total = |host, line| json(host, line)["total_issues"].as_u64();
     let with_script = |dir: &str| shop_in(dir).with_file(&format!("{dir}/stray/x.ts"), "1");
     assert_eq!(total(with_script("."), "check . -f json"), Some(3));
-    assert_eq!(total(with_script("."), "check src -f json"), Some(2));
+    assert_eq!(total(with_script("."), "check --within src -f json"), Some(2));
     assert_eq!(total(with_script("."), "src/bill.ts check -f json"), Some(1));
     assert_eq!(total(with_script("app"), "check src --root app -f json"), Some(2));
-    assert_eq!(json(with_script("."), "stray -f json")["dead_code"]["unused_files"][0]["path"], "stray/x.ts");
-    assert_eq!(json(with_script("."), "dupes stray -f json")["stats"]["clone_groups"], 0);
-    assert!(run(shop(), "check src --top 0").stdout.contains("--within src"));
+    assert_eq!(json(with_script("."), "--within stray -f json")["dead_code"]["unused_files"][0]["path"], "stray/x.ts");
+    assert_eq!(json(with_script("."), "dupes --within stray -f json")["stats"]["clone_groups"], 0);
+    assert!(run(shop(), "check src/bill.ts --top 0").stdout.contains("--within src/bill.ts"));
+    assert_eq!(json(with_script("."), "check stray -f json")["unused_files"][0]["path"], "x.ts");
+    assert!(run(shop(), "check src").stderr.contains("--within"));
 
     let clone = shop_in("app").with_file("app/.git/HEAD", "").with_file("package.json", "{}");
     assert_eq!(json(clone, "check app -f json")["unused_files"][0]["path"], "src/old.ts");

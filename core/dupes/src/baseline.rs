@@ -1,13 +1,15 @@
 //! The file of a duplication baseline: each group's fingerprint with its number of copies.
 
-use fallow_findings::Headline;
 use fallow_findings::baseline::{Document, Entry, Format, Reading, strings};
+use fallow_findings::{Headline, Place};
 
 use crate::RULE;
 
 pub const BASELINE: Format = Format { kind: "dupes", read, write };
 
 const FINGERPRINTS: &str = "clone_fingerprints";
+/// Read only where the fingerprints are of no use: from a program, or a version, that draws clones differently.
+const PLACES: &str = "clone_groups";
 
 /// Past this many copies, a group is accepted only at its saved count, so that a huge count costs nothing.
 const MOST_LESSER_COUNTS: usize = 1000;
@@ -23,7 +25,7 @@ pub(crate) fn key_of_files<'f>(files: impl Iterator<Item = &'f str>) -> String {
 
 fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
     if reading.is_foreign {
-        return Ok(strings(document, "clone_groups")?.into_iter().map(foreign_entry).collect());
+        return Ok(strings(document, PLACES)?.into_iter().map(foreign_entry).collect());
     }
     let entry = |saved: &str| {
         let (fingerprint, copies) = saved.rsplit_once(':')?;
@@ -45,5 +47,9 @@ fn foreign_entry(instances: &str) -> Entry {
 fn write(findings: &[&Headline]) -> Document {
     let mut saved: Vec<&str> = findings.iter().map(|finding| &finding.baseline_keys[0][RULE.id.len() + 1..]).collect();
     saved.sort_unstable();
-    Document::from_iter([(FINGERPRINTS.to_owned(), saved.into())])
+    let span = |place: &Place| format!("{}:{}-{}", place.path, place.line.unwrap_or(1), place.end_line.unwrap_or(1));
+    let mut places: Vec<String> =
+        findings.iter().map(|finding| finding.places.iter().map(span).collect::<Vec<_>>().join("|")).collect();
+    places.sort_unstable();
+    Document::from_iter([(PLACES.to_owned(), places.into()), (FINGERPRINTS.to_owned(), saved.into())])
 }

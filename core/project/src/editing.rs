@@ -49,8 +49,15 @@ pub fn edit_toml(text: &str, edit: impl FnOnce(&mut DocumentMut)) -> Result<Stri
 
 /// A change to one file as `patch` reads it, with `context` lines around each hunk. `None` stands for no file.
 pub fn unified_diff(path: &str, before: Option<&str>, after: Option<&str>, context: usize) -> String {
-    // A tab tells `patch` where a name with spaces ends.
+    // A tab tells `patch` where a name with spaces ends. Any odder name is quoted as git does it.
     let name = |side, text: Option<&str>| match text {
+        Some(_) if path.contains(|letter: char| letter.is_ascii_control() || letter == '"') => {
+            let escaped = |letter: char| match letter.is_ascii_control() || letter == '"' {
+                true => format!("\\{:03o}", letter as u32),
+                false => letter.to_string(),
+            };
+            format!("\"{side}/{}\"", path.chars().map(escaped).collect::<String>())
+        }
         Some(_) => format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" }),
         None => "/dev/null".to_owned(),
     };

@@ -20,11 +20,11 @@ pub struct ImpactClosureTrace {
     /// Those that are entry points, tests aside.
     pub affected_entry_points: Vec<String>,
     /// The files that read the seed's exports, and so may have to change with it.
-    pub coordination_gap: Vec<Consumer>,
+    pub coordination_gap: Vec<ContractConsumer>,
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
-pub struct Consumer {
+pub struct ContractConsumer {
     pub consumer_file: String,
     pub consumed_symbols: Vec<String>,
     pub note: &'static str,
@@ -49,7 +49,7 @@ pub fn impact_closure(tracer: &Tracer, seed: ModuleId) -> ImpactClosureTrace {
     }
 }
 
-fn consumers(tracer: &Tracer, seed: ModuleId) -> Vec<Consumer> {
+fn consumers(tracer: &Tracer, seed: ModuleId) -> Vec<ContractConsumer> {
     let session = tracer.session;
     let mut consumed: BTreeMap<ModuleId, (BTreeSet<&str>, bool)> = BTreeMap::new();
     for export in session.visible_exports(seed) {
@@ -60,7 +60,7 @@ fn consumers(tracer: &Tracer, seed: ModuleId) -> Vec<Consumer> {
             *takes_all |= !reader.is_named;
         }
     }
-    let describe = |(module, (names, takes_all)): (ModuleId, (BTreeSet<&str>, bool))| Consumer {
+    let describe = |(module, (names, takes_all)): (ModuleId, (BTreeSet<&str>, bool))| ContractConsumer {
         consumer_file: session.modules[module].path.to_string(),
         consumed_symbols: names.into_iter().map(str::to_owned).collect(),
         note: if takes_all {

@@ -25,7 +25,7 @@ pub use dependency::{DependencyDeclaration, DependencyImport, DependencyTrace, I
 pub use dependency_usage::*;
 pub use export::{ExportTrace, SymbolTrace, trace_export};
 pub use file::{ExportUser, FileExport, FileImporter, FileReExport, FileTrace, trace_file};
-pub use impact::{Consumer, ImpactClosureTrace, impact_closure};
+pub use impact::{ContractConsumer, ImpactClosureTrace, impact_closure};
 pub use import_path::{ImportHop, ImportPathTrace, trace_import_path};
 pub use member::{MemberReference, MemberTrace};
 pub use references::{ExportReference, ReExportChain};
