@@ -37,7 +37,7 @@ pub struct CommonParams {
     /// Report how long each stage took.
     #[arg(long, global = true)]
     pub performance: bool,
-    /// No effect: there is no cache.
+    /// Neither read nor write the cache of git history.
     #[arg(long, global = true)]
     pub no_cache: bool,
     /// No effect: a config is never fetched.
@@ -71,6 +71,7 @@ impl CommonParams {
             max_file_size_mb: max_file_size,
             production,
             analysis,
+            no_cache: self.no_cache,
             progress: context.progress.clone(),
         })
     }

@@ -21,6 +21,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_CHANGED_SINCE", "A git ref: report only the files changed since."),
     ("FALLOW_DIFF_FILE", "A unified diff: report only the lines that it changes."),
     ("FALLOW_MAX_FILE_SIZE", "The default of --max-file-size."),
+    ("FALLOW_CACHE_DIR", "The folder for the cache of git history."),
     ("FALLOW_SUGGESTIONS", "off leaves out next steps."),
     ("FALLOW_ENGINE", "auto, native or wasm: the engine that the npm package runs."),
     ("FALLOW_TIMEOUT_SECS", "How long one MCP call may run (default 120)."),

@@ -95,7 +95,12 @@ pub struct Git<'a> {
 impl<'a> Git<'a> {
     pub fn open(project: &'a Project) -> Result<Self, GitError> {
         let top = project.repository.as_ref().ok_or(GitError::NotARepository)?;
-        Ok(Self { host: &*project.host, top, prefix: project.root.relative_to(top) })
+        Ok(Self::at(&*project.host, top, &project.root))
+    }
+
+    /// For work that goes on while something else has the project.
+    pub fn at(host: &'a dyn Host, top: &'a SlashPath, root: &SlashPath) -> Self {
+        Self { host, top, prefix: root.relative_to(top) }
     }
 
     pub fn resolve(&self, Revision(name): Revision) -> Result<Commit, GitError> {
@@ -157,18 +162,19 @@ impl<'a> Git<'a> {
     }
 
     /// The line that a command prints, or nothing when it fails without complaint, as git does to say "none".
-    fn look_up(&self, args: &[&str]) -> Result<Option<String>, GitError> {
+    pub fn look_up(&self, args: &[&str]) -> Result<Option<String>, GitError> {
         match self.run(args)? {
             output if !output.success && output.stderr.is_empty() => Ok(None),
             output => Ok(Some(text_of(output)?.trim().to_owned())),
         }
     }
 
-    fn output(&self, args: &[&str]) -> Result<String, GitError> {
+    pub fn output(&self, args: &[&str]) -> Result<String, GitError> {
         text_of(self.run(args)?)
     }
 
-    fn run(&self, args: &[&str]) -> Result<ProcessOutput, GitError> {
+    /// Runs git at the top of the work tree.
+    pub fn run(&self, args: &[&str]) -> Result<ProcessOutput, GitError> {
         // A repository's own config could otherwise name a file-system monitor for git to run.
         let mut all = vec!["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"];
         // A hook inherits these from wherever it started. Naming the folders always would skip git's `safe.directory`
@@ -184,7 +190,8 @@ impl<'a> Git<'a> {
     }
 }
 
-fn text_of(output: ProcessOutput) -> Result<String, GitError> {
+/// What a command printed, or its complaint.
+pub fn text_of(output: ProcessOutput) -> Result<String, GitError> {
     if output.success {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }

@@ -53,6 +53,7 @@ pub struct OpenOptions {
     pub production: Option<bool>,
     /// Which analysis is asking, since the config can put each in production mode by itself.
     pub analysis: Analysis,
+    pub no_cache: bool,
     pub progress: Option<Progress>,
 }
 
@@ -72,6 +73,8 @@ pub struct Project {
     pub max_file_size_mb: u32,
     /// Only code that ships counts as a use.
     pub production: bool,
+    /// No cache on disk is read or written.
+    pub no_cache: bool,
     pub progress: Option<Progress>,
     /// How long opening took.
     pub elapsed_ms: f64,
@@ -92,6 +95,7 @@ impl Project {
         let mut project = Self {
             production: options.production.unwrap_or(config.production.is_on(options.analysis)),
             max_file_size_mb: options.max_file_size_mb.unwrap_or(DEFAULT_MAX_FILE_SIZE_MB),
+            no_cache: options.no_cache,
             progress: options.progress.clone(),
             listing: Arc::new(listing),
             packages: Packages::default(),

@@ -7,6 +7,7 @@ mod edit;
 mod exemptions;
 mod extends;
 mod health;
+mod history;
 mod load;
 mod mistake;
 mod production;
@@ -26,6 +27,7 @@ pub use duplicates::*;
 pub use edit::with_regression_baseline;
 pub use exemptions::*;
 pub use health::*;
+pub use history::*;
 pub use mistake::nearest;
 pub use production::*;
 pub use rules::*;
@@ -38,7 +40,7 @@ pub use workspaces::*;
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "fallow configuration", deny_unknown_fields, transform = load::describe_header)]
 #[schemars(transform = unsupported(&[
-    "ignoreBinaries", "ignoreDependencyOverrides", "audit", "flags", "security", "cache", "typeAware", "similarCode",
+    "ignoreBinaries", "ignoreDependencyOverrides", "audit", "flags", "security", "typeAware", "similarCode",
     "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
 ]))]
 pub struct Config {
@@ -133,8 +135,12 @@ pub struct Config {
     pub fix: FixConfig,
     /// Settings of the search for duplicated code.
     pub duplicates: DuplicatesConfig,
-    /// Settings of the complexity check.
+    /// Settings of the health report.
     pub health: HealthConfig,
+    /// Where the git history is cached.
+    #[serde(deserialize_with = "syntax::null_as_default")]
+    #[schemars(with = "Option<CacheConfig>")]
+    pub cache: CacheConfig,
     /// Zones of the code, and what each may import and call.
     pub boundaries: BoundariesConfig,
 }
