@@ -61,9 +61,9 @@ for (const [title, without] of [
 
     test("parameters that the list leaves out are accepted", async (t) => {
       const client = await connect(t);
-      const rare = { no_cache: true, threads: 1, allow_remote_extends: false, explain_skipped: true, cross_language: true };
+      const rare = { no_cache: true, threads: 1, allow_remote_extends: false, explain_skipped: true };
       const result = await client.callTool({ name: "find_dupes", arguments: { root: newShop(), ...rare } });
-      assert.match(jsonOf(result).warnings.at(-1), /cross_language/);
+      assert.equal(jsonOf(result).kind, "dupes");
       const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "find_dupes");
       assert.deepEqual([inputSchema.properties.threads, inputSchema.additionalProperties], [undefined, undefined]);
     });

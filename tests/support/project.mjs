@@ -115,6 +115,7 @@ export const OPERATIONS = [
   { command: ["trace-export", "src/tax.ts:vat"], tool: "trace_export", function: "traceExport", type: "TraceExportOutput", params: { file: "src/tax.ts", export_name: "vat" } },
   { command: ["trace-file", "src/tax.ts"], tool: "trace_file", function: "traceFile", type: "TraceFileOutput", params: { file: "src/tax.ts" } },
   { command: ["trace-dependency", "@shop/money", "--sites"], tool: "trace_dependency", function: "traceDependency", type: "TraceDependencyOutput", params: { package_name: "@shop/money", sites: true } },
+  { command: ["trace-clone", "src/cart.ts:8"], tool: "trace_clone", function: "traceClone", type: "TraceCloneOutput", params: { file: "src/cart.ts", line: 8 }, flags: ["--no-fragments"] },
   { command: ["trace-path", "src/index.ts", "src/pong.ts"], tool: "trace_import_path", function: "traceImportPath", type: "TraceImportPathOutput", params: { from: "src/index.ts", to: "src/pong.ts" } },
   { command: ["trace-error", "crash.txt", "--source", "crash"], tool: "trace_error", function: "traceError", type: "TraceErrorOutput", params: { trace: SHOP["crash.txt"], source: "crash" } },
   { command: ["impact-closure", "src/tax.ts"], tool: "impact_closure", function: "impactClosure", type: "ImpactClosureOutput", params: { path: "src/tax.ts" } },

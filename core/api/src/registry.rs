@@ -25,6 +25,7 @@ macro_rules! with_operations {
             $crate::operations::trace::export::TraceExport,
             $crate::operations::trace::file::TraceFile,
             $crate::operations::trace::dependency::TraceDependency,
+            $crate::operations::trace::clone::TraceClone,
             $crate::operations::trace::import_path::TraceImportPath,
             $crate::operations::trace::error::TraceError,
             $crate::operations::trace::impact_closure::ImpactClosure,

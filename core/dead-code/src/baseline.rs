@@ -6,7 +6,7 @@ use fallow_findings::baseline::{Document, Entry, Format, Reading, strings};
 use crate::registry::ARRAYS;
 use crate::rules::{circular_dependency, package_cycle};
 
-pub const BASELINE: Format = Format { kind: "dead-code", read, write };
+pub const BASELINE: Format = Format { kind: "dead-code", version: 1, read, write };
 
 fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
     let mut entries = Vec::new();

@@ -5,7 +5,7 @@ use fallow_findings::{Headline, Place};
 
 use crate::RULE;
 
-pub const BASELINE: Format = Format { kind: "dupes", read, write };
+pub const BASELINE: Format = Format { kind: "dupes", version: 2, read, write };
 
 const FINGERPRINTS: &str = "clone_fingerprints";
 /// Read only where the fingerprints are of no use: from a program, or a version, that draws clones differently.
@@ -37,7 +37,7 @@ fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {
     strings(document, FINGERPRINTS)?.into_iter().map(|saved| entry(saved).ok_or_else(|| malformed(saved))).collect()
 }
 
-/// The published package has other fingerprints and draws other borders, so its groups are known by their files.
+/// The published package and version 1 have other fingerprints and borders, so their groups are known by their files.
 fn foreign_entry(instances: &str) -> Entry {
     let key =
         key_of_files(instances.split('|').map(|instance| instance.rsplit_once(':').map_or(instance, |(file, _)| file)));

@@ -1,6 +1,5 @@
 //! A clone family: the groups that join the same set of files, and are best refactored together.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fallow_findings::Action;
@@ -35,10 +34,23 @@ pub enum SuggestionKind {
     ExtractFunction,
 }
 
-/// Those that would save the most lines come first.
+impl Suggestion {
+    pub(crate) fn of(group: &CloneGroup) -> Self {
+        let shared = if group.is_declarative { "definition" } else { "function" };
+        let name = group.suggested_name.as_ref().map(|name| format!(", such as `{name}`")).unwrap_or_default();
+        let copies = group.instances.len();
+        Self {
+            kind: SuggestionKind::ExtractFunction,
+            description: format!("Replace the {copies} copies of {} with one {shared}{name}", group.fingerprint),
+            estimated_savings: group.lines_saved(),
+        }
+    }
+}
+
+/// In the order of their first groups.
 pub(crate) fn gather(groups: &[CloneGroup]) -> Vec<CloneFamily> {
     let mut families: Vec<CloneFamily> = by_files(groups).into_iter().map(family).collect();
-    families.sort_by_cached_key(|family| Reverse(family.groups.iter().map(|group| group.lines_saved()).sum::<usize>()));
+    families.sort_by_cached_key(|family| family.groups[0].rank());
     families
 }
 
@@ -59,16 +71,8 @@ fn family((files, groups): (Vec<&SlashPath>, Vec<&CloneGroup>)) -> CloneFamily {
         files: files.into_iter().cloned().collect(),
         total_duplicated_lines: groups.iter().map(|group| group.line_count).sum(),
         total_duplicated_tokens: groups.iter().map(|group| group.token_count).sum(),
-        suggestions: groups.iter().copied().map(suggestion).collect(),
+        suggestions: groups.iter().copied().map(Suggestion::of).collect(),
         groups: groups.into_iter().cloned().collect(),
         actions: vec![Action::manual("extract-shared", extract), Action::suppress_line(RULE.id)],
-    }
-}
-
-fn suggestion(group: &CloneGroup) -> Suggestion {
-    Suggestion {
-        kind: SuggestionKind::ExtractFunction,
-        description: format!("Replace the {} copies of {} with one", group.instances.len(), group.fingerprint),
-        estimated_savings: group.lines_saved(),
     }
 }

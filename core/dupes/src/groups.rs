@@ -1,19 +1,17 @@
 //! A clone group: the places that hold copies of one piece of code.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fallow_findings::{Action, Comments, Finding, Place, Rule, Subject};
 use fallow_host::SlashPath;
-use fallow_host::parallel::prelude::*;
-use fallow_project::{Project, is_test_path};
+use fallow_project::DuplicatesConfig;
 use serde::Serialize;
 use tsify::Tsify;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::corpus::Corpus;
-use crate::symbol::Symbol;
+use crate::passage::{NameHint, Passage};
+use crate::sources::Role;
 use crate::{RULE, baseline};
 
 #[tsify::declare]
@@ -26,11 +24,24 @@ pub struct Copies {
     pub token_count: usize,
     /// The lines of the longest instance.
     pub line_count: usize,
+    /// For a near miss: from 0 to 1, how alike in shape its least similar pair of neighbours is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub similarity: Option<f64>,
     pub location: CloneLocation,
+    /// Present when it is types, data or static markup, with next to no logic.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_declarative: bool,
     /// `dup:` and eight hex digits, from the copied tokens alone: it survives moves and reformatting.
     pub fingerprint: String,
     /// The steps through the folder tree between the two instances that lie furthest apart.
     pub spread: usize,
+    /// A name for the extracted code, taken from the first instance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub suggested_name: Option<String>,
+    #[serde(skip)]
+    pub(crate) name_hint: Option<NameHint>,
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
@@ -41,14 +52,18 @@ pub struct CloneInstance {
     pub end_line: u32,
     pub start_col: u32,
     pub end_col: u32,
+    /// Present when the file is a symbolic link.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_symlink: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub fragment: Option<String>,
     #[serde(skip)]
-    bytes: Range<u32>,
-    /// Its place in the corpus.
+    pub(crate) bytes: Range<u32>,
     #[serde(skip)]
-    pub(crate) symbols: Range<usize>,
+    pub(crate) tokens: Range<usize>,
+    #[serde(skip)]
+    role: Role,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
@@ -60,20 +75,20 @@ pub enum CloneLocation {
 }
 
 impl CloneInstance {
-    pub(crate) fn unless_suppressed(corpus: &Corpus, comments: &Comments, start: usize, len: usize) -> Option<Self> {
-        let (module, bytes) = corpus.locate(start, len);
-        let (from, to) = (module.facts.lines.position(bytes.start), module.facts.lines.position(bytes.end));
-        let instance = Self {
-            file: module.path.clone(),
+    fn new(Passage { source, tokens, bytes }: &Passage) -> Self {
+        let (from, to) = (source.lines.position(bytes.start), source.lines.position(bytes.end));
+        Self {
+            file: source.path.clone(),
             start_line: from.line,
             end_line: to.line,
             start_col: from.col,
             end_col: to.col,
+            is_symlink: source.is_symlink,
             fragment: None,
-            bytes,
-            symbols: start..start + len,
-        };
-        (!comments.hide(RULE.id, None, &instance.place())).then_some(instance)
+            bytes: bytes.clone(),
+            tokens: tokens.clone(),
+            role: source.role,
+        }
     }
 
     fn place(&self) -> Place {
@@ -85,23 +100,57 @@ impl CloneInstance {
     }
 }
 
+pub(crate) fn fingerprint(content: impl Iterator<Item = u32>) -> String {
+    format!("dup:{:08x}", xxh3_64(&Vec::from_iter(content.flat_map(u32::to_le_bytes))) as u32)
+}
+
 impl Copies {
-    pub(crate) fn new(instances: Vec<CloneInstance>, symbols: &[Symbol]) -> Self {
-        let content: Vec<u8> = symbols.iter().flat_map(|symbol| symbol.bits().to_le_bytes()).collect();
-        let line_count = instances.iter().map(CloneInstance::line_count).max().unwrap_or(0);
-        Self {
-            token_count: symbols.len(),
-            line_count,
+    /// `None` when comments leave fewer than two of the passages.
+    pub(crate) fn unless_suppressed(passages: Vec<Passage>, fingerprint: String, comments: &Comments) -> Option<Self> {
+        let (instances, passages): (Vec<_>, Vec<_>) = (passages.into_iter())
+            .map(|passage| (CloneInstance::new(&passage), passage))
+            .filter(|(instance, _)| !comments.hide(RULE.id, None, &instance.place()))
+            .unzip();
+        let [first, _, ..] = &passages[..] else { return None };
+        Some(Self {
+            token_count: instances.iter().map(|instance| instance.tokens.len()).max()?,
+            line_count: instances.iter().map(CloneInstance::line_count).max()?,
+            similarity: None,
             location: location_of(&instances),
-            fingerprint: format!("dup:{:08x}", xxh3_64(&content) as u32),
+            is_declarative: first.is_declarative(),
+            fingerprint,
             spread: spread_of(&instances),
+            suggested_name: None,
+            name_hint: first.name_hint(),
             instances,
-        }
+        })
     }
 
-    /// The lines that would go if only the longest instance stayed.
+    /// Whether it is large enough, and spread widely enough, for the config.
+    pub(crate) fn is_wanted(&self, config: &DuplicatesConfig) -> bool {
+        let is_slight_test = self.location == CloneLocation::Test
+            && (Some(self.token_count) < config.tests.min_tokens || Some(self.line_count) < config.tests.min_lines);
+        self.line_count >= config.min_lines && !is_slight_test && !(config.skip_local && self.spread == 0)
+    }
+
+    /// Its entry in `ignoredClones`.
+    pub fn key(&self) -> String {
+        format!("{}:{}", self.fingerprint, self.instances.len())
+    }
+
+    /// Lower comes first. Code that the product has only once is duplicated by the sample or test that repeats it, and
+    /// a link repeats nothing.
+    pub(crate) fn rank(&self) -> impl Ord + use<> {
+        let real = self.instances.iter().filter(|instance| !instance.is_symlink);
+        let mut roles: Vec<Role> = real.map(|instance| instance.role).collect();
+        roles.sort_unstable();
+        (roles.len() < 2, roles.get(1).copied(), self.is_declarative, Reverse(self.lines_saved()))
+    }
+
+    /// The lines that would go if only the longest instance stayed. A near miss saves only its similar share.
     pub fn lines_saved(&self) -> usize {
-        self.instances.iter().map(CloneInstance::line_count).sum::<usize>() - self.line_count
+        let lines = self.instances.iter().map(CloneInstance::line_count).sum::<usize>() - self.line_count;
+        (lines as f64 * self.similarity.unwrap_or(1.0)).round() as usize
     }
 
     /// The files that hold an instance, each once and in order.
@@ -140,12 +189,12 @@ impl Subject for Copies {
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         let extract =
             format!("Keep one of these {} copies in a shared place, and use it from the rest", self.instances.len());
-        vec![Action::manual("extract-shared", extract), Action::suppress_line(rule.id)]
+        vec![Action::manual("extract-shared", extract), Action::suppress_line(rule.id), Action::suppress_range(rule.id)]
     }
 }
 
 fn location_of(instances: &[CloneInstance]) -> CloneLocation {
-    match instances.iter().filter(|instance| is_test_path(&instance.file)).count() {
+    match instances.iter().filter(|instance| instance.role == Role::Test).count() {
         0 => CloneLocation::Source,
         tests if tests == instances.len() => CloneLocation::Test,
         _ => CloneLocation::Mixed,
@@ -164,24 +213,4 @@ fn spread_of(instances: &[CloneInstance]) -> usize {
 fn folder_distance(a: &str, b: &str) -> usize {
     let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     a.bytes().skip(shared).chain(b.bytes().skip(shared)).filter(|&byte| byte == b'/').count()
-}
-
-/// The sort is stable, so ties stay in the order of their places.
-pub(crate) fn rank(groups: &mut [CloneGroup]) {
-    groups.sort_by_cached_key(|group| Reverse(group.lines_saved()));
-}
-
-/// Reads each file again, since the session keeps no text. One that has gone or shrunk meanwhile gives no fragment.
-pub(crate) fn add_fragments(groups: &mut [CloneGroup], project: &Project) {
-    let mut by_file: BTreeMap<SlashPath, Vec<&mut CloneInstance>> = BTreeMap::new();
-    for instance in groups.iter_mut().flat_map(|group| &mut group.subject.instances) {
-        by_file.entry(instance.file.clone()).or_default().push(instance);
-    }
-    by_file.into_par_iter().for_each(|(file, instances)| {
-        let Ok(text) = project.read_text(&file) else { return };
-        for instance in instances {
-            let fragment = text.get(instance.bytes.start as usize..instance.bytes.end as usize);
-            instance.fragment = fragment.map(|fragment| fragment.replace("\r\n", "\n"));
-        }
-    });
 }

@@ -1,24 +1,32 @@
 //! Finds repeated runs of tokens.
 //!
-//! `prefilter` discards the code that cannot hold a clone, `corpus` joins the rest into one text, `repeats` lists that
-//! text's maximal repeats from its suffix array, and `select` keeps those worth extracting. `groups`, `families` and
-//! `stats` turn them into the report.
+//! `sources` chooses the files, `prefilter` discards the code that cannot hold a clone, and `corpus` joins the rest into
+//! one text. `repeats` lists that text's maximal repeats from its suffix array, `trim` cuts them to whole statements,
+//! and `select` keeps those worth extracting. `near` adds functions that are only similar. `groups`, `families`,
+//! `stats` and `text` turn all that into the report.
 
 mod baseline;
 mod corpus;
 mod families;
 mod groups;
+mod near;
 mod options;
+mod passage;
 mod prefilter;
 mod ranges;
 mod repeats;
 mod select;
+mod sources;
 mod stats;
 mod symbol;
+mod text;
+mod trace;
+mod trim;
 
-use fallow_findings::{Collector, Draft, Place, Rule};
-use fallow_graph::{Module, Session};
-use fallow_project::Severity;
+use fallow_findings::{Collector, Comments, Draft, Place, Rule};
+use fallow_graph::Session;
+use fallow_project::{DuplicatesConfig, Project, Severity};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -28,8 +36,11 @@ pub use families::{CloneFamily, Suggestion, SuggestionKind};
 pub use groups::{CloneGroup, CloneInstance, CloneLocation, Copies};
 pub use options::Options;
 pub use stats::DupesStats;
+pub use trace::{CloneTrace, Target, TracedClone};
 
 use crate::corpus::Corpus;
+use crate::sources::Source;
+use crate::stats::{LeftOut, Totals};
 
 pub const RULE: Rule = Rule {
     id: "code-duplication",
@@ -42,7 +53,7 @@ pub const RULE: Rule = Rule {
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct DupesReport {
-    /// Those that would save the most lines come first.
+    /// Product code before samples and tests, logic before declarations, then by the lines that would be saved.
     pub clone_groups: Vec<CloneGroup>,
     /// The groups shown, gathered by the files they join.
     pub clone_families: Vec<CloneFamily>,
@@ -63,44 +74,83 @@ impl DupesReport {
     }
 }
 
+/// The clones that belong to one owner, folder or package.
+#[derive(Debug, Clone, Serialize, Tsify)]
+pub struct ClonesOfGroup {
+    pub clone_groups: Vec<CloneGroup>,
+    pub clone_families: Vec<CloneFamily>,
+    /// Its share of the duplication, against the totals of the whole project.
+    pub stats: DupesStats,
+}
+
 /// Every clone group, before a scope or a baseline drops some.
 pub struct Found<'s> {
     pub groups: Vec<CloneGroup>,
-    session: &'s Session,
-    modules: Vec<&'s Module>,
-    too_rare: usize,
+    project: &'s Project,
+    totals: Totals,
+    left_out: LeftOut,
     threshold: f64,
 }
 
 /// The session must have been loaded with `Wanted::tokens`.
 pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) -> Found<'s> {
     let config = options.over(&session.project.config.duplicates);
-    let is_ignored = options::ignored_paths(&config);
-    let modules: Vec<&Module> = session
-        .sources()
-        .map(|(_, module)| module)
-        .filter(|module| !module.facts.tokens.as_slice().is_empty() && !is_ignored(&module.path))
-        .filter(|module| !collector.comments.hide(RULE.id, None, &Place::file(&module.path)))
-        .collect();
-
-    let corpus = Corpus::new(&modules, &config);
-    let repeats = repeats::find(corpus.symbols(), config.min_tokens);
-    let (groups, too_rare): (Vec<_>, Vec<_>) = select::clone_groups(&corpus, &repeats, &config, &collector.comments)
-        .into_iter()
-        .partition(|group| group.instances.len() >= config.min_occurrences);
+    let sources = sources::gather(session, &config, &collector.comments);
+    let (mut groups, comparisons) = detect(&sources, &config, &collector.comments);
+    let ignored: FxHashSet<&str> = config.ignored_clones.iter().map(|key| key.0.as_str()).collect();
+    let left_out = LeftOut {
+        too_rare: groups.extract_if(.., |group| group.instances.len() < config.min_occurrences).count(),
+        ignored: groups.extract_if(.., |group| ignored.contains(group.key().as_str())).count(),
+        comparisons,
+    };
     let mut groups = collector.collect(&RULE, || groups.into_iter().map(Draft::sure).collect());
-    groups::rank(&mut groups);
-    Found { groups, session, modules, too_rare: too_rare.len(), threshold: config.threshold }
+    // The sort is stable, so ties stay in the order of their places.
+    groups.sort_by_cached_key(|group| group.rank());
+    Found { groups, project: &session.project, totals: Totals::of(&sources), left_out, threshold: config.threshold }
+}
+
+/// Notes in `collector` which comments hide a clone. The code in a range is never compared, so it takes a second
+/// search, with that code left in, to tell whether the range is needed.
+pub fn judge_comments(session: &Session, collector: &Collector) {
+    find(session, &Options::default(), collector);
+    let config = Options::default().over(&session.project.config.duplicates);
+    let gather = || sources::gather(session, &config, &collector.comments);
+    let with_ranges: Vec<Source> = gather().into_iter().filter(|source| !source.accepted.is_empty()).collect();
+    if with_ranges.is_empty() {
+        return;
+    }
+    let whole: Vec<Source> = gather().into_iter().map(|source| Source { accepted: Vec::new(), ..source }).collect();
+    let (groups, _) = detect(&whole, &config, &Comments::default());
+    let frequent = groups.iter().filter(|group| group.instances.len() >= config.min_occurrences);
+    for instance in frequent.flat_map(|group| &group.instances) {
+        let Ok(at) = with_ranges.binary_search_by_key(&&instance.file, |source| source.path) else { continue };
+        for range in with_ranges[at].accepted_in(instance.start_line..=instance.end_line) {
+            collector.comments.hide(RULE.id, None, &Place::line(&instance.file, *range.start()));
+        }
+    }
+}
+
+/// The groups, and how many near-miss comparisons were skipped.
+fn detect(sources: &[Source], config: &DuplicatesConfig, comments: &Comments) -> (Vec<Copies>, usize) {
+    let corpus = Corpus::new(sources, config);
+    let mut groups = select::clone_groups(&corpus, &repeats::find(&corpus, config.min_tokens), config, comments);
+    let skipped = if config.near { near::add_groups(&mut groups, sources, config, comments) } else { 0 };
+    (groups, skipped)
 }
 
 impl Found<'_> {
+    /// The report on some of the groups. It repeats no fragment, since the whole report has those.
+    pub fn part(&self, mut clone_groups: Vec<CloneGroup>) -> ClonesOfGroup {
+        text::fill_in(&mut clone_groups, self.project, false);
+        let stats = DupesStats::new(&self.totals, &clone_groups, LeftOut::default());
+        ClonesOfGroup { clone_families: families::gather(&clone_groups), stats, clone_groups }
+    }
+
     pub fn report(self, options: &Options) -> DupesReport {
         let mut groups = self.groups;
-        let stats = DupesStats::new(&self.modules, &groups, self.too_rare);
+        let stats = DupesStats::new(&self.totals, &groups, self.left_out);
         groups.truncate(options.top.unwrap_or(usize::MAX));
-        if options.fragments {
-            groups::add_fragments(&mut groups, &self.session.project);
-        }
+        text::fill_in(&mut groups, self.project, options.fragments);
         let families = families::gather(&groups);
         DupesReport {
             clone_groups_shown: groups.len(),

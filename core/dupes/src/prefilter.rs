@@ -56,7 +56,7 @@ pub(crate) fn suspect_ranges(files: &[&[Token]], config: &DuplicatesConfig) -> V
 }
 
 /// The hash of every run of `len` symbols.
-fn rolling_hashes(symbols: &[Symbol], len: usize) -> Vec<u64> {
+pub(crate) fn rolling_hashes(symbols: &[Symbol], len: usize) -> Vec<u64> {
     let Some(first) = symbols.get(..len) else { return Vec::new() };
     let push = |hash: u64, symbol: &Symbol| hash.wrapping_add(u64::from(symbol.bits())).wrapping_mul(BASE);
     let oldest_weight = BASE.wrapping_pow(len as u32);

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::corpus::Corpus;
 use crate::symbol::Symbol;
 
 pub(crate) struct Repeats {
@@ -32,7 +33,7 @@ impl Repeat {
 
 impl Repeats {
     /// Where the copies start, in no particular order.
-    pub fn starts(&self, repeat: &Repeat) -> impl Iterator<Item = usize> {
+    pub fn starts(&self, repeat: &Repeat) -> impl ExactSizeIterator<Item = usize> {
         self.suffixes[repeat.suffixes.clone()].iter().map(|start| start + repeat.skipped)
     }
 }
@@ -62,7 +63,8 @@ impl Interval {
     }
 }
 
-pub(crate) fn find(text: &[Symbol], min_len: usize) -> Repeats {
+pub(crate) fn find(corpus: &Corpus, min_len: usize) -> Repeats {
+    let text = corpus.symbols();
     if text.is_empty() {
         return Repeats { suffixes: Vec::new(), found: Vec::new() };
     }
@@ -83,8 +85,8 @@ pub(crate) fn find(text: &[Symbol], min_len: usize) -> Repeats {
                 let mut starts = suffixes[interval.start..=index].to_vec();
                 starts.sort_unstable();
                 interval.gap = starts.windows(2).map(|pair| pair[1] - pair[0]).fold(usize::MAX, usize::min);
-                let kept = trim(&text[starts[0]..][..interval.len], interval.gap).filter(|kept| kept.len() >= min_len);
-                found.extend(kept.map(|kept| Repeat {
+                let runs = trim(corpus, starts[0], interval.len, interval.gap).into_iter();
+                found.extend(runs.filter(|kept| kept.len() >= min_len).map(|kept| Repeat {
                     suffixes: interval.start..index + 1,
                     skipped: kept.start,
                     len: kept.len(),
@@ -113,10 +115,9 @@ fn suffix_array(text: &[Symbol]) -> Vec<usize> {
     ac_library::suffix_array_manual(&letters, alphabet.len() as i32)
 }
 
-/// From the first start of a unit to the last end of one, in at most `max_len` symbols. This drops the stray
-/// `); export const` that copies share with their neighbours by chance.
-fn trim(repeat: &[Symbol], max_len: usize) -> Option<Range<usize>> {
-    let start = repeat.iter().position(|symbol| symbol.starts_unit())?;
-    let last = repeat[start..].iter().take(max_len).rposition(|symbol| symbol.ends_unit())?;
-    Some(start..start + last + 1)
+/// The parts of the repeat at `start` that are whole units, when its copies are at least `gap` apart.
+fn trim(corpus: &Corpus, start: usize, len: usize, gap: usize) -> Vec<Range<usize>> {
+    let runs = corpus.whole_runs(start, len, gap);
+    // Past one period a repeat starts over, so its runs would be copies of each other.
+    if len > gap { Vec::from_iter(runs.into_iter().rev().max_by_key(Range::len)) } else { runs }
 }

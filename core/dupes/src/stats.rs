@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fallow_graph::Module;
 use fallow_host::SlashPath;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::ranges::merge;
+use crate::sources::Source;
 use crate::{CloneGroup, CloneInstance, families};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
@@ -29,30 +29,64 @@ pub struct DupesStats {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub clone_groups_below_min_occurrences: Option<usize>,
+    /// How many groups `ignoredClones` hid; absent when it hid none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub clone_groups_ignored: Option<usize>,
+    /// At least this many near-miss comparisons were not made because of the limit; absent when all were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub near_candidates_skipped: Option<usize>,
+}
+
+/// How much was compared.
+pub(crate) struct Totals {
+    files: usize,
+    lines: usize,
+    tokens: usize,
+}
+
+impl Totals {
+    pub fn of(sources: &[Source]) -> Self {
+        Self {
+            files: sources.len(),
+            lines: sources.iter().map(|source| source.lines.line_count() as usize).sum(),
+            tokens: sources.iter().map(|source| source.tokens.as_slice().len()).sum(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LeftOut {
+    pub too_rare: usize,
+    pub ignored: usize,
+    pub comparisons: usize,
 }
 
 impl DupesStats {
-    pub(crate) fn new(modules: &[&Module], groups: &[CloneGroup], below_min_occurrences: usize) -> Self {
+    pub(crate) fn new(totals: &Totals, groups: &[CloneGroup], left_out: LeftOut) -> Self {
         let lines = ranges_by_file(groups.iter().flat_map(|group| &group.instances), |instance| {
             instance.start_line as usize..instance.end_line as usize + 1
         });
         let tokens =
-            ranges_by_file(groups.iter().flat_map(|group| &group.instances[1..]), |instance| instance.symbols.clone());
+            ranges_by_file(groups.iter().flat_map(|group| &group.instances[1..]), |instance| instance.tokens.clone());
         let files_with_clones = lines.len();
         let duplicated_lines = total_len(lines);
-        let total_lines: usize = modules.iter().map(|module| module.facts.lines.line_count() as usize).sum();
+        let if_any = |count: usize| (count > 0).then_some(count);
         Self {
-            total_files: modules.len(),
+            total_files: totals.files,
             files_with_clones,
-            total_lines,
+            total_lines: totals.lines,
             duplicated_lines,
-            total_tokens: modules.iter().map(|module| module.facts.tokens.as_slice().len()).sum(),
+            total_tokens: totals.tokens,
             duplicated_tokens: total_len(tokens),
             clone_groups: groups.len(),
             clone_families: families::by_files(groups).len(),
             clone_instances: groups.iter().map(|group| group.instances.len()).sum(),
-            duplication_percentage: 100.0 * duplicated_lines as f64 / total_lines.max(1) as f64,
-            clone_groups_below_min_occurrences: (below_min_occurrences > 0).then_some(below_min_occurrences),
+            duplication_percentage: 100.0 * duplicated_lines as f64 / totals.lines.max(1) as f64,
+            clone_groups_below_min_occurrences: if_any(left_out.too_rare),
+            clone_groups_ignored: if_any(left_out.ignored),
+            near_candidates_skipped: if_any(left_out.comparisons),
         }
     }
 }

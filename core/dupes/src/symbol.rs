@@ -1,7 +1,7 @@
 //! A token as a mode sees it: two pieces of code are copies when their symbols are equal.
 
 use fallow_project::DuplicatesConfig;
-use fallow_syntax::Token;
+use fallow_syntax::{Token, TokenClass};
 
 /// The borders of units are part of a symbol, so every copy of a repeat can be trimmed at the same places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +17,11 @@ impl Symbol {
         Self(value | (u32::from(token.starts_unit()) * STARTS_UNIT) | (u32::from(token.ends_unit()) * ENDS_UNIT))
     }
 
+    /// Blind to every name and literal.
+    pub fn shape_of(token: Token) -> Self {
+        Self(if token.class() == TokenClass::Syntax { token.value() } else { token.class() as u32 })
+    }
+
     /// Equal to no token and to no separator of another number, so no repeat runs across it.
     pub fn separator(number: usize) -> Self {
         Self(SEPARATOR | number as u32)
@@ -24,13 +29,5 @@ impl Symbol {
 
     pub fn bits(self) -> u32 {
         self.0
-    }
-
-    pub fn starts_unit(self) -> bool {
-        self.0 & STARTS_UNIT != 0
-    }
-
-    pub fn ends_unit(self) -> bool {
-        self.0 & ENDS_UNIT != 0
     }
 }

@@ -16,9 +16,15 @@ pub struct Action {
     pub description: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// A shell command that only reads, to check the finding with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     /// The comment that suppresses the finding.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    /// The comment that ends the range that `comment` starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_comment: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config_key: Option<&'static str>,
     /// What to add under `config_key`: a string, or for `ignoreExports` a list of `{ file, exports }`.
@@ -57,6 +63,14 @@ impl Action {
     pub fn suppress_line(id: &str) -> Self {
         let comment = Some(format!("// fallow-ignore-next-line {id}"));
         Self { comment, ..Self::manual("suppress-line", "Keep it, with this comment on the line above") }
+    }
+
+    pub fn suppress_range(id: &str) -> Self {
+        Self {
+            comment: Some(format!("// fallow-ignore-start {id} -- <reason>")),
+            end_comment: Some(format!("// fallow-ignore-end {id}")),
+            ..Self::manual("suppress-range", "Keep it, between these two comments")
+        }
     }
 
     pub fn suppress_file(id: &str) -> Self {

@@ -8,14 +8,13 @@ use serde_json::{Map, Value};
 
 use crate::Headline;
 
-/// The version of the files that we write. A file without one comes from the published package.
-const VERSION: u64 = 1;
-
 pub type Document = Map<String, Value>;
 
 pub struct Format {
     /// The `kind` of the file, which is also the command that saves it.
     pub kind: &'static str,
+    /// The version of the files that we write. A file without one comes from the published package.
+    pub version: u64,
     /// Fails with the name of a malformed field.
     pub read: fn(&Document, Reading) -> Result<Vec<Entry>, String>,
     pub write: fn(&[&Headline]) -> Document,
@@ -23,7 +22,7 @@ pub struct Format {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reading {
-    /// The published package saved it, and may have drawn the same findings differently.
+    /// The published package or an earlier version saved it, and may have drawn the same findings differently.
     pub is_foreign: bool,
     /// Functions are matched by name rather than counted in each file.
     pub by_identity: bool,
@@ -93,13 +92,13 @@ impl Format {
             return Ok(Loaded::Other(kind.map(str::to_owned)));
         }
         let version = document.get("baseline_version");
-        if version.is_some_and(|version| version.as_u64().is_none_or(|version| version > VERSION)) {
+        if version.is_some_and(|version| version.as_u64().is_none_or(|version| version > self.version)) {
             return Err(invalid("a newer fallow saved it".to_owned()).with_help("Update fallow."));
         }
-        let is_foreign = version.is_none();
+        let is_foreign = version.and_then(Value::as_u64) != Some(self.version);
         match ((self.read)(&document, Reading { is_foreign, by_identity }), kind) {
             (Ok(entries), _) if kind.is_some() || !entries.is_empty() => {
-                Ok(Loaded::Baseline(Baseline { entries, is_foreign }))
+                Ok(Loaded::Baseline(Baseline { entries, is_foreign: version.is_none() }))
             }
             (Err(cause), Some(_)) => Err(invalid(cause)),
             _ => Ok(Loaded::Other(None)),
@@ -109,7 +108,7 @@ impl Format {
     /// The text of the file: sorted, with one key on a line, so that it diffs and merges well.
     pub fn save(&self, findings: &[&Headline]) -> String {
         let mut document =
-            Document::from_iter([("kind".into(), self.kind.into()), ("baseline_version".into(), VERSION.into())]);
+            Document::from_iter([("kind".into(), self.kind.into()), ("baseline_version".into(), self.version.into())]);
         document.extend((self.write)(findings));
         format!("{:#}\n", Value::Object(document))
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::RULE;
 
-pub const BASELINE: Format = Format { kind: "health", read, write };
+pub const BASELINE: Format = Format { kind: "health", version: 1, read, write };
 
 const BY_FILE: &str = "finding_counts";
 /// Keyed by the path, a NUL and the name.

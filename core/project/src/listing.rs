@@ -24,6 +24,8 @@ pub enum Visibility {
 pub struct ListedFile {
     pub path: SlashPath,
     pub visibility: Visibility,
+    /// It is a link to a file outside the project.
+    pub is_link: bool,
 }
 
 /// The `.gitignore` files that govern a folder, nearest first.
@@ -117,6 +119,11 @@ impl Listing {
         let (dir, glob) = (self.without_links(dir), Glob::new(rest));
         let paths = self.files_below(&dir).iter().map(|file| &file.path);
         paths.filter(|path| path.below(&dir).is_some_and(|rest| glob.matches(rest))).collect()
+    }
+
+    /// The links that lead to a file or folder of the project, and where each leads. They are not among the files.
+    pub fn links(&self) -> &BTreeMap<SlashPath, SlashPath> {
+        &self.links
     }
 
     /// Where a path leads once a link in it is followed.

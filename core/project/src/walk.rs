@@ -178,7 +178,7 @@ impl Walker<'_> {
         } else {
             folder.visibility
         };
-        visit.found.files.push(ListedFile { path, visibility });
+        visit.found.files.push(ListedFile { path, visibility, is_link: entry.kind == EntryKind::Symlink });
     }
 
     /// Whether `ignorePatterns` names the folder itself, as in `"legacy"`, rather than what is in it.

@@ -130,7 +130,7 @@ impl FileFacts {
                 self.components = components::extract(&script.semantic, &self.module, &self.lines, markup);
             }
             if wanted.tokens {
-                self.tokens = tokens::extract(script.program, script.tokens);
+                self.tokens = tokens::extract(&script.semantic, script.tokens);
             }
             if wanted.complexity {
                 self.functions = complexity::extract(script.program);

@@ -3,22 +3,25 @@
 //! Every token of every file is in memory at once, so each takes about six bytes: four for what it says, and two for
 //! where it is. Comments, layout, line endings and the choice of quotes leave no trace.
 
-use std::iter;
+mod outline;
 
-use oxc_ast::ast::{
-    ClassElement, Expression, FormalParameters, FunctionBody, JSXAttributeItem, JSXElement, ObjectPropertyKind,
-    Program, Statement, SwitchCase, TSEnumMember, TSSignature,
-};
-use oxc_ast_visit::{Visit, walk};
+use std::iter;
+use std::ops::Range;
+
 use oxc_parser::Kind;
-use oxc_span::{GetSpan, Span};
+use oxc_semantic::Semantic;
+use oxc_span::Span;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+use outline::Outline;
+pub use outline::{Unit, UnitKind};
 
 #[derive(Debug, Clone, Default)]
 pub struct Tokens {
     tokens: Box<[Token]>,
     /// For each token, the gap before it and then its length, in LEB128.
     spans: Box<[u8]>,
+    units: Box<[Unit]>,
 }
 
 impl Tokens {
@@ -27,7 +30,7 @@ impl Tokens {
     }
 
     /// The byte range of each token, in order.
-    pub fn spans(&self) -> impl Iterator<Item = std::ops::Range<u32>> {
+    pub fn spans(&self) -> impl Iterator<Item = Range<u32>> {
         let mut bytes = self.spans.iter().copied();
         let mut end = 0;
         iter::from_fn(move || {
@@ -36,9 +39,53 @@ impl Tokens {
             Some(start..end)
         })
     }
+
+    /// By start, the outer before the inner.
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    /// The file as it would be in JavaScript.
+    #[must_use]
+    pub fn without_types(&self) -> Self {
+        self.without(|index| self.tokens[index].is_type())
+    }
+
+    /// The file with `{ key: name }` as `{ name }`, since renaming a variable turns the second into the first.
+    #[must_use]
+    pub fn without_keys_of_names(&self) -> Self {
+        let colon = Token::new(hash_of(Kind::Colon, ":"), TokenClass::Syntax, 0).value();
+        let is_name = |token: Token| token.class() == TokenClass::Name && !token.is_type();
+        let is_key = |index: usize| match self.tokens[index..] {
+            [key, between, name, ..] => {
+                between.value() == colon && key.starts_unit() && is_name(key) && is_name(name) && name.ends_unit()
+            }
+            _ => false,
+        };
+        self.without(|index| is_key(index) || index.checked_sub(1).is_some_and(is_key))
+    }
+
+    fn without(&self, is_dropped: impl Fn(usize) -> bool) -> Self {
+        let kept = self.tokens.iter().zip(self.spans()).enumerate().filter(|&(index, _)| !is_dropped(index));
+        let (mut tokens, spans): (Vec<Token>, Vec<Range<u32>>) =
+            kept.map(|(_, (token, span))| (Token(token.0 & !u32::from(STARTS_UNIT | ENDS_UNIT)), span)).unzip();
+        let index_from = |offset: u32| spans.partition_point(|span| span.start < offset);
+        let shrink = |unit: &Unit| {
+            let (first, entry, last) = (index_from(unit.start), index_from(unit.entry), index_from(unit.end));
+            let last = last.checked_sub(1).filter(|&last| entry <= last)?;
+            for (index, flag) in [(first, STARTS_UNIT), (entry, STARTS_UNIT), (last, ENDS_UNIT)] {
+                tokens[index].0 |= u32::from(flag);
+            }
+            Some(Unit { start: spans[first].start, entry: spans[entry].start, end: spans[last].end, ..*unit })
+        };
+        let units = self.units.iter().filter_map(shrink).collect();
+        let mut writer = SpanWriter { bytes: Vec::new(), end: 0 };
+        spans.iter().for_each(|span| writer.push(span));
+        Self { tokens: tokens.into(), spans: writer.bytes.into(), units }
+    }
 }
 
-/// From the highest bit down: 27 bits of the text's hash, the class, and three flags.
+/// From the highest bit down: 25 bits of the text's hash, the class, and five flags.
 #[derive(Debug, Clone, Copy)]
 pub struct Token(u32);
 
@@ -55,7 +102,9 @@ pub enum TokenClass {
 const IMPORT: u8 = 1;
 const STARTS_UNIT: u8 = 2;
 const ENDS_UNIT: u8 = 4;
-const FLAG_BITS: u32 = 3;
+const TYPE: u8 = 8;
+const ENDS_LOGIC: u8 = 16;
+const FLAG_BITS: u32 = 5;
 const CLASS_BITS: u32 = 2;
 
 impl Token {
@@ -63,7 +112,7 @@ impl Token {
         Self(((hash as u32) << CLASS_BITS | class as u32) << FLAG_BITS | u32::from(flags))
     }
 
-    /// Equal for tokens that say the same, in any file and on any machine. Below 2^29.
+    /// Equal for tokens that say the same, in any file and on any machine. Below 2^27.
     pub fn value(self) -> u32 {
         self.0 >> FLAG_BITS
     }
@@ -78,7 +127,7 @@ impl Token {
         self.has(IMPORT)
     }
 
-    /// Whether a statement, member, property, JSX element or parameter list begins here.
+    /// Whether a [`Unit`] has its start or its entry here.
     pub fn starts_unit(self) -> bool {
         self.has(STARTS_UNIT)
     }
@@ -87,28 +136,51 @@ impl Token {
         self.has(ENDS_UNIT)
     }
 
+    /// Whether compiling TypeScript erases it.
+    pub fn is_type(self) -> bool {
+        self.has(TYPE)
+    }
+
+    /// Whether it completes a call, an operation, a branch, a loop or a jump.
+    pub fn ends_logic(self) -> bool {
+        self.has(ENDS_LOGIC)
+    }
+
     fn has(self, flag: u8) -> bool {
         self.0 & u32::from(flag) != 0
     }
 }
 
-pub(crate) fn extract(program: &Program, lexed: &[oxc_parser::Token]) -> Tokens {
-    let flags = Flags::of(program);
+pub(crate) fn extract(semantic: &Semantic, lexed: &[oxc_parser::Token]) -> Tokens {
+    let (source, outline) = (semantic.source_text(), Outline::of(semantic.nodes()));
     let mut tokens = Vec::with_capacity(lexed.len());
-    let mut spans = Vec::with_capacity(lexed.len() * 2 + 64);
-    let (mut previous_kind, mut previous_end) = (Kind::Eof, 0);
-    for token in lexed {
-        let (kind, span) = (token.kind(), visible_span(token, program.source_text));
-        if span.is_empty() || span.start < previous_end || kind == Kind::HashbangComment {
+    let mut spans = SpanWriter { bytes: Vec::with_capacity(lexed.len() * 2 + 64), end: 0 };
+    let mut previous = Kind::Eof;
+    for (index, token) in lexed.iter().enumerate() {
+        let (kind, span) = (token.kind(), visible_span(token, source));
+        if span.is_empty() || span.start < spans.end || kind == Kind::HashbangComment {
             continue;
         }
-        let hash = hash_of(kind, span.source_text(program.source_text));
-        tokens.push(Token::new(hash, class_of(kind, previous_kind), flags.at(span)));
-        write_leb128(&mut spans, span.start - previous_end);
-        write_leb128(&mut spans, span.size());
-        (previous_kind, previous_end) = (kind, span.end);
+        let next = lexed.get(index + 1).map_or(Kind::Eof, oxc_parser::Token::kind);
+        let flags = outline.flags_at(span) | if is_type_modifier(previous, kind, next) { TYPE } else { 0 };
+        tokens.push(Token::new(hash_of(kind, span.source_text(source)), class_of(kind, previous), flags));
+        spans.push(&(span.start..span.end));
+        previous = kind;
     }
-    Tokens { tokens: tokens.into(), spans: spans.into() }
+    Tokens { tokens: tokens.into(), spans: spans.bytes.into(), units: outline.units.into() }
+}
+
+/// The marks of TypeScript that have no node of their own.
+fn is_type_modifier(previous: Kind, kind: Kind, next: Kind) -> bool {
+    use Kind::*;
+    match kind {
+        Question => matches!(next, Colon | Comma | RParen | Semicolon),
+        Bang => next == Colon,
+        Public | Protected | Private | Readonly | Override | Abstract | Implements => {
+            !matches!(previous, Dot | QuestionDot) && (next.is_identifier_name() || next == PrivateIdentifier)
+        }
+        _ => false,
+    }
 }
 
 /// JSX text comes with the indentation around it.
@@ -153,71 +225,16 @@ fn hash_pieces<'a>(pieces: impl Iterator<Item = &'a str>, terminator: &str) -> u
     hasher.digest()
 }
 
-/// What the tree says about each byte of the source.
-struct Flags(Vec<u8>);
-
-impl Flags {
-    fn of(program: &Program) -> Self {
-        let mut flags = Self(vec![0; program.source_text.len() + 1]);
-        for statement in program.body.iter().filter(|statement| is_import(statement)) {
-            flags.0[statement.span().start as usize..statement.span().end as usize].fill(IMPORT);
-        }
-        flags.visit_program(program);
-        flags
-    }
-
-    fn at(&self, token: Span) -> u8 {
-        self.0[token.start as usize] & (IMPORT | STARTS_UNIT) | self.0[token.end as usize] & ENDS_UNIT
-    }
-
-    fn mark_unit(&mut self, span: Span) {
-        self.0[span.start as usize] |= STARTS_UNIT;
-        self.0[span.end as usize] |= ENDS_UNIT;
-    }
+struct SpanWriter {
+    bytes: Vec<u8>,
+    end: u32,
 }
 
-macro_rules! units {
-    ($($visit:ident, $walk:ident, $node:ident;)*) => {
-        impl<'a> Visit<'a> for Flags {
-            $(fn $visit(&mut self, node: &$node<'a>) {
-                self.mark_unit(node.span());
-                walk::$walk(self, node);
-            })*
-        }
-    };
-}
-
-units! {
-    visit_statement, walk_statement, Statement;
-    visit_switch_case, walk_switch_case, SwitchCase;
-    visit_formal_parameters, walk_formal_parameters, FormalParameters;
-    visit_function_body, walk_function_body, FunctionBody;
-    visit_class_element, walk_class_element, ClassElement;
-    visit_object_property_kind, walk_object_property_kind, ObjectPropertyKind;
-    visit_jsx_element, walk_jsx_element, JSXElement;
-    visit_jsx_attribute_item, walk_jsx_attribute_item, JSXAttributeItem;
-    visit_ts_signature, walk_ts_signature, TSSignature;
-    visit_ts_enum_member, walk_ts_enum_member, TSEnumMember;
-}
-
-fn is_import(statement: &Statement) -> bool {
-    match statement {
-        Statement::ImportDeclaration(_)
-        | Statement::ExportAllDeclaration(_)
-        | Statement::ExportFromDeclaration(_)
-        | Statement::ExportNamedDeclaration(_)
-        | Statement::TSImportEqualsDeclaration(_) => true,
-        Statement::VariableDeclaration(variables) => {
-            variables.declarations.iter().all(|variable| variable.init.as_ref().is_some_and(is_require))
-        }
-        _ => false,
-    }
-}
-
-fn is_require(expression: &Expression) -> bool {
-    match expression {
-        Expression::StaticMemberExpression(member) => member.object.is_require_call(),
-        _ => expression.is_require_call(),
+impl SpanWriter {
+    fn push(&mut self, span: &Range<u32>) {
+        write_leb128(&mut self.bytes, span.start - self.end);
+        write_leb128(&mut self.bytes, span.end - span.start);
+        self.end = span.end;
     }
 }
 

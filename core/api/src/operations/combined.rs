@@ -261,7 +261,11 @@ impl Plan<'_> {
             health.as_ref().map(|body| &body.sifted),
         ];
         gates.extend(sifted.into_iter().flatten().flat_map(|sifted| sifted.gates.clone()));
-        let footer = run.footer(gates, checked.map(|checked| checked.next_steps(run)).unwrap_or_default());
+        let mut steps = checked.map(|checked| checked.next_steps(run)).unwrap_or_default();
+        if let Some(step) = duplication.as_ref().and_then(|body| body.next_step(run, &self.request.clones.options())) {
+            steps.insert(steps.len().min(1), step);
+        }
+        let footer = run.footer(gates, steps);
 
         let is_legacy = self.request.legacy_sections;
         let (check, dead_code) = if is_legacy { (dead_code, None) } else { (None, dead_code) };

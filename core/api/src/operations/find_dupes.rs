@@ -1,6 +1,6 @@
 //! `fallow dupes`, the tool `find_dupes`.
 
-use fallow_dupes::{BASELINE, CloneGroup, DupesReport, Options};
+use fallow_dupes::{BASELINE, ClonesOfGroup, DupesReport, Options};
 use fallow_findings::{Collector, Headline};
 use fallow_host::Error;
 use fallow_project::{Analysis, DuplicatesMode, Severity};
@@ -11,6 +11,7 @@ use serde_json::Number;
 use tsify::Tsify;
 
 use crate::baseline::BaselinePlan;
+use crate::envelope::NextStep;
 use crate::run::{Opening, Run};
 use crate::sift::{Group, GroupParams, Sieve, Sifted};
 use crate::values::{AtLeast, Percent, on_or_off};
@@ -24,14 +25,18 @@ pub struct FindDupes;
 
 /// Declares the settings of clone detection under the given names, since the bare run puts `dupes_` before each.
 macro_rules! clone_params {
-    ($name:ident: $mode:ident $min_tokens:ident $min_lines:ident $min_occurrences:ident $threshold:ident
-        $skip_local:ident $ignore_imports:ident $no_ignore_imports:ident) => {
+    ($name:ident: $mode:ident $near:ident $min_tokens:ident $min_lines:ident $min_occurrences:ident $threshold:ident
+        $skip_local:ident $cross_language:ident $ignore_imports:ident $no_ignore_imports:ident
+        $ignore_symlinks:ident $no_ignore_symlinks:ident) => {
         #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
         #[serde(default)]
         pub struct $name {
             /// How alike copies must be (default mild).
             #[arg(long, value_name = "MODE")]
             pub $mode: Option<DuplicatesMode>,
+            /// Also find functions that were copied and then edited.
+            #[arg(long, num_args = 0, default_missing_value = "true")]
+            pub $near: Option<bool>,
             /// Smallest clone in tokens (default 50).
             #[arg(long, value_name = "N")]
             #[tsify(type = "number")]
@@ -51,6 +56,9 @@ macro_rules! clone_params {
             /// Leave out clones whose copies all lie in one folder.
             #[arg(long, num_args = 0, default_missing_value = "true")]
             pub $skip_local: Option<bool>,
+            /// Ignore types, so that TypeScript can match JavaScript.
+            #[arg(long, num_args = 0, default_missing_value = "true")]
+            pub $cross_language: Option<bool>,
             /// Do not compare import declarations (the default).
             #[arg(long, num_args = 0, default_missing_value = "true")]
             pub $ignore_imports: Option<bool>,
@@ -58,6 +66,13 @@ macro_rules! clone_params {
             #[arg(long, conflicts_with = stringify!($ignore_imports))]
             #[serde(skip)]
             pub $no_ignore_imports: bool,
+            /// Leave out files that are symbolic links.
+            #[arg(long, num_args = 0, default_missing_value = "true")]
+            pub $ignore_symlinks: Option<bool>,
+            /// Compare symbolic links too (the default).
+            #[arg(long, conflicts_with = stringify!($ignore_symlinks))]
+            #[serde(skip)]
+            pub $no_ignore_symlinks: bool,
             /// Add the source text of each copy.
             #[arg(long = "no-fragments", action = clap::ArgAction::SetFalse)]
             #[arg(help = "Leave the source text of each copy out of JSON")]
@@ -68,12 +83,15 @@ macro_rules! clone_params {
             pub(crate) fn options(&self) -> Options {
                 Options {
                     mode: self.$mode,
+                    near: self.$near,
                     min_tokens: self.$min_tokens.map(AtLeast::count),
                     min_lines: self.$min_lines.map(AtLeast::count),
                     min_occurrences: self.$min_occurrences.map(AtLeast::count),
                     threshold: self.$threshold.map(Percent::get),
                     skip_local: self.$skip_local,
                     ignore_imports: on_or_off(self.$ignore_imports, self.$no_ignore_imports),
+                    ignore_symlinks: on_or_off(self.$ignore_symlinks, self.$no_ignore_symlinks),
+                    cross_language: self.$cross_language,
                     fragments: self.include_fragments,
                     top: None,
                 }
@@ -82,9 +100,11 @@ macro_rules! clone_params {
     };
 }
 
-clone_params!(CloneParams: mode min_tokens min_lines min_occurrences threshold skip_local ignore_imports no_ignore_imports);
-clone_params!(PrefixedCloneParams: dupes_mode dupes_min_tokens dupes_min_lines dupes_min_occurrences dupes_threshold
-    dupes_skip_local dupes_ignore_imports dupes_no_ignore_imports);
+clone_params!(CloneParams: mode near min_tokens min_lines min_occurrences threshold skip_local cross_language
+    ignore_imports no_ignore_imports ignore_symlinks no_ignore_symlinks);
+clone_params!(PrefixedCloneParams: dupes_mode dupes_near dupes_min_tokens dupes_min_lines dupes_min_occurrences
+    dupes_threshold dupes_skip_local dupes_cross_language dupes_ignore_imports dupes_no_ignore_imports
+    dupes_ignore_symlinks dupes_no_ignore_symlinks);
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]
@@ -95,12 +115,6 @@ pub struct DupesRequest {
     /// List only the first N clone groups; the statistics still count all.
     #[arg(long, value_name = "N")]
     pub top: Option<usize>,
-    /// No effect; true adds a warning that says so.
-    #[arg(skip)]
-    pub cross_language: bool,
-    /// No effect; true adds a warning that says so.
-    #[arg(skip)]
-    pub ignore_symlinks: bool,
     /// No effect: workspace_diagnostics always names what was skipped.
     #[arg(skip)]
     pub explain_skipped: bool,
@@ -142,11 +156,6 @@ pub struct DupesBody {
     pub sifted: Sifted,
 }
 
-#[derive(Serialize, Tsify)]
-pub struct ClonesOfGroup {
-    pub clone_groups: Vec<CloneGroup>,
-}
-
 impl Operation for FindDupes {
     const TOOL: &str = "find_dupes";
     const COMMAND: &str = "dupes";
@@ -159,6 +168,7 @@ impl Operation for FindDupes {
             "`clone_groups` starts with the clones that matter most. `clone_families` holds the same groups \
              again, by their set of files, and so comes on the last pages.",
         ),
+        ("trace", "`trace_clone` takes a `fingerprint`, with the same `mode`, `near` and limits as this call."),
         ("source", "A copy is a file and a range of lines. Reading those is cheaper than `include_fragments`."),
     ];
 
@@ -167,17 +177,16 @@ impl Operation for FindDupes {
 
     fn run(context: &Context, request: &DupesRequest) -> Result<DupesOutput, Error> {
         let wanted = Wanted { tokens: true, ..Wanted::default() };
-        let opening = Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Dupes };
+        let opening =
+            Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Dupes };
         let options = Options { top: request.top, ..request.clones.options() };
         context.open(
             &opening,
             |_| wanted,
             |run| {
                 let body = DupesBody::new(run, &options, &request.baseline, request.group)?;
-                let mut footer = run.footer([body.gates(run), body.sifted.gates.clone()].concat(), Vec::new());
-                let idle = [("cross_language", request.cross_language), ("ignore_symlinks", request.ignore_symlinks)];
-                let idle = idle.into_iter().filter(|&(_, is_set)| is_set);
-                footer.warnings.extend(idle.map(|(name, _)| format!("`{name}` is not supported and had no effect.")));
+                let gates = [body.gates(run), body.sifted.gates.clone()].concat();
+                let footer = run.footer(gates, Vec::from_iter(body.next_step(run, &options)));
                 Ok(DupesOutput { kind: "dupes", header: run.header(), body, footer })
             },
         )
@@ -204,13 +213,24 @@ impl DupesBody {
         let configured = run.session.project.config.baselines.dupes.as_deref();
         let baseline = BaselinePlan { format: &BASELINE, params, configured, by_identity: false };
         let mut sifted = Sieve { baseline, collector, narrowings: Vec::new() }.sift(run, &mut found.groups)?;
-        let groups = sifted.group(run, group, &found.groups, |clone_groups| ClonesOfGroup { clone_groups })?;
+        let groups = sifted.group(run, group, &found.groups, |part| found.part(part))?;
         Ok(Self { schema_version: 10, report: found.report(options), groups, sifted })
     }
 
     /// Those that `top` leaves in.
     pub(crate) fn headlines(&self) -> Vec<Headline> {
         self.sifted.headlines[..self.report.clone_groups.len()].to_vec()
+    }
+
+    pub(crate) fn next_step(&self, run: &Run, options: &Options) -> Option<NextStep> {
+        let flags = search_flags(options);
+        let words = ["dupes", "--trace", &self.report.clone_groups.first()?.fingerprint];
+        let words: Vec<&str> = words.into_iter().chain(flags.iter().map(String::as_str)).collect();
+        Some(run.next_step(
+            "trace-clone",
+            &words,
+            "See every copy of the first clone, and how to merge them".to_owned(),
+        ))
     }
 
     /// Duplication fails a run only on request.
@@ -232,4 +252,27 @@ impl DupesBody {
         }
         gates
     }
+}
+
+/// The flags that make another run find the same groups.
+fn search_flags(options: &Options) -> Vec<String> {
+    let mode = options.mode.as_ref().and_then(clap::ValueEnum::to_possible_value);
+    let count = |count: Option<usize>| count.map(|count| count.to_string());
+    let valued = [
+        ("mode", mode.map(|mode| mode.get_name().to_owned())),
+        ("min-tokens", count(options.min_tokens)),
+        ("min-lines", count(options.min_lines)),
+        ("min-occurrences", count(options.min_occurrences)),
+    ];
+    let switches = [
+        ("--near", options.near == Some(true)),
+        ("--skip-local", options.skip_local == Some(true)),
+        ("--cross-language", options.cross_language == Some(true)),
+        ("--ignore-imports", options.ignore_imports == Some(true)),
+        ("--no-ignore-imports", options.ignore_imports == Some(false)),
+        ("--ignore-symlinks", options.ignore_symlinks == Some(true)),
+        ("--no-ignore-symlinks", options.ignore_symlinks == Some(false)),
+    ];
+    let valued = valued.into_iter().filter_map(|(name, value)| Some(crate::shell::flag(name, &value?))).flatten();
+    valued.chain(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_owned())).collect()
 }

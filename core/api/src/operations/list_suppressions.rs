@@ -117,7 +117,7 @@ fn inventory(run: &Run) -> Vec<SuppressionsInFile> {
     let may_hide = |id| collector.comments.markers().any(|(_, marker)| marker.rule_id().is_none_or(|kind| kind == id));
     // The stale check comes last, and judges the comments of every analysis that has run on this collector.
     if may_hide(fallow_dupes::RULE.id) {
-        fallow_dupes::find(session, &Default::default(), collector);
+        fallow_dupes::judge_comments(session, collector);
     }
     fallow_health::find(session, &Default::default(), collector);
     let options = Options { only: vec![STALE], show_cascade: true, ..Options::default() };

@@ -1,6 +1,7 @@
 //! What every finding passes through: comments, the config, baselines and queries.
 
 mod baselines;
+mod clones;
 mod queries;
 mod suppressions;
 

@@ -2,7 +2,7 @@
 
 use fallow_api::operations::find_dupes::{DupesBody, DupesOutput, DupesRequest, FindDupes};
 use fallow_api::words::{counted, grouped};
-use fallow_dupes::{CloneGroup, DupesReport};
+use fallow_dupes::{CloneGroup, Copies, DupesReport};
 
 use super::{Human, View, ending, sifted};
 use crate::screen::{Cell, FAINT, PLAIN, WARNING};
@@ -42,6 +42,13 @@ fn list(view: &mut View, report: &DupesReport, room: usize) {
     view.more(stats.clone_groups - shown.len(), &view.rerun.command(&["dupes", "--all"]));
 }
 
+/// Its fingerprint, and what sets it apart from an exact copy of logic.
+pub(super) fn label(copies: &Copies) -> String {
+    let likeness = copies.similarity.map(|share| format!(" · near miss, {:.0}% alike", (share * 100.0).floor()));
+    let nature = if copies.is_declarative { " · types or data" } else { "" };
+    format!("{}{}{nature}", copies.fingerprint, likeness.unwrap_or_default())
+}
+
 fn rows(view: &View, group: &CloneGroup) -> Vec<[Cell; 3]> {
     let copies = group.instances.len();
     let shown = if view.shows_all() { copies } else { copies.min(COPIES_SHOWN) };
@@ -50,6 +57,7 @@ fn rows(view: &View, group: &CloneGroup) -> Vec<[Cell; 3]> {
         .map(|copy| [Cell::default(), (PLAIN, view.location(&copy.file, copy.start_line)), Cell::default()])
         .collect();
     rows[0][0] = (WARNING, size);
+    rows[0][2] = (FAINT, label(group));
     if shown < copies {
         rows[shown - 1][2] = (FAINT, format!("and {} more", grouped(copies - shown)));
     }

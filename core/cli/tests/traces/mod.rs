@@ -12,6 +12,7 @@ fn flags_of_other_commands_lead_to_the_same_traces() {
     for (own, other) in [
         ("trace-export src/bill.ts:spare", "dead-code --trace src/bill.ts:spare"),
         ("trace-file src/bill.ts", "check --trace-file=src/bill.ts"),
+        ("trace-clone src/bill.ts:3 --near", "dupes --near --trace src/bill.ts:3"),
         ("trace-dependency zod", "dead-code --trace-dependency zod"),
         ("impact-closure src/bill.ts", "dead-code --impact-closure src/bill.ts"),
         ("trace-path src/main.ts src/bill.ts", "trace --path src/main.ts src/bill.ts"),

@@ -9,7 +9,6 @@ use super::{GlobText, unsupported};
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields, transform = unsupported(&[
-    "near", "ignoredClones", "crossLanguage", "ignoreSymlinks", "tests",
     "minCorpusSizeForShingleFilter", "minCorpusSizeForTokenCache",
 ]))]
 pub struct DuplicatesConfig {
@@ -17,6 +16,8 @@ pub struct DuplicatesConfig {
     pub enabled: bool,
     /// How alike two pieces of code must be.
     pub mode: DuplicatesMode,
+    /// Also looks for functions that were copied and then edited.
+    pub near: bool,
     /// Replaces single choices of the mode.
     pub normalization: Normalization,
     /// The shortest clone, in tokens.
@@ -36,6 +37,15 @@ pub struct DuplicatesConfig {
     pub skip_local: bool,
     /// Leaves import statements out of the comparison.
     pub ignore_imports: bool,
+    /// Leaves out files that are symbolic links.
+    pub ignore_symlinks: bool,
+    /// Leaves types out of the comparison, so that TypeScript can match JavaScript.
+    pub cross_language: bool,
+    /// Accepted groups, each as `dup:ID:COPIES`. One comes back when its code or its number of copies changes.
+    #[schemars(with = "Vec<String>")]
+    pub ignored_clones: Vec<CloneKey>,
+    /// Settings for groups whose copies are all in tests.
+    pub tests: DuplicatesTests,
 }
 
 impl Default for DuplicatesConfig {
@@ -43,6 +53,7 @@ impl Default for DuplicatesConfig {
         Self {
             enabled: true,
             mode: DuplicatesMode::Mild,
+            near: false,
             normalization: Normalization::default(),
             min_tokens: 50,
             min_lines: 5,
@@ -52,6 +63,10 @@ impl Default for DuplicatesConfig {
             ignore_defaults: true,
             skip_local: false,
             ignore_imports: true,
+            ignore_symlinks: false,
+            cross_language: false,
+            ignored_clones: Vec::new(),
+            tests: DuplicatesTests::default(),
         }
     }
 }
@@ -71,9 +86,41 @@ impl DuplicatesConfig {
     }
 }
 
+/// A clone group's fingerprint, a colon and its number of copies.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct CloneKey(pub String);
+
+impl TryFrom<String> for CloneKey {
+    type Error = String;
+
+    fn try_from(key: String) -> Result<Self, String> {
+        let parts = key.strip_prefix("dup:").and_then(|rest| rest.split_once(':'));
+        match parts.is_some_and(|(id, copies)| id.len() >= 8 && copies.parse().is_ok_and(|copies: u32| copies > 1)) {
+            true => Ok(Self(key)),
+            false => Err(format!(
+                "`{key}` in `duplicates.ignoredClones` must be a fingerprint and a number of copies, as in dup:6f12ab34:2"
+            )),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(deny_unknown_fields, transform = unsupported(&["consistentIdentifiers"]))]
+#[schemars(deny_unknown_fields)]
+pub struct DuplicatesTests {
+    /// Files that are tests, besides those with the usual names.
+    #[schemars(with = "Vec<GlobText>")]
+    pub patterns: Vec<String>,
+    /// A higher `minTokens` for clones among tests.
+    pub min_tokens: Option<usize>,
+    /// A higher `minLines` for clones among tests.
+    pub min_lines: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(deny_unknown_fields)]
 pub struct Normalization {
     /// Whether names may differ between copies.
     pub ignore_identifiers: Option<bool>,
@@ -81,6 +128,8 @@ pub struct Normalization {
     pub ignore_string_values: Option<bool>,
     /// Whether numbers may differ between copies.
     pub ignore_numeric_values: Option<bool>,
+    /// Whether each name must stand for one name in every other copy, where names may differ.
+    pub consistent_identifiers: Option<bool>,
 }
 
 /// How alike two pieces of code must be to count as copies.

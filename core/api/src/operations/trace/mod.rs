@@ -1,5 +1,6 @@
 //! The operations that give evidence, and what they share.
 
+pub mod clone;
 pub mod dependency;
 pub mod error;
 pub mod export;

@@ -1,5 +1,6 @@
 //! Traces: the verdict first, then the evidence, each line a place to click.
 
+mod clone;
 mod dependency;
 mod export;
 mod file;

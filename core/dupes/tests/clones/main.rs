@@ -1,5 +1,9 @@
 //! Tiny projects and the clones in them.
 
+mod borders;
+mod near;
+mod reports;
+
 use std::sync::Arc;
 
 use fallow_dupes::{CloneLocation, DupesReport, Mode, Options, find};
@@ -31,7 +35,10 @@ const RETRY: &str = "export async function retry(task, attempts) {
 
 fn report(files: &[(impl AsRef<str>, impl AsRef<str>)], options: &Options) -> DupesReport {
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_ref(), text.as_ref())).collect();
-    let project = Project::open(Arc::new(MemoryHost::new(&files)), &OpenOptions::default()).unwrap();
+    report_on(Project::open(Arc::new(MemoryHost::new(&files)), &OpenOptions::default()).unwrap(), options)
+}
+
+fn report_on(project: Project, options: &Options) -> DupesReport {
     let wanted = Wanted { tokens: true, ..Wanted::default() };
     with_workers(Some(2), || {
         let session = Session::load(project, wanted);
