@@ -152,7 +152,8 @@ impl History {
         let (top, first) = (stakes.first()?, stakes.iter().min_by_key(|stake| stake.first)?);
         let has_drifted = first.share < DRIFT_SHARE.min(top.share) && self.days_since(first.first) >= DRIFT_DAYS;
         let describe = |stake: &Stake| format!("{} ({}%)", stake.person.identifier, rounded(stake.share * 100.0, 0));
-        has_drifted.then(|| format!("the work has passed from {} to {}", describe(first), describe(top)))
+        has_drifted
+            .then(|| format!("{} changed it first in the window, and {} now leads", describe(first), describe(top)))
     }
 
     fn days_since(&self, time: i64) -> i64 {
