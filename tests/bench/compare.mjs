@@ -16,17 +16,17 @@ import { measure } from "./measure.mjs";
  */
 
 /**
- * @param {import("./tools.mjs").Tool} peer
+ * @param {import("./tools.mjs").Tool[]} peers
  * @param {import("./tools.mjs").Tool[]} engines
  * @param {string[]} args
  * @param {string} folder
  * @param {number} runs
  */
-export async function compare(peer, engines, args, folder, runs) {
+export async function compare(peers, engines, args, folder, runs) {
   const caches = mkdtempSync(join(tmpdir(), "fallow-bench-"));
   /** @type {(tool: import("./tools.mjs").Tool) => Result} */
   const blank = (tool) => ({ tool, cold: [], warm: [] });
-  const baseline = blank(peer);
+  const baselines = peers.map(blank);
   const results = engines.map(blank);
   const cold = [...args, "--no-cache"];
 
@@ -36,7 +36,7 @@ export async function compare(peer, engines, args, folder, runs) {
    * @param {(result: Result, measured: import("./measure.mjs").Measured) => unknown} record
    */
   async function round(command, record, { watchMemory = false } = {}) {
-    for (const result of [baseline, ...results].filter(({ failure }) => failure === undefined)) {
+    for (const result of [...baselines, ...results].filter(({ failure }) => failure === undefined)) {
       const cache = join(caches, result.tool.name);
       try {
         record(result, await measure(result.tool, command, { folder, cache, watchMemory }));
@@ -54,7 +54,7 @@ export async function compare(peer, engines, args, folder, runs) {
       await round(cold, (result, { ms }) => result.cold.push(ms));
       await round(args, (result, { ms }) => result.warm.push(ms));
     }
-    return { baseline, results };
+    return { baselines, results };
   } finally {
     rmSync(caches, { recursive: true, force: true });
   }

@@ -2,8 +2,11 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+
+import { jscpdArgs } from "./tools.mjs";
 
 /** @typedef {{ ms: number, peakBytes: number | undefined }} Measured */
 
@@ -19,8 +22,13 @@ export async function measure(tool, args, { folder, cache, watchMemory }) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(NODE_EXTRA_CA_CERTS$|FALLOW_)/.test(name));
   const env = { ...Object.fromEntries(inherited), ...tool.env, FALLOW_CACHE_DIR: cache };
 
+  // jscpd has one command and no cache, and writes its report to a file.
+  const reportFile = tool.name === "jscpd" ? join(cache, "jscpd-report.json") : undefined;
+  const words = reportFile ? jscpdArgs(cache) : [...args, "--format", "json", "--quiet"];
+  if (reportFile) rmSync(reportFile, { force: true });
+
   const start = performance.now();
-  const child = spawn(process.execPath, [tool.launcher, ...args, "--format", "json", "--quiet"], {
+  const child = spawn(process.execPath, [tool.launcher, ...words], {
     cwd: folder,
     env,
     stdio: ["ignore", "pipe", "pipe"],
@@ -33,8 +41,10 @@ export async function measure(tool, args, { folder, cache, watchMemory }) {
   ]);
   const measured = { ms: performance.now() - start, peakBytes: stopWatching?.() };
 
+  const kind = args.find((arg) => !arg.startsWith("-")) ?? "combined";
+  const hasReport = reportFile ? existsSync(reportFile) : kindOf(stdout) === kind;
   // Exit code 1 means findings, but Node also uses it for an uncaught error.
-  if ((code !== 0 && code !== 1) || kindOf(stdout) !== (args.find((arg) => !arg.startsWith("-")) ?? "combined")) {
+  if ((code !== 0 && code !== 1) || !hasReport) {
     const said = `${stderr}${stdout.subarray(0, 500)}`.trim();
     throw new Error(`it gave no report and ended with ${signal ?? `exit code ${code}`}.\n${said}`);
   }

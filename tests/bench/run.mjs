@@ -10,7 +10,7 @@ import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
 import { HEADER, row } from "./table.mjs";
 import { TARGETS } from "./targets.mjs";
-import { ours, packageSize, published, PUBLISHED } from "./tools.mjs";
+import { JSCPD, jscpd, ours, packageSize, published, PUBLISHED } from "./tools.mjs";
 
 /** @type {Record<string, string[]>} */
 const COMMANDS = { "dead-code": ["dead-code"], bare: [], dupes: ["dupes"] };
@@ -80,16 +80,20 @@ async function main() {
   const peer = published();
 
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`);
-  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}.\n\n${values.mcp ? SESSION_HEADER : HEADER}`);
+  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}, unless the row names another.\n\n${values.mcp ? SESSION_HEADER : HEADER}`);
   for (const target of targets) {
     const folder = target.prepare();
     for (const tool of values.mcp ? [...engines, peer] : []) {
       console.log(await sessionRow(tool, { name: target.name, folder, runs }));
     }
     for (const command of values.mcp ? [] : commands) {
-      const { baseline, results } = await compare(peer, engines, command.args, folder, runs);
-      for (const result of results) console.log(row(target.name, command.name, result, baseline));
-      for (const { tool, failure } of [baseline, ...results]) {
+      const peers = command.name === "dupes" ? [peer, jscpd()] : [peer];
+      const { baselines, results } = await compare(peers, engines, command.args, folder, runs);
+      for (const baseline of baselines) {
+        const name = baseline.tool === peer ? command.name : `${command.name}, against ${JSCPD}`;
+        for (const result of results) console.log(row(target.name, name, result, baseline));
+      }
+      for (const { tool, failure } of [...baselines, ...results]) {
         if (failure === undefined) continue;
         console.error(`${tool.name} failed on ${target.name} (${command.name}): ${failure}`);
         process.exitCode = 1;

@@ -9,11 +9,15 @@ import { megabytes } from "./table.mjs";
 /** @typedef {{ name: string, launcher: string, server: string, env: Record<string, string> }} Tool */
 
 export const PUBLISHED = "fallow@3.54.0";
+export const JSCPD = "jscpd@5.4.3";
 
-/** @param {string} packageFolder */
-function launchersOf(packageFolder) {
+/**
+ * @param {string} packageFolder
+ * @param {string} [command]
+ */
+function launchersOf(packageFolder, command = "fallow") {
   const { bin } = JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8"));
-  return { launcher: join(packageFolder, bin.fallow), server: join(packageFolder, bin["fallow-mcp"]) };
+  return { launcher: join(packageFolder, bin[command]), server: join(packageFolder, bin["fallow-mcp"] ?? bin[command]) };
 }
 
 /**
@@ -25,15 +29,35 @@ export function ours(engine) {
 }
 
 /**
- * Installed under an alias, since our package has the same name.
- * @returns {Tool}
+ * The folder of a package. It is installed under an alias, since ours has the same name as one of them.
+ * @param {string} spec
  */
-export function published() {
-  const folder = stored(PUBLISHED, (draft) => {
-    writeFileSync(join(draft, "package.json"), JSON.stringify({ dependencies: { published: `npm:${PUBLISHED}` } }));
+function installed(spec) {
+  const folder = stored(spec, (draft) => {
+    writeFileSync(join(draft, "package.json"), JSON.stringify({ dependencies: { published: `npm:${spec}` } }));
     npm(["install", "--ignore-scripts", "--no-audit", "--no-fund"], draft);
   });
-  return { name: "published", ...launchersOf(join(folder, "node_modules/published")), env: { DO_NOT_TRACK: "1" } };
+  return join(folder, "node_modules/published");
+}
+
+/** @returns {Tool} */
+export function published() {
+  return { name: "published", ...launchersOf(installed(PUBLISHED)), env: { DO_NOT_TRACK: "1" } };
+}
+
+/** @returns {Tool} */
+export function jscpd() {
+  return { name: "jscpd", ...launchersOf(installed(JSCPD), "jscpd"), env: {} };
+}
+
+/**
+ * The work of `fallow dupes --format json`: scripts and components without tests, reported as JSON in `output`.
+ * @param {string} output
+ */
+export function jscpdArgs(output) {
+  const formats = "javascript,jsx,typescript,tsx,vue,svelte,astro";
+  const ignored = "**/node_modules/**,**/*.test.*,**/*.spec.*,**/__tests__/**,**/__mocks__/**";
+  return [".", "--format", formats, "--ignore", ignored, "--reporters", "json", "--output", output, "--silent"];
 }
 
 export function packageSize() {
