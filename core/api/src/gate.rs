@@ -1,5 +1,6 @@
 //! Gates: the named checks that make a run pass or fail.
 
+use fallow_findings::Headline;
 use fallow_project::Severity;
 use serde::Serialize;
 use serde_json::Number;
@@ -18,7 +19,7 @@ pub struct GateOutcome {
     pub threshold: Option<f64>,
     /// The lowest severity that `observed` counts.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional, type = "\"error\" | \"warn\"")]
+    #[tsify(optional, type = "\"error\" | \"warn\" | \"moderate\" | \"high\" | \"critical\"")]
     pub threshold_label: Option<&'static str>,
     #[serde(skip)]
     pub name: &'static str,
@@ -52,12 +53,16 @@ impl GateOutcome {
 
     /// Fails on any confident error, or on any confident finding under `--fail-on-issues`.
     pub(crate) fn on_findings(name: &'static str, subject: &str, sifted: &Sifted, policy: Policy) -> Self {
+        Self::on_headlines(name, subject, &sifted.headlines, policy)
+    }
+
+    pub(crate) fn on_headlines(name: &'static str, subject: &str, findings: &[Headline], policy: Policy) -> Self {
         let (lowest, label, noun) = if policy.fail_on_issues {
             (Severity::Warn, "warn", "finding")
         } else {
             (Severity::Error, "error", "error")
         };
-        let count = sifted.failing_from(lowest);
+        let count = findings.iter().filter(|finding| finding.fails_from(lowest)).count();
         let cause = crate::words::counted(count, &format!("{subject} {noun}"));
         Self { threshold_label: Some(label), ..Self::new(name, count > 0, count.into(), cause) }
     }

@@ -22,6 +22,7 @@ pub use calls::{CallSite, CalleePath, CalleeRoot, GLOBAL_OBJECTS};
 pub use complexity::*;
 pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
+pub use embedded::{StyleBlock, style_blocks};
 pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
@@ -73,6 +74,7 @@ pub struct FileFacts {
     pub imported_names: Vec<ImportedName>,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
+    pub threshold_comments: Vec<ThresholdComment>,
     pub suppressions: Vec<Suppression>,
     pub problem: Option<Problem>,
 }
@@ -134,6 +136,7 @@ impl FileFacts {
             }
             if wanted.complexity {
                 self.functions = complexity::extract(script.program);
+                self.threshold_comments = complexity::threshold_comments(script.program);
             }
             script.recovered_error
         });

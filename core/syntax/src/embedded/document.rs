@@ -19,6 +19,7 @@ pub(super) struct Document<'a> {
     pub words: Vec<u64>,
     pub declared_modules: Vec<Name>,
     pub import_map: Vec<(Name, Name)>,
+    pub styles: Vec<super::StyleBlock<'a>>,
     /// A `<script>` without a `type` is a module.
     pub bundles_scripts: bool,
     scripts: Vec<&'a str>,
@@ -37,6 +38,7 @@ impl<'a> Document<'a> {
             words: Vec::new(),
             declared_modules: Vec::new(),
             import_map: Vec::new(),
+            styles: Vec::new(),
             bundles_scripts: false,
             scripts: Vec::new(),
             source_type: SourceType::mjs().with_jsx(true),

@@ -48,6 +48,8 @@ pub(super) fn read_style<'a>(document: &mut Document<'a>, tag: &Tag<'a>, sheet: 
         document.url(url, true);
     }
     let lang = tag.value("lang").or_else(|| tag.value("type")?.strip_prefix("text/"));
+    let (offset, attributes) = (document.offset(sheet), tag.attributes.iter().map(|it| it.name).collect());
+    document.styles.push(super::StyleBlock { sheet, offset, lang, attributes });
     // The preprocessor is a package that nothing imports.
     let packages: &[&str] = match lang {
         Some("scss" | "sass") => &["sass", "sass-embedded"],

@@ -30,6 +30,20 @@ use document::Document;
 pub(crate) use document::camelized;
 pub(crate) use lexer::words;
 
+/// A `<style>` element of a component or page.
+pub struct StyleBlock<'a> {
+    pub sheet: &'a str,
+    /// Where `sheet` starts in the file.
+    pub offset: u32,
+    pub lang: Option<&'a str>,
+    /// The names of its attributes, such as `scoped` and `is:global`.
+    pub attributes: Vec<&'a str>,
+}
+
+pub fn style_blocks(text: &str, language: Language) -> Vec<StyleBlock<'_>> {
+    read(text, language).styles
+}
+
 /// The virtual script of a file, and the language that it is in.
 pub(crate) fn virtual_script(text: &str, language: Language) -> (String, SourceType) {
     read(text, language).virtual_script()
