@@ -76,6 +76,9 @@ pub struct CheckOutcome {
     /// On checks that were asked for and have nothing to go by.
     #[serde(skip)]
     remarks: Vec<fallow_project::Diagnostic>,
+    /// For health to build on, unless a parameter changed what is found.
+    #[serde(skip)]
+    pub(crate) debts: Option<fallow_health::DeadCode>,
 }
 
 /// A report whose findings are only in `groups`.
@@ -112,6 +115,8 @@ impl Check<'_> {
         };
         let collector = &Collector::new(session, self.named);
         let mut report = run.stage("dead code", || fallow_dead_code::analyze_with(session, &options, collector));
+        let is_as_configured = options.only.is_empty() && !include_entry_exports;
+        let debts = is_as_configured.then(|| crate::operations::check_health::inputs::dead_code(&report.findings));
         let existing = is_query.then(|| report.headlines().into_iter().map(|finding| finding.id).collect());
 
         let configured = session.project.config.baselines.dead_code.as_deref();
@@ -139,6 +144,7 @@ impl Check<'_> {
                 regression,
                 regression_saved_to,
                 finding_id_query,
+                debts,
                 remarks: fallow_architecture::unconfigured(&session.project, &self.only),
             },
         })

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use fallow_findings::Scope;
 use fallow_graph::Session;
+use fallow_history::History;
 use fallow_host::{Error, parallel};
 use fallow_project::{Analysis, Diagnostic, DiagnosticKind, OpenOptions, Project};
 use fallow_syntax::Wanted;
@@ -22,6 +23,8 @@ const GAPS_NAMED: usize = 3;
 pub(crate) struct Run<'a> {
     pub context: &'a Context,
     pub session: &'a Session,
+    /// Present when the opening asked for it, and the project has one.
+    pub history: Option<&'a History>,
     pub scope: &'a Scope,
     pub scope_params: &'a ScopeParams,
     common: &'a CommonParams,
@@ -38,6 +41,8 @@ pub(crate) struct Opening<'a> {
     pub scope: Option<&'a ScopeParams>,
     /// Whose production mode applies.
     pub analysis: Analysis,
+    /// The version history to read beside the parse.
+    pub history: Option<&'a fallow_history::Request>,
 }
 
 impl Context {
@@ -48,7 +53,9 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> T + Send,
     ) -> Result<T, Error> {
-        self.open(&Opening { common, scope: None, analysis: Analysis::DeadCode }, wanted, |run| Ok(work(run)))
+        self.open(&Opening { common, scope: None, analysis: Analysis::DeadCode, history: None }, wanted, |run| {
+            Ok(work(run))
+        })
     }
 
     /// As [`Self::analyze`], for a report that a scope can narrow.
@@ -59,7 +66,7 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        self.open(&Opening { common, scope: Some(scope), analysis: Analysis::DeadCode }, wanted, work)
+        self.open(&Opening { common, scope: Some(scope), analysis: Analysis::DeadCode, history: None }, wanted, work)
     }
 
     pub(crate) fn open<T: Send>(
@@ -79,11 +86,17 @@ impl Context {
             let scope = &Scope::resolve(&project, &request)?;
             let scope_params = &opening.scope.cloned().unwrap_or_default();
             let wanted = wanted(&project);
-            self.with_session(project, wanted, |session| {
-                let timings = &Mutex::new(session.timings.clone());
+            let reader = opening.history.map(|request| fallow_history::Reader::new(&project, request)).transpose()?;
+            let (session, history) =
+                parallel::join(|| self.load(project, wanted), || reader.map(|reader| self.timed(|| reader.read())));
+            self.with_session(session, |session| {
+                let history_ms = history.as_ref().map(|&(_, took_ms)| ("history", took_ms));
+                let timings = &Mutex::new(session.timings.iter().copied().chain(history_ms).collect());
+                let history = history.map_or(Ok(None), |(history, _)| history)?;
                 work(&Run {
                     context: self,
                     session,
+                    history: history.as_ref(),
                     scope,
                     scope_params,
                     common,
@@ -96,8 +109,17 @@ impl Context {
         })?
     }
 
-    fn with_session<T>(&self, project: Project, wanted: Wanted, work: impl FnOnce(&Session) -> T) -> T {
-        let session = Session::load_with(project, wanted, self.store.as_deref());
+    fn load(&self, project: Project, wanted: Wanted) -> Session {
+        Session::load_with(project, wanted, self.store.as_deref())
+    }
+
+    /// The answer, and its milliseconds.
+    fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
+        let started_ms = self.host.clock_ms();
+        (work(), self.host.clock_ms() - started_ms)
+    }
+
+    fn with_session<T>(&self, session: Session, work: impl FnOnce(&Session) -> T) -> T {
         let answer = work(&session);
         if self.one_shot {
             std::mem::forget(session);
@@ -115,7 +137,7 @@ impl Run<'_> {
     pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
         let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
         let project = Project::open(self.context.host.clone(), &options)?;
-        self.context.with_session(project, wanted, |session| work(&Run { session, ..*self }))
+        self.context.with_session(self.context.load(project, wanted), |session| work(&Run { session, ..*self }))
     }
 
     /// Runs a step that progress and `--performance` know as `name`.
@@ -123,9 +145,7 @@ impl Run<'_> {
         if let Some(progress) = &self.context.progress {
             progress(name, 0, 0);
         }
-        let started_ms = self.context.host.clock_ms();
-        let result = work();
-        let took_ms = self.context.host.clock_ms() - started_ms;
+        let (result, took_ms) = self.context.timed(work);
         self.timings.lock().expect("nothing panics under this lock").push((name, took_ms));
         result
     }

@@ -77,6 +77,33 @@ impl FromStr for Percent {
     }
 }
 
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+#[schemars(extend("minimum" = 0))]
+pub struct NonNegative(f64);
+
+impl NonNegative {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for NonNegative {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        (0.0..f64::INFINITY).contains(&number).then_some(Self(number)).ok_or("expected a number, 0 or more")
+    }
+}
+
+impl FromStr for NonNegative {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
 /// Joins a `--thing` flag and its `--no-thing` twin; `None` leaves the choice to the config.
 pub(crate) fn on_or_off(on: Option<bool>, off: bool) -> Option<bool> {
     if off { Some(false) } else { on }

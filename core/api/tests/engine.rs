@@ -111,7 +111,7 @@ fn the_combined_sections_say_what_the_single_operations_say() {
     assert_eq!(sections(&combined), ["dead_code", "duplication", "health"]);
     for (section, tool) in [("dead_code", "analyze"), ("duplication", "find_dupes"), ("health", "check_health")] {
         let single = call(tool, json!({}));
-        for (key, value) in combined[section].as_object().unwrap() {
+        for (key, value) in combined[section].as_object().unwrap().iter().filter(|(key, _)| *key != "sections") {
             assert_eq!(value, &single[key], "{section}.{key}");
         }
     }

@@ -17,6 +17,8 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_PRODUCTION", "1 means --production."),
     ("FALLOW_PRODUCTION_DEAD_CODE", "Production mode for dead code alone."),
     ("FALLOW_PRODUCTION_DUPES", "Production mode for duplication alone."),
+    ("FALLOW_COVERAGE", "The coverage file, unless --coverage names one."),
+    ("FALLOW_COVERAGE_ROOT", "The root in its paths, unless --coverage-root names one."),
     ("FALLOW_PRODUCTION_HEALTH", "Production mode for health alone."),
     ("FALLOW_CHANGED_SINCE", "A git ref: report only the files changed since."),
     ("FALLOW_DIFF_FILE", "A unified diff: report only the lines that it changes."),

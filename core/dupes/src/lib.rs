@@ -86,6 +86,8 @@ pub struct ClonesOfGroup {
 /// Every clone group, before a scope or a baseline drops some.
 pub struct Found<'s> {
     pub groups: Vec<CloneGroup>,
+    /// The files that were searched.
+    pub compared: Vec<fallow_host::SlashPath>,
     project: &'s Project,
     totals: Totals,
     left_out: LeftOut,
@@ -106,7 +108,8 @@ pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) 
     let mut groups = collector.collect(&RULE, || groups.into_iter().map(Draft::sure).collect());
     // The sort is stable, so ties stay in the order of their places.
     groups.sort_by_cached_key(|group| group.rank());
-    Found { groups, project: &session.project, totals: Totals::of(&sources), left_out, threshold: config.threshold }
+    let compared = sources.iter().map(|source| source.path.clone()).collect();
+    Found { groups, compared, project: &session.project, totals: Totals::of(&sources), left_out, threshold: config.threshold }
 }
 
 /// Notes in `collector` which comments hide a clone. The code in a range is never compared, so it takes a second

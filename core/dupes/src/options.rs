@@ -5,7 +5,7 @@ use fallow_project::DuplicatesConfig;
 use crate::Mode;
 
 /// A field left as `None` takes its value from the config.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Options {
     pub mode: Option<Mode>,
     pub near: Option<bool>,

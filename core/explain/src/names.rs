@@ -10,6 +10,9 @@ const MOST_GUESSES: usize = 3;
 const SYNONYMS: &[(&str, &str)] = &[
     ("high-cyclomatic-complexity", "complexity"),
     ("high-cognitive-complexity", "complexity"),
+    ("high-crap-score", "complexity"),
+    ("complexity-crap", "complexity"),
+    ("complexity-file-lines", "complexity"),
     ("complexity-cyclomatic", "complexity"),
     ("complexity-cognitive", "complexity"),
     ("duplication", "code-duplication"),

@@ -1,85 +1,95 @@
-//! Reports the functions that are hard to follow.
+//! Measures how hard a project is to change.
 //!
-//! The syntax crate measures each function; `complexity` holds the measures against the limits.
+//! The syntax crate measures each function. [`find`] adds its `coverage` and holds it against its `limits`. A
+//! [`Survey`] joins that with what the other analyses found, for file scores, vital signs, the score and targets.
 
 mod baseline;
+mod breakdown;
 mod complexity;
+mod coverage;
+mod debts;
+mod files;
+mod json;
+mod limits;
+mod measure;
 mod options;
+mod overrides;
+mod score;
+mod snapshot;
+mod summary;
+mod survey;
+mod targets;
+mod trend;
+mod vitals;
 
 use fallow_findings::{Collector, Draft};
-use fallow_graph::{Module, Session};
-use fallow_project::Globs;
-use serde::Serialize;
-use tsify::Tsify;
+use fallow_graph::Session;
 
 pub use baseline::BASELINE;
+pub use breakdown::{ComplexityContribution, add_contributions};
 pub use complexity::{ComplexFunction, ComplexitySeverity, Exceeded, HealthFinding, RULE, RULE_KEYS};
+pub use coverage::{COVERAGE_GAPS_RULE, CoverageGaps, CoverageSource, CoverageTier, Recorded};
+pub use debts::{Churn, CloneSite, DeadCode, Debts, Duplication};
+pub use files::{FileScore, LargeFunction};
+pub use limits::Thresholds;
 pub use options::{Options, Sort};
+pub use overrides::{OverrideStatus, ThresholdOverrideUse};
+pub use score::HealthScore;
+pub use snapshot::{Snapshot, SnapshotSource};
+pub use summary::{CoverageConsistency, CoverageModel, FindingCounts, HealthSummary};
+pub use survey::Survey;
+pub use targets::{RefactoringEffort, RefactoringTarget, TargetThresholds};
+pub use trend::{HealthTrend, TrendDirection, TrendMetric};
+pub use vitals::VitalSigns;
 
-use crate::complexity::Limits;
+use crate::coverage::TestReach;
+use crate::limits::Limits;
+use crate::measure::MeasuredFile;
 
-#[derive(Debug, Clone, Serialize, Tsify)]
-pub struct HealthReport {
-    pub findings: Vec<HealthFinding>,
-    /// Counts every finding, shown or not.
-    pub summary: HealthSummary,
-    /// The parts of the report that were computed.
-    pub sections: Vec<HealthSection>,
-}
-
-#[derive(Debug, Clone, Serialize, Tsify)]
-pub struct HealthSummary {
-    pub files_analyzed: usize,
-    pub functions_analyzed: usize,
-    pub functions_above_threshold: usize,
-    pub max_cyclomatic_threshold: u32,
-    pub max_cognitive_threshold: u32,
-    pub severity_critical_count: usize,
-    pub severity_high_count: usize,
-    pub severity_moderate_count: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum HealthSection {
-    Complexity,
-}
-
-/// Every complex function, before a scope or a baseline drops some.
+/// Every function with its measures, and the findings before a scope or a baseline drops some.
 pub struct Found<'s> {
     pub findings: Vec<HealthFinding>,
-    modules: Vec<&'s Module>,
+    session: &'s Session,
+    files: Vec<MeasuredFile<'s>>,
     limits: Limits<'s>,
+    tests: TestReach,
+    recorded: Option<&'s Recorded>,
 }
 
-/// The session must have been loaded with `Wanted::complexity`.
-pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) -> Found<'s> {
+/// The session must have been loaded with `Wanted::complexity` and `Wanted::modules`.
+pub fn find<'s>(
+    session: &'s Session,
+    options: &Options,
+    recorded: Option<&'s Recorded>,
+    collector: &Collector,
+) -> Found<'s> {
     let config = &session.project.config;
-    let limits = Limits::new(config, options);
-    let ignored = Globs::new(&config.health.ignore);
-    let modules: Vec<_> =
-        session.sources().map(|(_, module)| module).filter(|module| !ignored.matches(&module.path)).collect();
-    let check = || modules.iter().flat_map(|module| limits.exceeded_in(module)).map(Draft::sure).collect();
+    let (limits, tests) = (Limits::new(config, options), TestReach::new(session));
+    let files = measure::files(session, &limits, &tests, recorded);
+    let offers_comment = config.health.suggest_inline_suppression && !options.has_baseline;
+    let check =
+        || files.iter().flat_map(|file| complexity::check(file, config, offers_comment)).map(Draft::sure).collect();
     let mut findings = collector.collect(&RULE, check);
     options.sort.unwrap_or_default().apply(&mut findings);
-    Found { findings, modules, limits }
+    Found { findings, session, files, limits, tests, recorded }
 }
 
-impl Found<'_> {
-    pub fn report(self, options: &Options) -> HealthReport {
-        let Self { mut findings, modules, limits } = self;
-        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-        let summary = HealthSummary {
-            files_analyzed: modules.len(),
-            functions_analyzed: modules.iter().map(|module| module.facts.functions.len()).sum(),
-            functions_above_threshold: findings.len(),
-            max_cyclomatic_threshold: limits.cyclomatic,
-            max_cognitive_threshold: limits.cognitive,
-            severity_critical_count: count(ComplexitySeverity::Critical),
-            severity_high_count: count(ComplexitySeverity::High),
-            severity_moderate_count: count(ComplexitySeverity::Moderate),
-        };
-        findings.truncate(options.top.unwrap_or(usize::MAX));
-        HealthReport { findings, summary, sections: vec![HealthSection::Complexity] }
+fn round(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    // Adding zero turns -0 into 0.
+    (value * scale).round() / scale + 0.0
+}
+
+/// `part` in every `scale` of `whole`, to one decimal; 0 of nothing.
+fn rate(part: usize, whole: usize, scale: f64) -> f64 {
+    round(scale * part as f64 / whole.max(1) as f64, 1)
+}
+
+/// By nearest rank; 0 of nothing.
+fn percentile(values: impl Iterator<Item = usize>, percent: usize) -> usize {
+    let mut values: Vec<usize> = values.collect();
+    match (values.len() * percent).div_ceil(100) {
+        0 => 0,
+        rank => *values.select_nth_unstable(rank - 1).1,
     }
 }

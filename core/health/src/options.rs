@@ -12,8 +12,10 @@ use crate::HealthFinding;
 pub struct Options {
     pub max_cyclomatic: Option<u32>,
     pub max_cognitive: Option<u32>,
-    /// How many findings to show.
-    pub top: Option<usize>,
+    pub max_crap: Option<f64>,
+    pub max_file_lines: Option<u32>,
+    /// A baseline is the way to accept findings in this run, so they offer no comment for it.
+    pub has_baseline: bool,
     pub sort: Option<Sort>,
 }
 

@@ -3,19 +3,27 @@
 use std::sync::Arc;
 
 use fallow_graph::Session;
-use fallow_health::{ComplexitySeverity, Exceeded, HealthReport, Options, Sort, find};
+use fallow_health::{ComplexitySeverity, Exceeded, HealthFinding, HealthSummary, Options, Sort, find};
 use fallow_host::MemoryHost;
 use fallow_host::parallel::with_workers;
 use fallow_project::{OpenOptions, Project};
 use fallow_syntax::Wanted;
 use serde_json::json;
 
+struct HealthReport {
+    findings: Vec<HealthFinding>,
+    summary: HealthSummary,
+}
+
+/// Without CRAP, which nearly every function here would reach.
 fn report(files: &[(&str, &str)], options: &Options) -> HealthReport {
     let project = Project::open(Arc::new(MemoryHost::new(files)), &OpenOptions::default()).unwrap();
-    let wanted = Wanted { complexity: true, ..Wanted::default() };
+    let wanted = Wanted { complexity: true, modules: true, ..Wanted::default() };
     with_workers(Some(1), || {
         let session = Session::load(project, wanted);
-        find(&session, options, &fallow_findings::Collector::new(&session, &[])).report(options)
+        let options = Options { max_crap: Some(0.0), ..options.clone() };
+        let found = find(&session, &options, None, &fallow_findings::Collector::new(&session, &[]));
+        HealthReport { summary: found.summary(&found.findings), findings: found.findings }
     })
     .unwrap()
 }
@@ -123,17 +131,17 @@ fn only_functions_above_a_limit_are_reported() {
         ]
     );
     let summary = &found.summary;
-    assert_eq!((summary.files_analyzed, summary.functions_analyzed, summary.severity_critical_count), (2, 6, 2));
+    assert_eq!((summary.files_analyzed, summary.functions_analyzed, summary.counts.severity_critical_count), (2, 6, 2));
 }
 
 #[test]
-fn top_follows_the_sort_and_hides_no_failure() {
+fn the_sort_decides_what_comes_first() {
     let source = [wide("wide", 25), deep("deep", 7), deep("long", 6).replace('\n', "\n\n")].concat();
     for (sort, first) in
         [(Sort::Cyclomatic, "wide"), (Sort::Cognitive, "deep"), (Sort::Lines, "long"), (Sort::Severity, "deep")]
     {
-        let found = report(&[("a.ts", &source)], &Options { sort: Some(sort), top: Some(1), ..Options::default() });
-        assert_eq!((names(&found), found.summary.functions_above_threshold), (vec![first], 3));
+        let found = report(&[("a.ts", &source)], &Options { sort: Some(sort), ..Options::default() });
+        assert_eq!(names(&found)[0], first);
     }
 }
 

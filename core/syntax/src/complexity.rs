@@ -5,9 +5,11 @@
 use compact_str::CompactString;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::Span;
+use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashMap;
+
+const THRESHOLD_MARKER: &str = "fallow-override-threshold-next-line";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct FunctionMetrics {
@@ -18,8 +20,32 @@ pub struct FunctionMetrics {
     /// The offset just past it.
     pub end: u32,
     pub cyclomatic: u32,
+    /// The part of `cyclomatic` that comes from chains such as `kind === "a" || kind === "b"`.
+    pub membership_branches: u32,
     pub cognitive: u32,
     pub param_count: u32,
+}
+
+/// What one construct adds to one measure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Increment {
+    pub offset: u32,
+    /// Such as `if` or `logical-or`.
+    pub kind: &'static str,
+    pub is_cognitive: bool,
+    /// The depth that a cognitive increment pays for, on top of 1.
+    pub nesting: u32,
+    /// It is among [`FunctionMetrics::membership_branches`].
+    pub is_membership: bool,
+}
+
+/// A `fallow-override-threshold-next-line` comment.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ThresholdComment {
+    /// The offset just past the comment.
+    pub end: u32,
+    /// What follows the marker.
+    pub text: String,
 }
 
 /// The functions that have a body, in source order.
@@ -29,8 +55,26 @@ pub(crate) fn extract(program: &Program) -> Vec<FunctionMetrics> {
     scorer.functions
 }
 
+/// The increments of each function, by its offset.
+pub fn complexity_increments(program: &Program) -> FxHashMap<u32, Vec<Increment>> {
+    let mut scorer = Scorer { increments: Some(FxHashMap::default()), ..Scorer::default() };
+    scorer.visit_program(program);
+    scorer.increments.unwrap_or_default()
+}
+
+pub(crate) fn threshold_comments(program: &Program) -> Vec<ThresholdComment> {
+    let read = |comment: &Comment| {
+        let content = comment.content_span().source_text(program.source_text);
+        let text = content.trim_start_matches(['*', ' ', '\t', '\r', '\n']).strip_prefix(THRESHOLD_MARKER)?;
+        Some(ThresholdComment { end: comment.span.end, text: text.trim().to_owned() })
+    };
+    program.comments.iter().filter_map(read).collect()
+}
+
 #[derive(Default)]
 struct Scorer {
+    /// Kept only on request.
+    increments: Option<FxHashMap<u32, Vec<Increment>>>,
     functions: Vec<FunctionMetrics>,
     score: Score,
     /// Names waiting for the function that starts at an offset.
@@ -40,7 +84,10 @@ struct Scorer {
 /// The tally of the innermost function.
 #[derive(Default)]
 struct Score {
+    /// Where the function starts; `None` outside any.
+    offset: Option<u32>,
     branches: u32,
+    membership_branches: u32,
     cognitive: u32,
     nesting: u32,
 }
@@ -56,26 +103,36 @@ impl Scorer {
             param_count,
             ..Default::default()
         });
-        let outer = std::mem::take(&mut self.score);
+        let outer = std::mem::replace(&mut self.score, Score { offset: Some(span.start), ..Score::default() });
         walk(self);
         let score = std::mem::replace(&mut self.score, outer);
         self.functions[index].cyclomatic = 1 + score.branches;
+        self.functions[index].membership_branches = score.membership_branches;
         self.functions[index].cognitive = score.cognitive;
     }
 
+    fn add(&mut self, increment: Increment) {
+        let tally = if increment.is_cognitive { &mut self.score.cognitive } else { &mut self.score.branches };
+        *tally += 1 + increment.nesting;
+        self.score.membership_branches += u32::from(increment.is_membership);
+        if let Some((increments, function)) = self.increments.as_mut().zip(self.score.offset) {
+            increments.entry(function).or_default().push(increment);
+        }
+    }
+
     /// One more path through the function.
-    fn branch(&mut self) {
-        self.score.branches += 1;
+    fn branch(&mut self, kind: &'static str, offset: u32) {
+        self.add(Increment { offset, kind, is_cognitive: false, nesting: 0, is_membership: false });
     }
 
     /// A break in the flow that costs a reader the same wherever it is.
-    fn flat_cost(&mut self) {
-        self.score.cognitive += 1;
+    fn flat_cost(&mut self, kind: &'static str, offset: u32) {
+        self.add(Increment { offset, kind, is_cognitive: true, nesting: 0, is_membership: false });
     }
 
     /// A break in the flow that costs more the deeper it is.
-    fn nested_cost(&mut self) {
-        self.score.cognitive += 1 + self.score.nesting;
+    fn nested_cost(&mut self, kind: &'static str, offset: u32) {
+        self.add(Increment { offset, kind, is_cognitive: true, nesting: self.score.nesting, is_membership: false });
     }
 
     fn nested(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -84,25 +141,38 @@ impl Scorer {
         self.score.nesting -= 1;
     }
 
-    fn loop_body(&mut self, body: &Statement) {
-        self.branch();
-        self.nested_cost();
+    fn loop_body(&mut self, kind: &'static str, offset: u32, body: &Statement) {
+        self.branch(kind, offset);
+        self.nested_cost(kind, offset);
         self.nested(|scorer| scorer.visit_statement(body));
     }
 
     /// Walks the operators of one condition from left to right, charging for each change of operator.
-    fn logical_runs(&mut self, logical: &LogicalExpression, previous: &mut Option<LogicalOperator>) {
-        self.logical_operand(&logical.left, previous);
-        self.branch();
+    /// `chain` says, inside a chain of `||`, whether that tests membership.
+    fn logical_runs(
+        &mut self,
+        logical: &LogicalExpression,
+        previous: &mut Option<LogicalOperator>,
+        chain: Option<bool>,
+    ) {
+        let chain = logical.operator.is_or().then(|| chain.unwrap_or_else(|| tests_membership(logical)));
+        self.logical_operand(&logical.left, previous, chain);
+        let kind = match logical.operator {
+            LogicalOperator::And => "logical-and",
+            LogicalOperator::Or => "logical-or",
+            LogicalOperator::Coalesce => "nullish-coalescing",
+        };
+        let offset = logical.right.span().start;
+        self.add(Increment { offset, kind, is_cognitive: false, nesting: 0, is_membership: chain == Some(true) });
         if previous.replace(logical.operator) != Some(logical.operator) {
-            self.flat_cost();
+            self.flat_cost(kind, offset);
         }
-        self.logical_operand(&logical.right, previous);
+        self.logical_operand(&logical.right, previous, chain);
     }
 
-    fn logical_operand(&mut self, operand: &Expression, previous: &mut Option<LogicalOperator>) {
+    fn logical_operand(&mut self, operand: &Expression, previous: &mut Option<LogicalOperator>, chain: Option<bool>) {
         match operand.without_parentheses() {
-            Expression::LogicalExpression(logical) => self.logical_runs(logical, previous),
+            Expression::LogicalExpression(logical) => self.logical_runs(logical, previous, chain),
             other => self.visit_expression(other),
         }
     }
@@ -111,6 +181,37 @@ impl Scorer {
         if let Some(start) = value.and_then(function_start) {
             self.given_names.extend(name().map(|name| (start, name.as_ref().into())));
         }
+    }
+}
+
+/// Whether a whole chain of `||` compares one identifier with literals, as in `kind === "a" || kind === "b"`.
+fn tests_membership(chain: &LogicalExpression) -> bool {
+    let (mut pending, mut subject) = (vec![&chain.left, &chain.right], None);
+    while let Some(operand) = pending.pop() {
+        match operand.without_parentheses() {
+            Expression::LogicalExpression(inner) if inner.operator.is_or() => {
+                pending.extend([&inner.left, &inner.right])
+            }
+            other => match compared_with_literal(other) {
+                Some(name) if *subject.get_or_insert(name) == name => {}
+                _ => return false,
+            },
+        }
+    }
+    true
+}
+
+fn compared_with_literal<'a>(comparison: &'a Expression) -> Option<&'a str> {
+    let Expression::BinaryExpression(binary) = comparison else { return None };
+    match (binary.left.without_parentheses(), binary.right.without_parentheses()) {
+        (Expression::Identifier(name), literal) | (literal, Expression::Identifier(name))
+            if binary.operator == BinaryOperator::StrictEquality
+                && literal.is_literal()
+                && !matches!(literal, Expression::RegExpLiteral(_)) =>
+        {
+            Some(name.name.as_str())
+        }
+        _ => None,
     }
 }
 
@@ -190,20 +291,22 @@ impl<'a> Visit<'a> for Scorer {
 
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
         if assignment.operator.is_logical() {
-            self.branch();
+            self.branch("logical-assignment", assignment.span.start);
         }
         self.give_name(Some(&assignment.right), || assignment.left.get_identifier_name());
         walk::walk_assignment_expression(self, assignment);
     }
 
     fn visit_if_statement(&mut self, mut statement: &IfStatement<'a>) {
-        self.nested_cost();
+        let mut kind = "if";
+        self.nested_cost(kind, statement.span.start);
         loop {
-            self.branch();
+            self.branch(kind, statement.span.start);
             self.visit_expression(&statement.test);
             self.nested(|scorer| scorer.visit_statement(&statement.consequent));
             let Some(alternate) = &statement.alternate else { return };
-            self.flat_cost();
+            kind = if matches!(alternate, Statement::IfStatement(_)) { "else-if" } else { "else" };
+            self.flat_cost(kind, alternate.span().start);
             match alternate {
                 Statement::IfStatement(else_if) => statement = else_if,
                 _ => return self.nested(|scorer| scorer.visit_statement(alternate)),
@@ -212,8 +315,8 @@ impl<'a> Visit<'a> for Scorer {
     }
 
     fn visit_conditional_expression(&mut self, ternary: &ConditionalExpression<'a>) {
-        self.branch();
-        self.nested_cost();
+        self.branch("ternary", ternary.span.start);
+        self.nested_cost("ternary", ternary.span.start);
         self.visit_expression(&ternary.test);
         self.nested(|scorer| {
             scorer.visit_expression(&ternary.consequent);
@@ -228,68 +331,68 @@ impl<'a> Visit<'a> for Scorer {
         for expression in statement.test.iter().chain(&statement.update) {
             self.visit_expression(expression);
         }
-        self.loop_body(&statement.body);
+        self.loop_body("for", statement.span.start, &statement.body);
     }
 
     fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
         self.visit_for_statement_left(&statement.left);
         self.visit_expression(&statement.right);
-        self.loop_body(&statement.body);
+        self.loop_body("for-in", statement.span.start, &statement.body);
     }
 
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
         self.visit_for_statement_left(&statement.left);
         self.visit_expression(&statement.right);
-        self.loop_body(&statement.body);
+        self.loop_body("for-of", statement.span.start, &statement.body);
     }
 
     fn visit_while_statement(&mut self, statement: &WhileStatement<'a>) {
         self.visit_expression(&statement.test);
-        self.loop_body(&statement.body);
+        self.loop_body("while", statement.span.start, &statement.body);
     }
 
     fn visit_do_while_statement(&mut self, statement: &DoWhileStatement<'a>) {
-        self.loop_body(&statement.body);
+        self.loop_body("do-while", statement.span.start, &statement.body);
         self.visit_expression(&statement.test);
     }
 
     fn visit_switch_statement(&mut self, switch: &SwitchStatement<'a>) {
-        self.nested_cost();
+        self.nested_cost("switch", switch.span.start);
         self.visit_expression(&switch.discriminant);
         self.nested(|scorer| scorer.visit_switch_cases(&switch.cases));
     }
 
     fn visit_switch_case(&mut self, case: &SwitchCase<'a>) {
         if case.test.is_some() {
-            self.branch();
+            self.branch("case", case.span.start);
         }
         walk::walk_switch_case(self, case);
     }
 
     fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
-        self.branch();
-        self.nested_cost();
+        self.branch("catch", clause.span.start);
+        self.nested_cost("catch", clause.span.start);
         self.nested(|scorer| walk::walk_catch_clause(scorer, clause));
     }
 
     fn visit_break_statement(&mut self, jump: &BreakStatement<'a>) {
         if jump.label.is_some() {
-            self.flat_cost();
+            self.flat_cost("labeled-break", jump.span.start);
         }
     }
 
     fn visit_continue_statement(&mut self, jump: &ContinueStatement<'a>) {
         if jump.label.is_some() {
-            self.flat_cost();
+            self.flat_cost("labeled-continue", jump.span.start);
         }
     }
 
     fn visit_logical_expression(&mut self, logical: &LogicalExpression<'a>) {
-        self.logical_runs(logical, &mut None);
+        self.logical_runs(logical, &mut None, None);
     }
 
     fn visit_chain_expression(&mut self, chain: &ChainExpression<'a>) {
-        self.branch();
+        self.branch("optional-chain", chain.span.start);
         walk::walk_chain_expression(self, chain);
     }
 

@@ -1,6 +1,7 @@
 //! Bare `fallow`: dead code, duplication and health from one parse.
 
 use fallow_findings::Headline;
+use fallow_health::Debts;
 use fallow_host::{Error, parallel};
 use fallow_project::{Analysis as Part, Project};
 use fallow_syntax::Wanted;
@@ -10,12 +11,12 @@ use tsify::Tsify;
 
 use super::analyze::{DeadCodeBody, DeadCodeParams};
 use super::check_architecture;
-use super::check_health::{HealthBody, MatchingParams};
+use super::check_health::{HealthBody, HealthInputParams, HealthRequest, MatchingParams};
 use super::find_dupes::{DupesBody, PrefixedCloneParams};
 use crate::dead_code::{self, Check};
 use crate::params::invalid;
 use crate::regression::RegressionParams;
-use crate::run::Run;
+use crate::run::{Opening, Run};
 use crate::sift::GroupParams;
 use crate::{BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams};
 
@@ -83,6 +84,9 @@ pub struct CombinedRequest {
     pub regression: RegressionParams,
     #[command(flatten)]
     #[serde(flatten)]
+    pub health: HealthInputParams,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub common: CommonParams,
 }
 
@@ -136,13 +140,20 @@ impl Operation for Combined {
         }
         let plan = Plan {
             request,
+            health: HealthRequest {
+                baseline: request.baseline_from(&request.health_baseline),
+                matching: request.matching,
+                group: request.group,
+                ..HealthRequest::of_bare_run(&request.health)
+            },
             dupes_mode: request.common_for(request.production_dupes).options_for(context, Part::Dupes)?.production,
             health_mode: request.common_for(request.production_health).options_for(context, Part::Health)?.production,
         };
-        let wanted = |project: &Project| plan.wanted(project, project.production);
-        context.analyze_in(&request.common_for(request.production_dead_code), &request.scope, wanted, |run| {
-            plan.report(run)
-        })
+        let history = plan.health.history().filter(|_| request.selects(Analysis::Health));
+        let common = &request.common_for(request.production_dead_code);
+        let opening =
+            Opening { common, scope: Some(&request.scope), analysis: Part::DeadCode, history: history.as_ref() };
+        context.open(&opening, |project| plan.stage(project, project.production).wanted, |run| plan.report(run))
     }
 
     fn footer(response: &CombinedOutput) -> Option<&ReportFooter> {
@@ -193,31 +204,39 @@ impl CombinedRequest {
 /// The project is opened in the production mode of dead code. An analysis in the other mode needs a second parse.
 struct Plan<'a> {
     request: &'a CombinedRequest,
+    health: HealthRequest,
     dupes_mode: Option<bool>,
     health_mode: Option<bool>,
 }
 
+/// The analyses that run in one production mode, and the facts that they read.
+#[derive(Clone, Copy)]
+struct Stage {
+    dead_code: bool,
+    dupes: bool,
+    health: bool,
+    wanted: Wanted,
+}
+
+type Bodies = (Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>);
+
 impl Plan<'_> {
-    /// Each analysis reads one kind of fact, so this also says which of them run in the mode `production`.
-    fn wanted(&self, project: &Project, production: bool) -> Wanted {
+    fn stage(&self, project: &Project, production: bool) -> Stage {
         let request = self.request;
         let is_in_mode =
             |given: Option<bool>, part| given.unwrap_or(project.config.production.is_on(part)) == production;
         let dupes_enabled = project.config.duplicates.enabled || !request.only.is_empty();
         let checks = request.selects(Analysis::DeadCode) || request.selects(Analysis::Architecture);
-        Wanted {
-            tokens: request.selects(Analysis::Dupes) && dupes_enabled && is_in_mode(self.dupes_mode, Part::Dupes),
-            complexity: request.selects(Analysis::Health) && is_in_mode(self.health_mode, Part::Health),
-            ..if checks && production == project.production { dead_code::wanted(project) } else { Wanted::default() }
-        }
+        let dead_code = checks && production == project.production;
+        let dupes = request.selects(Analysis::Dupes) && dupes_enabled && is_in_mode(self.dupes_mode, Part::Dupes);
+        let health = request.selects(Analysis::Health) && is_in_mode(self.health_mode, Part::Health);
+        let others = [dead_code.then(|| dead_code::wanted(project)), health.then(|| self.health.wanted())];
+        let wanted = others.into_iter().flatten().fold(Wanted { tokens: dupes, ..Wanted::default() }, Wanted::and);
+        Stage { dead_code, dupes, health, wanted }
     }
 
-    fn analyses(
-        &self,
-        run: &Run,
-        wanted: Wanted,
-    ) -> Result<(Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>), Error> {
-        let request @ &CombinedRequest { group, matching, ref baseline, ref regression, .. } = self.request;
+    fn analyses(&self, run: &Run, stage: Stage) -> Result<Bodies, Error> {
+        let request @ &CombinedRequest { group, ref baseline, ref regression, .. } = self.request;
         let check = Check {
             params: request.dead_code,
             only: request.rule_flags(),
@@ -229,29 +248,30 @@ impl Plan<'_> {
         };
         let dupes =
             || DupesBody::new(run, &request.clones.options(), &request.baseline_from(&request.dupes_baseline), group);
-        let health = || {
-            HealthBody::new(run, &Default::default(), &request.baseline_from(&request.health_baseline), matching, group)
+        let (dupes, checked) = parallel::join(|| stage.dupes.then(dupes), || stage.dead_code.then(|| check.run(run)));
+        let (mut checked, mut dupes) = (checked.transpose()?, dupes.transpose()?);
+        let known = Debts {
+            dead_code: checked.as_mut().and_then(|checked| checked.outcome.debts.take()),
+            duplication: dupes.as_mut().and_then(|body| body.debts.take()),
         };
-        let (dupes, (checked, health)) = parallel::join(
-            || wanted.tokens.then(dupes),
-            || parallel::join(|| wanted.modules.then(|| check.run(run)), || wanted.complexity.then(health)),
-        );
-        Ok((checked.transpose()?.map(Into::into), dupes.transpose()?, health.transpose()?))
+        let health = stage.health.then(|| HealthBody::new(run, &self.health, known, self.health.wanted().tokens));
+        Ok((checked.map(Into::into), dupes, health.transpose()?))
     }
 
     fn report(&self, run: &Run) -> Result<CombinedOutput, Error> {
         let project = &run.session.project;
-        let (dead_code, mut duplication, mut health) = self.analyses(run, self.wanted(project, project.production))?;
-        let rest = self.wanted(project, !project.production);
-        if rest != Wanted::default() {
-            let (_, other_duplication, other_health) = run.in_other_mode(rest, |run| self.analyses(run, rest))?;
+        let (dead_code, mut duplication, mut health) = self.analyses(run, self.stage(project, project.production))?;
+        let rest = self.stage(project, !project.production);
+        if rest.wanted != Wanted::default() {
+            let (_, other_duplication, other_health) =
+                run.in_other_mode(rest.wanted, |run| self.analyses(run, rest))?;
             (duplication, health) = (duplication.or(other_duplication), health.or(other_health));
         }
 
         let checked = dead_code.as_ref().map(|body| &body.checked);
         let mut gates = duplication.as_ref().map(|body| body.gates(run)).unwrap_or_default();
         gates.extend(checked.map(|checked| checked.gate(run)));
-        gates.extend(health.as_ref().map(|body| body.gate(run)));
+        gates.extend(health.iter().flat_map(|body| body.gates(run, &self.health)));
         // A program that asks for everything at once wants a survey, and gets a failing exit code only on request.
         let policy = run.context.policy;
         gates.iter_mut().for_each(|gate| gate.enforced = policy.for_person || policy.fail_on_issues);
@@ -265,7 +285,9 @@ impl Plan<'_> {
         if let Some(step) = duplication.as_ref().and_then(|body| body.next_step(run, &self.request.clones.options())) {
             steps.insert(steps.len().min(1), step);
         }
-        let footer = run.footer(gates, steps);
+        steps.extend(health.as_ref().and_then(|body| body.next_step(run)));
+        let mut footer = run.footer(gates, steps);
+        footer.warnings.extend(health.iter().flat_map(|body| body.warnings.clone()));
 
         let is_legacy = self.request.legacy_sections;
         let (check, dead_code) = if is_legacy { (dead_code, None) } else { (None, dead_code) };

@@ -154,6 +154,9 @@ pub struct DupesBody {
     pub groups: Option<Vec<Group<ClonesOfGroup>>>,
     #[serde(flatten)]
     pub sifted: Sifted,
+    /// For health to build on, unless a parameter changed what is found.
+    #[serde(skip)]
+    pub(crate) debts: Option<fallow_health::Duplication>,
 }
 
 impl Operation for FindDupes {
@@ -178,7 +181,7 @@ impl Operation for FindDupes {
     fn run(context: &Context, request: &DupesRequest) -> Result<DupesOutput, Error> {
         let wanted = Wanted { tokens: true, ..Wanted::default() };
         let opening =
-            Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Dupes };
+            Opening { common: &request.common, scope: Some(&request.scope), analysis: Analysis::Dupes, history: None };
         let options = Options { top: request.top, ..request.clones.options() };
         context.open(
             &opening,
@@ -210,11 +213,14 @@ impl DupesBody {
     ) -> Result<Self, Error> {
         let collector = &Collector::new(run.session, &[]);
         let mut found = run.stage("duplication", || fallow_dupes::find(run.session, options, collector));
+        let is_as_configured =
+            Options { threshold: None, top: None, fragments: false, ..options.clone() } == Options::default();
+        let debts = is_as_configured.then(|| super::check_health::inputs::duplication(&found));
         let configured = run.session.project.config.baselines.dupes.as_deref();
         let baseline = BaselinePlan { format: &BASELINE, params, configured, by_identity: false };
         let mut sifted = Sieve { baseline, collector, narrowings: Vec::new() }.sift(run, &mut found.groups)?;
         let groups = sifted.group(run, group, &found.groups, |part| found.part(part))?;
-        Ok(Self { schema_version: 10, report: found.report(options), groups, sifted })
+        Ok(Self { schema_version: 10, report: found.report(options), groups, sifted, debts })
     }
 
     /// Those that `top` leaves in.

@@ -119,7 +119,9 @@ fn inventory(run: &Run) -> Vec<SuppressionsInFile> {
     if may_hide(fallow_dupes::RULE.id) {
         fallow_dupes::judge_comments(session, collector);
     }
-    fallow_health::find(session, &Default::default(), collector);
+    // A coverage file is often absent until the tests have run, and that must not stop the listing.
+    let recorded = super::check_health::inputs::coverage(run, &Default::default()).unwrap_or_default();
+    fallow_health::find(session, &Default::default(), recorded.as_ref(), collector);
     let options = Options { only: vec![STALE], show_cascade: true, ..Options::default() };
     let report = fallow_dead_code::analyze_with(session, &options, collector);
     let stale: FxHashSet<_> = (report.findings.stale_suppressions.iter().filter(|finding| !finding.missing_reason))

@@ -26,7 +26,7 @@ pub const TASKS: &[Task] = &[
     task("Commit or open a pull request", "fallow dead-code --changed-since <ref>", "check_changed"),
     task("Keep new imports within the architecture", "fallow architecture", "check_architecture"),
     task("Cut a dependency between two files", "fallow trace-path <from> <to>", "trace_import_path"),
-    task("Choose what to refactor", "fallow health --top 10", "check_health"),
+    task("Choose what to refactor", "fallow health --targets --top 10", "check_health"),
     task("Merge copied code", "fallow dupes", "find_dupes"),
     task("Work on one package of a monorepo", "fallow dead-code --workspace <name>", "analyze"),
     task("Debug a crash", "fallow trace-error <file>", "trace_error"),

@@ -209,10 +209,10 @@ fn keys_without_effect_load_with_one_remark() {
     let top = r#"{ "extends": "./base.json", "audit": { "gate": "all" }, "rules": { "prop-drilling": "warn" },
         "workspaces": { "patern": [] } }"#;
     assert_eq!(
-        remarks(&[(RC, top), ("base.json", r#"{ "audit": {}, "health": { "maxCrap": 9 } }"#)]),
+        remarks(&[(RC, top), ("base.json", r#"{ "audit": {}, "health": { "shallowDirectories": {} } }"#)]),
         [
             ".fallowrc.json: The unknown key `workspaces.patern` on line 2 has no effect. Did you mean `patterns`?",
-            ".fallowrc.json: These keys are not supported and have no effect: `audit`, `health.maxCrap`, `rules.prop-drilling`."
+            ".fallowrc.json: These keys are not supported and have no effect: `audit`, `health.shallowDirectories`, `rules.prop-drilling`."
         ]
     );
 }

@@ -2,6 +2,7 @@
 
 mod baselines;
 mod clones;
+mod health;
 mod queries;
 mod suppressions;
 

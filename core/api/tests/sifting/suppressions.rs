@@ -116,7 +116,7 @@ fn the_inventory_judges_the_comments_of_every_analysis() {
 #[test]
 fn overrides_and_ignored_files_reach_every_analysis_but_not_packages() {
     let shop = Checkout::shop();
-    let rules = json!({ "unused-exports": "warn", "unused-dependencies": "off", "unlisted-dependencies": "off", "complexity-cyclomatic": "warn", "complexity-cognitive": "off" });
+    let rules = json!({ "unused-exports": "warn", "unused-dependencies": "off", "unlisted-dependencies": "off", "complexity-crap": "warn", "complexity-cyclomatic": "warn", "complexity-cognitive": "off" });
     shop.write(".fallowrc.json", &json!({ "overrides": [{ "files": ["**"], "rules": rules }] }).to_string());
     let bare = shop.call("combined", json!({}));
     for (findings, severity) in [

@@ -27,7 +27,7 @@ pub(super) fn sizes<T>(view: &mut View, groups: Option<&[Group<T>]>) {
     view.flow(&groups.into_iter().flatten().map(size).collect::<Vec<_>>());
 }
 
-fn label<T>(group: &Group<T>) -> String {
+pub(super) fn label<T>(group: &Group<T>) -> String {
     match group.key.owners.as_deref() {
         None | Some([]) => group.key.key.clone(),
         Some(owners) => format!("{} ({})", group.key.key, owners.join(" ")),

@@ -1,5 +1,7 @@
 //! Scopes that ask git, on real repositories. The program runs as a process, since git reads the environment.
 
+mod hotspots;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -65,7 +65,7 @@ impl Operation for TraceClone {
 
     fn run(context: &Context, request: &TraceCloneRequest) -> Result<TraceCloneOutput, Error> {
         let (asked, options) = (request.asked()?, request.clones.options());
-        let opening = Opening { common: &request.params.common, scope: None, analysis: Analysis::Dupes };
+        let opening = Opening { common: &request.params.common, scope: None, analysis: Analysis::Dupes, history: None };
         let wanted = Wanted { tokens: true, ..Wanted::default() };
         context.open(
             &opening,
