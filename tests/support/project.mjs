@@ -110,6 +110,7 @@ export const OPERATIONS = [
   { command: ["architecture"], tool: "check_architecture", function: "checkArchitecture", type: "ArchitectureOutput" },
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
+  { command: ["tokens"], tool: "get_token_blast_radius", function: "getTokenBlastRadius", type: "TokenBlastRadiusOutput" },
   { command: ["suppressions"], tool: "list_suppressions", function: "listSuppressions", type: "SuppressionsOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
   { command: ["trace-export", "src/tax.ts:vat"], tool: "trace_export", function: "traceExport", type: "TraceExportOutput", params: { file: "src/tax.ts", export_name: "vat" } },

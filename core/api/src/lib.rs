@@ -26,6 +26,7 @@ mod run;
 mod scope;
 pub mod shell;
 mod sift;
+mod styling;
 mod survey;
 mod values;
 pub mod words;

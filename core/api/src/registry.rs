@@ -19,6 +19,7 @@ macro_rules! with_operations {
             $crate::operations::check_architecture::CheckArchitecture,
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
+            $crate::operations::token_blast_radius::GetTokenBlastRadius,
             $crate::operations::fix::FixApply,
             $crate::operations::guard::Guard,
             $crate::operations::list_suppressions::ListSuppressions,
@@ -100,7 +101,7 @@ impl OperationInfo {
 
 /// The rules of every analysis.
 pub fn rules() -> Vec<&'static Rule> {
-    [fallow_dead_code::RULES, &[&fallow_dupes::RULE, &fallow_health::RULE]].concat()
+    [fallow_dead_code::RULES, &[&fallow_dupes::RULE, &fallow_health::RULE], fallow_styling::RULES].concat()
 }
 
 pub fn catalogue() -> Vec<OperationInfo> {

@@ -16,4 +16,5 @@ pub mod list_suppressions;
 pub mod plugin_schema;
 pub mod project_info;
 pub mod rule_pack_schema;
+pub mod token_blast_radius;
 pub mod trace;
