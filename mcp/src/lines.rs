@@ -26,7 +26,7 @@ pub struct Lines<R, W: AsyncWrite> {
 }
 
 enum Reading {
-    Message(ClientJsonRpcMessage),
+    Message(Box<ClientJsonRpcMessage>),
     Fault(ErrorData, Option<RequestId>),
     Nothing,
 }
@@ -71,9 +71,9 @@ fn interpret(line: &[u8]) -> Reading {
                 let message = format!("the params of {} are missing or malformed", custom.method);
                 Reading::Fault(ErrorData::invalid_params(message, None), Some(call.id))
             }
-            _ => Reading::Message(JsonRpcMessage::Request(call)),
+            _ => Reading::Message(JsonRpcMessage::Request(call).into()),
         },
-        Ok(message @ JsonRpcMessage::Notification(_)) if is_notification => Reading::Message(message),
+        Ok(message @ JsonRpcMessage::Notification(_)) if is_notification => Reading::Message(message.into()),
         _ if is_notification || is_response => Reading::Nothing,
         _ => {
             let message = r#"a request is one object with "jsonrpc": "2.0", an id, a method, and an object as params"#;
@@ -96,7 +96,7 @@ impl<R: AsyncRead + Send + Unpin, W: AsyncWrite + Send + Unpin + 'static> Transp
                 self.complaint = None;
             }
             match self.read().await? {
-                Reading::Message(message) => return Some(message),
+                Reading::Message(message) => return Some(*message),
                 Reading::Fault(error, id) => {
                     self.complaint = Some(tokio::spawn(self.output.send(JsonRpcMessage::error(error, id))));
                 }

@@ -1,10 +1,12 @@
 // One snippet's thread, with an instance of the sandbox module of its own. `startSandbox` in mcp.js is the other side.
 "use strict";
 
-const { parentPort, receiveMessageOnPort, workerData: told } = require("node:worker_threads");
+const { parentPort, receiveMessageOnPort, workerData } = require("node:worker_threads");
 const sandbox = require("../dist/wasm/sandbox.js");
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
+/** @type {Int32Array} */
+const told = workerData;
 let heard = 0;
 
 /** The snippet's calls are synchronous, so the thread sleeps until the reply is there. */
