@@ -37,7 +37,7 @@ pub struct CommonParams {
     /// Report how long each stage took.
     #[arg(long, global = true)]
     pub performance: bool,
-    /// No effect: there is no cache.
+    /// Use nothing that an earlier run or call kept.
     #[arg(long, global = true)]
     pub no_cache: bool,
     /// No effect: a config is never fetched.

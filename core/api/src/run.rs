@@ -79,7 +79,7 @@ impl Context {
             let scope = &Scope::resolve(&project, &request)?;
             let scope_params = &opening.scope.cloned().unwrap_or_default();
             let wanted = wanted(&project);
-            self.with_session(project, wanted, |session| {
+            self.with_session(project, wanted, common, |session| {
                 let timings = &Mutex::new(session.timings.clone());
                 work(&Run {
                     context: self,
@@ -96,8 +96,14 @@ impl Context {
         })?
     }
 
-    fn with_session<T>(&self, project: Project, wanted: Wanted, work: impl FnOnce(&Session) -> T) -> T {
-        let session = Session::load_with(project, wanted, self.store.as_deref());
+    fn with_session<T>(
+        &self,
+        project: Project,
+        wanted: Wanted,
+        common: &CommonParams,
+        work: impl FnOnce(&Session) -> T,
+    ) -> T {
+        let session = Session::load_with(project, wanted, self.store.as_deref().filter(|_| !common.no_cache));
         let answer = work(&session);
         if self.one_shot {
             std::mem::forget(session);
@@ -115,7 +121,7 @@ impl Run<'_> {
     pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
         let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
         let project = Project::open(self.context.host.clone(), &options)?;
-        self.context.with_session(project, wanted, |session| work(&Run { session, ..*self }))
+        self.context.with_session(project, wanted, self.common, |session| work(&Run { session, ..*self }))
     }
 
     /// Runs a step that progress and `--performance` know as `name`.

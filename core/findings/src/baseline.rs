@@ -143,12 +143,13 @@ impl Baseline {
     }
 
     /// The entries with more of a count than `earlier` gives them.
-    pub fn growth_since(&self, earlier: &Self) -> Vec<&str> {
+    pub fn growth_since<'b>(&'b self, earlier: &Self) -> Vec<&'b str> {
         let mut known: FxHashMap<&str, usize> = FxHashMap::default();
         earlier.entries.iter().for_each(|entry| *known.entry(&entry.key).or_default() += entry.count);
-        let is_new = |entry: &&Entry| {
-            let left = known.get_mut(entry.key.as_str());
-            !left.is_some_and(|left| left.checked_sub(entry.count).map(|rest| *left = rest).is_some())
+        let is_new = |entry: &&'b Entry| {
+            let left = known.entry(&entry.key).or_default();
+            let had = std::mem::replace(left, left.saturating_sub(entry.count));
+            had < entry.count
         };
         self.entries.iter().filter(is_new).map(|entry| entry.key.as_str()).collect()
     }

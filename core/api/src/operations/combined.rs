@@ -190,6 +190,8 @@ impl CombinedRequest {
     }
 }
 
+type Sections = (Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>);
+
 /// The project is opened in the production mode of dead code. An analysis in the other mode needs a second parse.
 struct Plan<'a> {
     request: &'a CombinedRequest,
@@ -212,11 +214,7 @@ impl Plan<'_> {
         }
     }
 
-    fn analyses(
-        &self,
-        run: &Run,
-        wanted: Wanted,
-    ) -> Result<(Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>), Error> {
+    fn analyses(&self, run: &Run, wanted: Wanted) -> Result<Sections, Error> {
         let request @ &CombinedRequest { group, matching, ref baseline, ref regression, .. } = self.request;
         let check = Check {
             params: request.dead_code,

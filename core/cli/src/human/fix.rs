@@ -20,7 +20,8 @@ impl Human for FixApply {
         if !response.was_asked {
             diff(&mut view.screen, &report.diff);
         }
-        if !report.fixes.is_empty() && !(response.was_asked && report.dry_run) {
+        let is_declined = response.was_asked && report.dry_run;
+        if !report.fixes.is_empty() && !is_declined {
             view.heading(if report.dry_run { "Would fix" } else { "Fixed" }, &grouped(report.fixes.len()));
             let rows =
                 report.fixes.iter().map(|fix| [(PLAIN, place(view, &fix.target)), (PLAIN, describe(&fix.target))]);
