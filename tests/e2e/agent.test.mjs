@@ -17,7 +17,7 @@ for (const engine of ENGINES) {
     /** A folder below the install, and a new home. */
     function setUp(name, files = {}) {
       const [cwd, home] = [join(consumer, `${engine} ${name}`), project({}, "zoë")];
-      writeFiles(cwd, { ...CLEAN, ...files });
+      writeFiles(cwd, { "src/index.ts": CLEAN["src/index.ts"], ...files });
       const env = { HOME: home, USERPROFILE: home, FALLOW_ENGINE: engine, npm_config_update_notifier: "false" };
       const agent = (...args) => fallow(["agent", ...args], { engine, cwd, env });
       return { cwd, home, env, agent };
@@ -45,6 +45,13 @@ for (const engine of ENGINES) {
       assert.equal(JSON.parse(agent("status", "--format", "json").stdout).configs[0].state, "installed");
       assert.equal(agent("uninstall").status, 0);
       assert.ok(!existsSync(join(cwd, ".mcp.json")));
+    });
+
+    test("a package that is no workspace uses the install above it", async (t) => {
+      const { cwd, env, agent } = setUp("nested", CLEAN);
+      assert.equal(agent("install", "--harness", "cursor").status, 0);
+      const entry = JSON.parse(read(cwd, ".cursor/mcp.json")).mcpServers.fallow;
+      assert.equal((await connect(t, entry, cwd, env)).getServerVersion().name, "fallow-mcp");
     });
 
     test("an entry in the home folder starts from anywhere", async (t) => {

@@ -54,7 +54,9 @@ impl Candidate {
 /// The words of the first command that answers `--version` as this build does.
 pub(super) fn find(machine: &Machine, scope: AgentScope) -> Result<Vec<String>, Error> {
     let candidates: Vec<Candidate> = match scope {
-        AgentScope::Project => through_runners(machine).into_iter().chain(global(machine)).collect(),
+        AgentScope::Project => {
+            through_runners(machine).into_iter().chain(by_relative_path(machine)).chain(global(machine)).collect()
+        }
         AgentScope::User => global(machine).into_iter().chain(by_full_path(machine)).collect(),
     };
     let mut failures = Vec::new();
@@ -108,6 +110,12 @@ fn through_runners(machine: &Machine) -> Vec<Candidate> {
     });
     let own = own.filter(|_| is_installed || nearest_with(machine, PNP_MAP).is_some()).unwrap_or_default();
     own.iter().copied().chain(is_installed.then_some(NPX)).map(|words| Candidate::new(shim(machine, words))).collect()
+}
+
+/// An install in a folder above, where npx looks only from a workspace.
+fn by_relative_path(machine: &Machine) -> Option<Candidate> {
+    let script = nearest_with(machine, SCRIPT).filter(|dir| *dir != machine.root)?.join(SCRIPT);
+    Some(Candidate::new(vec!["node".to_owned(), script.relative_to(&machine.root).to_string()]))
 }
 
 /// The project's install, spelled so that it starts from any folder.
