@@ -87,8 +87,10 @@ impl Context {
             let scope_params = &opening.scope.cloned().unwrap_or_default();
             let wanted = wanted(&project);
             let reader = opening.history.map(|request| fallow_history::Reader::new(&project, request)).transpose()?;
-            let (session, history) =
-                parallel::join(|| self.load(project, wanted), || reader.map(|reader| self.timed(|| reader.read())));
+            let (session, history) = parallel::join(
+                || self.load(project, wanted, common),
+                || reader.map(|reader| self.timed(|| reader.read())),
+            );
             self.with_session(session, |session| {
                 let history_ms = history.as_ref().map(|&(_, took_ms)| ("history", took_ms));
                 let timings = &Mutex::new(session.timings.iter().copied().chain(history_ms).collect());
@@ -109,8 +111,8 @@ impl Context {
         })?
     }
 
-    fn load(&self, project: Project, wanted: Wanted) -> Session {
-        Session::load_with(project, wanted, self.store.as_deref())
+    fn load(&self, project: Project, wanted: Wanted, common: &CommonParams) -> Session {
+        Session::load_with(project, wanted, self.store.as_deref().filter(|_| !common.no_cache))
     }
 
     /// The answer, and its milliseconds.
@@ -137,7 +139,8 @@ impl Run<'_> {
     pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
         let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
         let project = Project::open(self.context.host.clone(), &options)?;
-        self.context.with_session(self.context.load(project, wanted), |session| work(&Run { session, ..*self }))
+        self.context
+            .with_session(self.context.load(project, wanted, self.common), |session| work(&Run { session, ..*self }))
     }
 
     /// Runs a step that progress and `--performance` know as `name`.

@@ -109,7 +109,14 @@ pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) 
     // The sort is stable, so ties stay in the order of their places.
     groups.sort_by_cached_key(|group| group.rank());
     let compared = sources.iter().map(|source| source.path.clone()).collect();
-    Found { groups, compared, project: &session.project, totals: Totals::of(&sources), left_out, threshold: config.threshold }
+    Found {
+        groups,
+        compared,
+        project: &session.project,
+        totals: Totals::of(&sources),
+        left_out,
+        threshold: config.threshold,
+    }
 }
 
 /// Notes in `collector` which comments hide a clone. The code in a range is never compared, so it takes a second
