@@ -56,12 +56,12 @@ test("without the wasm core, the addon runs alone", () => {
 });
 
 test("the wasm worker is replaced after an exception and after a timeout", async () => {
-  const { Analyst, TimeLimitError } = createRequire(import.meta.url)(join(whole.folder, "npm/wasm/analyst.js"));
+  const { Analyst } = createRequire(import.meta.url)(join(whole.folder, "npm/wasm/analyst.js"));
   const analyst = new Analyst();
-  const list = (root, timeLimitMs) => analyst.ask("call", ["project_info", JSON.stringify({ root })], timeLimitMs);
+  const list = (root, signal) => analyst.ask("call", ["project_info", JSON.stringify({ root })], { signal });
 
   await assert.rejects(analyst.ask("call", ["project_info", "not JSON"]), /expected/);
   assert.equal(JSON.parse((await list(clean)).json).file_count, 1);
-  await assert.rejects(list(project(CROWD), 1), TimeLimitError);
+  await assert.rejects(list(project(CROWD), AbortSignal.timeout(1)), { name: "AbortError" });
   assert.equal(JSON.parse((await list(clean)).json).file_count, 1);
 });

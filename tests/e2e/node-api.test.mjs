@@ -18,12 +18,15 @@ function resultOf({ status, stdout, stderr }) {
 for (const engine of ENGINES) {
   describe(engine, () => {
     test("concurrent calls answer as the command line does", () => {
-      const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify({ root: newShop(), ...it.params })})`);
+      // Next steps name the root, so only the operation that edits gets a project for each of its calls.
+      const shop = newShop();
+      const rootFor = ({ tool }) => (tool === "fix_apply" ? newShop() : shop);
+      const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify({ root: rootFor(it), ...it.params })})`);
       const source = `
         import { ${names} } from "fallow";
         console.log(JSON.stringify(await Promise.all([${calls}])));`;
       const printed = OPERATIONS.map(
-        ({ command, flags = [] }) => fallow([...command, ...flags, "--format", "json", "--root", newShop()]).stdout,
+        ({ command, flags = [], tool }) => fallow([...command, ...flags, "--format", "json", "--root", rootFor({ tool })]).stdout,
       );
       assert.deepEqual(resultOf(script(source, { engine })), printed.map((json) => JSON.parse(withoutTimings(json))));
     });
