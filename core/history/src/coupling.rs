@@ -46,7 +46,7 @@ pub struct CoupledPair {
     pub shared_revisions: u32,
     /// Shared commits over the mean commit count of the two files.
     pub degree: f64,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub strong: bool,
 }

@@ -47,7 +47,7 @@ pub struct Hotspot {
     pub median_lines_per_commit: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ownership: Option<FileOwnership>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub is_test_path: bool,
     pub actions: Vec<HotspotAction>,
@@ -72,14 +72,14 @@ pub struct HotspotSummary {
     /// The files that changed, but in fewer than `min_commits` commits.
     pub files_excluded: usize,
     pub shallow_clone: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional)]
     pub partial_clone: bool,
     /// Absent when there is no commit to measure from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<HistoryClock>,
     /// What is missing from the history, with the remedy.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional)]
     pub warnings: Vec<String>,
 }

@@ -26,11 +26,11 @@ pub struct FileOwnership {
     pub contributor_count: usize,
     pub top_contributor: Contributor,
     /// The next three by share.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional)]
     pub recent_contributors: Vec<Contributor>,
     /// Those of them who changed the file in the last 90 days.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[tsify(optional)]
     pub suggested_reviewers: Vec<Contributor>,
     /// The first owner that CODEOWNERS names.

@@ -167,7 +167,7 @@ impl<'a> Report<'a> {
     /// `paths` are sorted.
     fn hotspots_of(&self, paths: &[&SlashPath]) -> Option<HotspotReport> {
         let mut report = self.hotspots.clone().filter(|_| self.request.shows(Hotspots))?;
-        report.hotspots.retain(|hotspot| paths.binary_search(&&hotspot.path).is_ok());
+        report.retain(|path| paths.binary_search(&path).is_ok());
         report.hotspots = self.cut(report.hotspots);
         Some(report)
     }
