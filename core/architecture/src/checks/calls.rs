@@ -5,7 +5,7 @@ use fallow_graph::Session;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{BOUNDARY_RULE, in_each_file, key_part, locate};
+use super::{BOUNDARY_RULE, in_each_file, locate};
 use crate::Architecture;
 use crate::callee::Callee;
 
@@ -62,7 +62,7 @@ impl Subject for BoundaryCallViolation {
     }
 
     fn identity(&self) -> String {
-        format!("{}:{}", key_part(&self.location.path), key_part(&self.callee))
+        format!("{}:{}", self.location.path, self.callee)
     }
 
     fn message(&self, _: &Rule) -> String {

@@ -5,7 +5,7 @@ use fallow_graph::Session;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{BOUNDARY_RULE, in_each_file, key_part};
+use super::{BOUNDARY_RULE, in_each_file};
 use crate::Architecture;
 
 pub const COVERAGE_RULE: Rule = Rule {
@@ -46,7 +46,7 @@ impl Subject for BoundaryCoverageViolation {
     }
 
     fn identity(&self) -> String {
-        key_part(&self.location.path)
+        self.location.path.to_string()
     }
 
     fn message(&self, _: &Rule) -> String {

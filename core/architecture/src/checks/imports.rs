@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 use super::route::route;
 use super::statements::{EVERYTHING, Statement, Taken, places, statements};
-use super::{in_each_file, key_part, locate};
+use super::{in_each_file, locate};
 use crate::zones::ZoneId;
 use crate::{Architecture, Boundaries};
 
@@ -209,7 +209,7 @@ impl Subject for BoundaryViolation {
     }
 
     fn identity(&self) -> String {
-        format!("{}:{}", key_part(&self.from_path), key_part(&self.to_path))
+        format!("{}:{}", self.from_path, self.to_path)
     }
 
     fn message(&self, _: &Rule) -> String {

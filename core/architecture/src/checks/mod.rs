@@ -28,8 +28,3 @@ fn in_each_file<S: Send>(session: &Session, check: impl Fn(&Module) -> Vec<S> + 
 fn locate(module: &Module, offset: u32) -> Location {
     Location::new(&module.path, module.position(offset))
 }
-
-/// Keeps the separators of a baseline key out of one of its parts.
-fn key_part(text: &str) -> String {
-    text.replace('%', "%25").replace(':', "%3A").replace('|', "%7C")
-}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::statements::{Statement, Taken, places, statements};
-use super::{in_each_file, key_part, locate, severity_at};
+use super::{in_each_file, locate, severity_at};
 use crate::callee::{Callee, without_node_prefix};
 use crate::packs::{PackRule, Policy};
 use crate::{Architecture, PolicyKind};
@@ -176,7 +176,7 @@ impl Subject for PolicyViolation {
     }
 
     fn identity(&self) -> String {
-        format!("{}:{}:{}:{}", key_part(&self.location.path), self.pack, self.rule_id, key_part(&self.matched))
+        format!("{}:{}:{}:{}", self.location.path, self.pack, self.rule_id, self.matched)
     }
 
     fn message(&self, _: &Rule) -> String {
