@@ -171,12 +171,6 @@ impl Importer<'_> {
             None => Resolution { outcome: Outcome::Provided, ..self.bare(text) },
         }
     }
-
-    /// The folder that an anchored path string names, when it names one below the file's package.
-    pub fn folder_string(&self, text: &str) -> Option<SlashPath> {
-        let dir = self.dir.join(text);
-        (self.resolver.project.listing.has_dir(&dir) && self.dir.below(&dir).is_none()).then_some(dir)
-    }
 }
 
 /// Sass and Less add the extension, and Sass also tries a partial and a folder's index.
