@@ -62,8 +62,7 @@ pub(crate) fn command() -> Command {
 fn command_for<O: Operation<Request: Args>>() -> Command {
     let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
-    let folder =
-        Arg::new(FOLDER).value_name("PATH").help("A part of the project to report on, or another project's folder");
+    let folder = Arg::new(FOLDER).value_name("PATH").help("The project folder, or one file to report on");
     command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES).about(O::SUMMARY).long_about(None)
 }
 
