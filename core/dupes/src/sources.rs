@@ -12,13 +12,6 @@ use fallow_syntax::{Extent, LineIndex, TokenClass, Tokens};
 
 use crate::RULE;
 
-/// Tests repeat themselves on purpose, and the rest is generated.
-const DEFAULT_IGNORES: &[&str] = &[
-    "**/*.{test,spec}.*",
-    "**/{__tests__,__mocks__}/**",
-    "**/{.next,.nuxt,.svelte-kit,.turbo,.parcel-cache,.vite,.cache,out,storybook-static}/**",
-];
-
 pub(crate) struct Source<'s> {
     pub path: &'s SlashPath,
     pub lines: &'s LineIndex,
@@ -47,8 +40,7 @@ impl Source<'_> {
 
 /// In the order of their paths.
 pub(crate) fn gather<'s>(session: &'s Session, config: &DuplicatesConfig, comments: &Comments) -> Vec<Source<'s>> {
-    let defaults = if config.ignore_defaults { DEFAULT_IGNORES } else { &[] };
-    let ignored = Globs::new(defaults.iter().copied().chain(config.ignore.iter().map(String::as_str)));
+    let ignored = config.ignored_files();
     let tests = Globs::new(&config.tests.patterns);
     let source = |(path, module): (&'s SlashPath, &'s Module)| {
         let tokens = &module.facts.tokens;

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fallow_host::SlashPath;
 use fallow_host::parallel::{self, prelude::*};
-use fallow_project::{Resolution, Setup, Visibility, is_test_path};
+use fallow_project::{Project, Resolution, Setup, Visibility, is_test_path};
 use fallow_syntax::{Language, Wanted};
+use rustc_hash::FxHashSet;
 
 use crate::store::Parser;
 use crate::{Link, Module, Session};
@@ -23,13 +24,18 @@ impl Session {
             .filter(|file| file.visibility == Visibility::Own && !self.is_dropped(&file.path));
         let sources: Vec<(&SlashPath, Language)> =
             own.filter_map(|file| Some((&file.path, Language::of(&file.path)?))).collect();
+        let is_compared = compared_files(project, wanted);
         let done = AtomicUsize::new(0);
         let read = |&(path, language): &(&SlashPath, Language)| {
             let done = done.fetch_add(1, Ordering::Relaxed);
             if let Some(report) = project.progress.as_ref().filter(|_| done.is_multiple_of(PROGRESS_STEP)) {
                 report("parse", done, sources.len());
             }
-            Module::read(project, parser, path, language, true, wanted)
+            let of_file = Wanted { tokens: is_compared(path), ..wanted };
+            match wanted.tokens && of_file == Wanted::default() {
+                true => Module::unread(project, path, language, true),
+                false => Module::read(project, parser, path, language, true, of_file),
+            }
         };
         let (setup, modules) = parallel::join(
             || if wanted.modules { Setup::load(project) } else { Setup::default() },
@@ -114,4 +120,11 @@ impl Session {
             .filter_map(|path| Some(Module::read(&self.project, parser, path, Language::of(path)?, false, wanted)))
             .collect()
     }
+}
+
+/// Tells which files need their tokens. A link has its target's tokens, under a name that may not be ignored.
+fn compared_files(project: &Project, wanted: Wanted) -> impl Fn(&SlashPath) -> bool + use<> {
+    let ignored = wanted.tokens.then(|| project.config.duplicates.ignored_files());
+    let linked: FxHashSet<SlashPath> = project.listing.links().values().cloned().collect();
+    move |path| ignored.as_ref().is_some_and(|ignored| !ignored.matches(path) || linked.contains(path))
 }

@@ -48,15 +48,19 @@ impl Module {
             Ok(bytes) => (parser.facts_of(path, &bytes, language, wanted), None),
             Err(cause) => (Arc::default(), Some(cause.kind())),
         };
+        Self { facts, unreadable, ..Self::unread(project, path, language, is_own) }
+    }
+
+    pub(crate) fn unread(project: &Project, path: &SlashPath, language: Language, is_own: bool) -> Self {
         Self {
             path: path.clone(),
             language,
             package: project.packages.owner(path).id,
             is_own,
             folder: project.packages.folder_custom(path),
-            facts,
+            facts: Arc::default(),
             links: IndexVec::new(),
-            unreadable,
+            unreadable: None,
             keeps_imports: false,
         }
     }

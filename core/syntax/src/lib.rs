@@ -119,27 +119,38 @@ impl FileFacts {
         markup: &components::Markup,
         wanted: Wanted,
     ) {
-        let outcome = parse::with_script(code, source_type, wanted.tokens, |script| {
-            self.suppressions.retain(|comment| !comment.is_quoted(code, &script.program.comments));
-            if wanted.modules {
-                let (module, origins) = module::extract(&script.semantic, wanted.sites);
-                self.symbols = symbols::extract(&script.semantic, &module, &origins);
-                if wanted.calls {
-                    self.calls = calls::extract(&script.semantic, &origins);
-                    self.imported_names = imported_names::extract(script.program);
-                }
-                self.module = module;
-                self.components = components::extract(&script.semantic, &self.module, &self.lines, markup);
-            }
-            if wanted.tokens {
-                self.tokens = tokens::extract(&script.semantic, script.tokens);
-            }
-            if wanted.complexity {
-                self.functions = complexity::extract(script.program);
-                self.threshold_comments = complexity::threshold_comments(script.program);
-            }
-            script.recovered_error
-        });
+        let outcome = match wanted.modules {
+            true => parse::with_script(code, source_type, wanted.tokens, |script, semantic| {
+                self.read_bindings(semantic, markup, wanted);
+                self.read_tree(script, wanted)
+            }),
+            false => parse::with_unbound_script(code, source_type, wanted.tokens, |it| self.read_tree(it, wanted)),
+        };
         self.problem = outcome.unwrap_or_else(Some);
+    }
+
+    fn read_bindings(&mut self, semantic: &oxc_semantic::Semantic, markup: &components::Markup, wanted: Wanted) {
+        let (module, origins) = module::extract(semantic, wanted.sites);
+        self.symbols = symbols::extract(semantic, &module, &origins);
+        if wanted.calls {
+            self.calls = calls::extract(semantic, &origins);
+            self.imported_names = imported_names::extract(semantic.nodes().program());
+        }
+        self.module = module;
+        self.components = components::extract(semantic, &self.module, &self.lines, markup);
+    }
+
+    /// Takes the facts that need no scopes, and gives the error that the parser recovered from.
+    fn read_tree(&mut self, script: parse::Script, wanted: Wanted) -> Option<Problem> {
+        let program = script.program;
+        self.suppressions.retain(|comment| !comment.is_quoted(program.source_text, &program.comments));
+        if wanted.tokens {
+            self.tokens = tokens::extract(program, script.tokens);
+        }
+        if wanted.complexity {
+            self.functions = complexity::extract(program);
+            self.threshold_comments = complexity::threshold_comments(program);
+        }
+        script.recovered_error
     }
 }

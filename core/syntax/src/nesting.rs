@@ -5,6 +5,8 @@
 //! keeps the parser within its stack, and an exact one on the tree.
 
 use oxc_ast::AstKind;
+use oxc_ast::ast::Program;
+use oxc_ast_visit::Visit;
 use oxc_semantic::AstNodes;
 use oxc_span::GetSpan;
 
@@ -186,6 +188,28 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
+/// A quick look that clears nearly every file, for a tree that [`check_tree`] would otherwise have to be bound for.
+pub(crate) fn may_be_too_deep(program: &Program) -> bool {
+    #[derive(Default)]
+    struct Depth {
+        now: u32,
+        deepest: u32,
+    }
+    impl<'a> Visit<'a> for Depth {
+        fn enter_node(&mut self, _: AstKind<'a>) {
+            self.now += 1;
+            self.deepest = self.deepest.max(self.now);
+        }
+
+        fn leave_node(&mut self, _: AstKind<'a>) {
+            self.now -= 1;
+        }
+    }
+    let mut depth = Depth::default();
+    depth.visit_program(program);
+    depth.deepest > u32::from(MAX_NESTING)
+}
+
 /// Counts each kind of construct apart, so that `f({ a: [` repeated is as deep as it looks, not three times that.
 pub(crate) fn check_tree(nodes: &AstNodes) -> Result<(), Problem> {
     if nodes.len() <= usize::from(MAX_NESTING) {
@@ -236,7 +260,10 @@ mod tests {
     fn problem(code: &str) -> Option<Problem> {
         let language = Language::of(&SlashPath::new("a.tsx")).unwrap();
         let wanted = Wanted { modules: true, calls: true, sites: true, tokens: true, complexity: true };
-        parallel::with_workers(Some(1), || FileFacts::extract(code, language, wanted).problem).unwrap()
+        let with = |wanted| parallel::with_workers(Some(1), || FileFacts::extract(code, language, wanted).problem);
+        let problem = with(wanted).unwrap();
+        assert_eq!(with(Wanted { tokens: true, ..Wanted::default() }).unwrap(), problem, "without the binder");
+        problem
     }
 
     fn nest(open: &str, close: &str, depth: usize) -> String {

@@ -13,7 +13,6 @@ use crate::{Language, Problem, embedded, nesting};
 
 pub(crate) struct Script<'a> {
     pub program: &'a Program<'a>,
-    pub semantic: Semantic<'a>,
     pub tokens: &'a [Token],
     pub recovered_error: Option<Problem>,
 }
@@ -26,7 +25,7 @@ thread_local! {
 /// Lends `read` the bound tree of a file that has no syntax error at all. For a component that is the tree of its
 /// scripts, at their own offsets, followed by the code of its template past the end of `text`.
 pub fn with_tree<T>(text: &str, language: Language, read: impl FnOnce(&Semantic) -> T) -> Option<T> {
-    let read = |script: Script| script.recovered_error.is_none().then(|| read(&script.semantic));
+    let read = |script: Script, semantic: &Semantic| script.recovered_error.is_none().then(|| read(semantic));
     let outcome = match language {
         Language::Script(source_type) => with_script(text, source_type, false, read),
         _ => {
@@ -42,22 +41,49 @@ pub(crate) fn with_script<T>(
     code: &str,
     source_type: SourceType,
     keep_tokens: bool,
+    read: impl FnOnce(Script<'_>, &Semantic<'_>) -> T,
+) -> Result<T, Problem> {
+    with_arena(code, source_type, keep_tokens, |script| {
+        let semantic = bind(script.program)?;
+        Ok(read(script, &semantic))
+    })
+}
+
+/// As [`with_script`] without the binder, which takes about as long as the parser.
+pub(crate) fn with_unbound_script<T>(
+    code: &str,
+    source_type: SourceType,
+    keep_tokens: bool,
     read: impl FnOnce(Script<'_>) -> T,
+) -> Result<T, Problem> {
+    with_arena(code, source_type, keep_tokens, |script| {
+        if nesting::may_be_too_deep(script.program) {
+            bind(script.program)?;
+        }
+        Ok(read(script))
+    })
+}
+
+fn with_arena<T>(
+    code: &str,
+    source_type: SourceType,
+    keep_tokens: bool,
+    read: impl FnOnce(Script<'_>) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
     nesting::check_text(code)?;
     let mut arena = ARENAS.with_borrow_mut(Vec::pop).unwrap_or_default();
-    let outcome = parse_and_bind(&arena, code, source_type, keep_tokens, read);
+    let outcome = parse_leniently(&arena, code, source_type, keep_tokens, read);
     arena.reset();
     ARENAS.with_borrow_mut(|arenas| arenas.push(arena));
     outcome
 }
 
-fn parse_and_bind<T>(
+fn parse_leniently<T>(
     arena: &Allocator,
     code: &str,
     source_type: SourceType,
     keep_tokens: bool,
-    read: impl FnOnce(Script<'_>) -> T,
+    read: impl FnOnce(Script<'_>) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
     let mut parsed = parse(arena, code, source_type, keep_tokens);
     if parsed.panicked && source_type.is_javascript() {
@@ -75,12 +101,16 @@ fn parse_and_bind<T>(
     if let Some(problem) = error.clone().filter(Problem::loses_facts) {
         return Err(problem);
     }
+    read(Script { program: &parsed.program, tokens: &parsed.tokens, recovered_error: error })
+}
+
+fn bind<'a>(program: &'a Program<'a>) -> Result<Semantic<'a>, Problem> {
     // A guess at the sizes spares the binder a whole pass over the tree to count them.
-    let bytes = code.len().min(1 << 18) as u32;
+    let bytes = program.source_text.len().min(1 << 18) as u32;
     let sizes = Stats::new(bytes / 5, bytes / 120, bytes / 60, bytes / 24);
-    let semantic = SemanticBuilder::new().with_stats(sizes).with_build_nodes(true).build(&parsed.program).semantic;
+    let semantic = SemanticBuilder::new().with_stats(sizes).with_build_nodes(true).build(program).semantic;
     nesting::check_tree(semantic.nodes())?;
-    Ok(read(Script { program: &parsed.program, semantic, tokens: &parsed.tokens, recovered_error: error }))
+    Ok(semantic)
 }
 
 fn parse<'a>(arena: &'a Allocator, code: &'a str, source_type: SourceType, keep_tokens: bool) -> ParserReturn<'a> {

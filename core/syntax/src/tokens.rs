@@ -8,8 +8,8 @@ mod outline;
 use std::iter;
 use std::ops::Range;
 
+use oxc_ast::ast::Program;
 use oxc_parser::Kind;
-use oxc_semantic::Semantic;
 use oxc_span::Span;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
@@ -151,8 +151,8 @@ impl Token {
     }
 }
 
-pub(crate) fn extract(semantic: &Semantic, lexed: &[oxc_parser::Token]) -> Tokens {
-    let (source, outline) = (semantic.source_text(), Outline::of(semantic.nodes()));
+pub(crate) fn extract(program: &Program, lexed: &[oxc_parser::Token]) -> Tokens {
+    let (source, outline) = (program.source_text, Outline::of(program));
     let mut tokens = Vec::with_capacity(lexed.len());
     let mut spans = SpanWriter { bytes: Vec::with_capacity(lexed.len() * 2 + 64), end: 0 };
     let mut previous = Kind::Eof;

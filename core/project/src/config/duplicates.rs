@@ -5,6 +5,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{GlobText, unsupported};
+use crate::Globs;
+
+/// Tests repeat themselves on purpose, and the rest is generated.
+const DEFAULT_IGNORES: &[&str] = &[
+    "**/*.{test,spec}.*",
+    "**/{__tests__,__mocks__}/**",
+    "**/{.next,.nuxt,.svelte-kit,.turbo,.parcel-cache,.vite,.cache,out,storybook-static}/**",
+];
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -72,6 +80,11 @@ impl Default for DuplicatesConfig {
 }
 
 impl DuplicatesConfig {
+    pub fn ignored_files(&self) -> Globs {
+        let defaults = if self.ignore_defaults { DEFAULT_IGNORES } else { &[] };
+        Globs::new(defaults.iter().copied().chain(self.ignore.iter().map(String::as_str)))
+    }
+
     /// Whether tokens of this class may differ between copies.
     pub fn lets_differ(&self, class: TokenClass) -> bool {
         let (written, is_semantic) = (&self.normalization, self.mode == DuplicatesMode::Semantic);

@@ -153,5 +153,5 @@ impl Writer<'_> {
 }
 
 pub(super) fn parses(code: &str, source_type: SourceType) -> bool {
-    parse::with_script(code, source_type, false, |script| script.recovered_error.is_none()).unwrap_or(false)
+    parse::with_unbound_script(code, source_type, false, |script| script.recovered_error.is_none()).unwrap_or(false)
 }

@@ -53,9 +53,9 @@ impl SymbolFacts {
     /// The member reads of an Angular template.
     pub fn of_template(markup: &str) -> Option<Self> {
         let code = crate::angular_template_script(markup);
-        let read = |script: parse::Script| {
+        let read = |_: parse::Script, semantic: &Semantic| {
             let origins = Origins::default();
-            let mut builder = Builder::new(&script.semantic, &origins, true);
+            let mut builder = Builder::new(semantic, &origins, true);
             builder.read_nodes();
             builder.finish()
         };

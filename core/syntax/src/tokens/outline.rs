@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, Statement};
-use oxc_semantic::{AstNode, AstNodes};
+use oxc_ast::ast::{Expression, Program, Statement};
+use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::{ENDS_LOGIC, ENDS_UNIT, IMPORT, STARTS_UNIT, TYPE};
@@ -42,19 +42,39 @@ pub(super) struct Outline {
     last_type: Span,
 }
 
+/// A node, with its place in the walk.
+type Node<'a> = (AstKind<'a>, usize);
+
+struct Walk<'a, 'o> {
+    outline: &'o mut Outline,
+    open: Vec<Node<'a>>,
+    seen: usize,
+}
+
+impl<'a> Visit<'a> for Walk<'a, '_> {
+    fn enter_node(&mut self, kind: AstKind<'a>) {
+        if let Some(&parent) = self.open.last() {
+            self.outline.add_units((kind, self.seen), parent);
+            self.outline.add_name(kind);
+            self.outline.add_role(kind);
+        }
+        self.open.push((kind, self.seen));
+        self.seen += 1;
+    }
+
+    fn leave_node(&mut self, _: AstKind<'a>) {
+        self.open.pop();
+    }
+}
+
 impl Outline {
-    pub fn of(nodes: &AstNodes) -> Self {
-        let program = nodes.program();
+    pub fn of(program: &Program) -> Self {
         let flags = vec![0; program.source_text.len() + 1];
         let mut outline = Self { units: Vec::new(), flags, last_type: Span::default() };
         for statement in program.body.iter().filter(|statement| is_import(statement)) {
             outline.fill(statement.span(), IMPORT);
         }
-        for node in nodes.iter().skip(1) {
-            outline.add_units(node, nodes.parent_node(node.id()));
-            outline.add_name(node.kind());
-            outline.add_role(node.kind());
-        }
+        Walk { outline: &mut outline, open: Vec::new(), seen: 0 }.visit_program(program);
         outline.units.sort_by_key(|unit| unit.start);
         for unit in &outline.units {
             outline.flags[unit.start as usize] |= STARTS_UNIT;
@@ -69,15 +89,14 @@ impl Outline {
         self.flags[token.start as usize] & !AT_END | self.flags[token.end as usize] & AT_END
     }
 
-    fn add_units(&mut self, node: &AstNode, parent: &AstNode) {
-        let kind = node.kind();
+    fn add_units(&mut self, (kind, id): Node, (parent, parent_id): Node) {
         let unit = |list: usize| {
             let Span { start, end, .. } = kind.span();
             Unit { start, entry: start, end, list: list as u32, name: None, kind: UnitKind::Other }
         };
-        let (is_item, alone) = (is_item(kind, parent.kind()), node.id().index() * 2 + 1);
+        let (is_item, alone) = (is_item(kind, parent), id * 2 + 1);
         if is_item {
-            self.units.push(unit(parent.id().index() * 2));
+            self.units.push(unit(parent_id * 2));
         }
         match kind {
             AstKind::Function(function) if function.body.is_some() => {

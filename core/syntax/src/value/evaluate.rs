@@ -33,8 +33,8 @@ pub(super) struct Evaluator<'s, 'a> {
 pub fn evaluate_module(code: &str, path: &SlashPath, import: &dyn Fn(&str) -> Option<Value>) -> Option<Value> {
     let Language::Script(source_type) = Language::of(path)? else { return None };
     let file = SlashPath::new(PROJECT_ROOT).join(path);
-    let outcome = parse::with_script(code, source_type, false, |script| {
-        let (semantic, arguments, changing) = (&script.semantic, FxHashMap::default(), Vec::new());
+    let outcome = parse::with_script(code, source_type, false, |script, semantic| {
+        let (arguments, changing) = (FxHashMap::default(), Vec::new());
         let mut evaluator = Evaluator { semantic, file, import, arguments, changing, fuel: FUEL, depth: 0 };
         Value::Object(script.program.body.iter().flat_map(|statement| evaluator.exports(statement)).collect())
     });
