@@ -93,6 +93,10 @@ impl Host for CallHost {
         self.reader()?.run(program, args, cwd)
     }
 
+    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
+        self.reader()?.run_with_input(program, args, cwd, input)
+    }
+
     fn cwd(&self) -> SlashPath {
         self.inner.cwd()
     }
@@ -127,6 +131,10 @@ impl Host for CallHost {
 
     fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
         self.writer(dir)?.make_dirs(dir)
+    }
+
+    fn make_executable(&self, path: &SlashPath) -> io::Result<()> {
+        self.writer(path)?.make_executable(path)
     }
 
     fn remove(&self, path: &SlashPath) -> io::Result<()> {

@@ -48,11 +48,13 @@ module.exports = {
    * @param {string} program
    * @param {string[]} args
    * @param {string} cwd
+   * @param {Uint8Array} input
    */
-  run(program, args, cwd) {
+  run(program, args, cwd, input) {
     const { spawnSync } = require("node:child_process");
-    const finished = spawnSync(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"], maxBuffer: Infinity });
-    if (finished.error) throw finished.error;
+    const finished = spawnSync(program, args, { cwd, input, maxBuffer: Infinity });
+    // A program that ran and stopped reading says why itself.
+    if (finished.error && finished.status === null) throw finished.error;
     return finished;
   },
 
@@ -92,6 +94,12 @@ module.exports = {
 
   /** @param {string} dir */
   makeDirs: (dir) => fs.mkdirSync(dir, { recursive: true }),
+
+  /** @param {string} path */
+  makeExecutable(path) {
+    const { mode } = fs.statSync(path);
+    fs.chmodSync(path, mode | ((mode & 0o444) >> 2));
+  },
 
   /** @param {string} path */
   remove: (path) => fs.unlinkSync(path),

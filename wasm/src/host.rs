@@ -24,7 +24,13 @@ extern "C" {
     fn js_real_path(this: &NodeHost, path: &str) -> Result<String, SystemError>;
 
     #[wasm_bindgen(method, catch, js_name = run)]
-    fn js_run(this: &NodeHost, program: &str, args: Vec<String>, cwd: &str) -> Result<Finished, SystemError>;
+    fn js_run(
+        this: &NodeHost,
+        program: &str,
+        args: Vec<String>,
+        cwd: &str,
+        input: &[u8],
+    ) -> Result<Finished, SystemError>;
 
     #[wasm_bindgen(method, catch, js_name = cwd)]
     fn js_cwd(this: &NodeHost) -> Result<String, SystemError>;
@@ -49,6 +55,9 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = makeDirs)]
     fn js_make_dirs(this: &NodeHost, dir: &str) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = makeExecutable)]
+    fn js_make_executable(this: &NodeHost, path: &str) -> Result<(), SystemError>;
 
     #[wasm_bindgen(method, catch, js_name = remove)]
     fn js_remove(this: &NodeHost, path: &str) -> Result<(), SystemError>;
@@ -97,7 +106,11 @@ impl Host for NodeHost {
     }
 
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        let finished = self.js_run(program, args.iter().map(ToString::to_string).collect(), cwd)?;
+        self.run_with_input(program, args, cwd, &[])
+    }
+
+    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
+        let finished = self.js_run(program, args.iter().map(ToString::to_string).collect(), cwd, input)?;
         Ok(ProcessOutput {
             success: finished.status() == Some(0),
             stdout: finished.stdout(),
@@ -135,6 +148,10 @@ impl Host for NodeHost {
 
     fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
         Ok(self.js_make_dirs(dir)?)
+    }
+
+    fn make_executable(&self, path: &SlashPath) -> io::Result<()> {
+        Ok(self.js_make_executable(path)?)
     }
 
     fn remove(&self, path: &SlashPath) -> io::Result<()> {

@@ -52,6 +52,7 @@ pub enum Family {
     Architecture,
     Trace,
     Fix,
+    Review,
     Project,
     Code,
 }
@@ -65,6 +66,7 @@ impl From<Family> for &'static str {
             Family::Architecture => "architecture",
             Family::Trace => "trace",
             Family::Fix => "fix",
+            Family::Review => "review",
             Family::Project => "project",
             Family::Code => "code",
         }

@@ -1,6 +1,6 @@
 //! The list of rules, and the report's arrays and counts, which derive from it.
 
-use fallow_findings::{Finding, Findings, Headline, Rule};
+use fallow_findings::{Attribution, Finding, Findings, Headline, Rule};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -55,6 +55,10 @@ macro_rules! rules {
 
             fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {
                 $(self.$array.retain_ids(keep);)*
+            }
+
+            fn attribute(&mut self, of: &dyn Fn(&str) -> Option<Attribution>) {
+                $(self.$array.attribute(of);)*
             }
 
             fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self> {

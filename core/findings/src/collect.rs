@@ -95,6 +95,8 @@ impl<'s> Collector<'s> {
                 effective_severity,
                 confidence,
                 confidence_reason: doubt,
+                introduced: None,
+                attribution: None,
                 actions,
             })
         };

@@ -41,6 +41,16 @@ pub enum Confidence {
     Low,
 }
 
+/// What a change has to do with a finding, the gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Attribution {
+    Introduced,
+    /// It was there before, and has grown.
+    Worsened,
+    Inherited,
+}
+
 /// What a finding is about. Each kind has fields of its own, which reports print beside the common ones.
 pub trait Subject {
     /// Whether the config's `overrides` set its severity file by file.
@@ -113,6 +123,11 @@ pub struct Finding<S> {
     /// Why the confidence is low.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confidence_reason: Option<String>,
+    /// In an audit: whether the change brought it about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub introduced: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribution: Option<Attribution>,
     pub actions: Vec<Action>,
 }
 
@@ -130,6 +145,7 @@ pub struct Headline {
     pub confidence: Confidence,
     pub confidence_reason: Option<String>,
     pub baseline_keys: Vec<String>,
+    pub attribution: Option<Attribution>,
     /// Its group, when the report is grouped.
     pub group: Option<String>,
 }
@@ -172,6 +188,7 @@ impl<S: Subject> Finding<S> {
             confidence: self.confidence,
             confidence_reason: self.confidence_reason.clone(),
             baseline_keys: self.subject.baseline_keys(self.rule),
+            attribution: self.attribution,
             group: None,
         }
     }
@@ -187,6 +204,9 @@ pub trait Findings {
     /// Keeps those whose id passes.
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool);
 
+    /// Gives each its attribution, by id, and puts the gravest first.
+    fn attribute(&mut self, of: &dyn Fn(&str) -> Option<Attribution>);
+
     /// Deals copies into `count` parts, by id.
     fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self::Part>;
 }
@@ -200,6 +220,14 @@ impl<S: Subject + Clone> Findings for Vec<Finding<S>> {
 
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {
         self.retain(|finding| keep(&finding.finding_id));
+    }
+
+    fn attribute(&mut self, of: &dyn Fn(&str) -> Option<Attribution>) {
+        for finding in self.iter_mut() {
+            finding.attribution = of(&finding.finding_id);
+            finding.introduced = finding.attribution.map(|it| it == Attribution::Introduced);
+        }
+        self.sort_by_key(|finding| finding.attribution);
     }
 
     fn split(&self, count: usize, part_of: &dyn Fn(&str) -> usize) -> Vec<Self> {

@@ -24,6 +24,8 @@ pub enum ErrorCode {
     WriteFailed,
     FixConfirmationRequired,
     NoLauncher,
+    AlreadyExists,
+    InvalidImpactStore,
     Internal,
 }
 
@@ -43,6 +45,8 @@ impl ErrorCode {
             Self::FixConfirmationRequired => "FALLOW_FIX_CONFIRMATION_REQUIRED",
             Self::WriteFailed => "FALLOW_WRITE_FAILED",
             Self::NoLauncher => "FALLOW_NO_LAUNCHER",
+            Self::AlreadyExists => "FALLOW_ALREADY_EXISTS",
+            Self::InvalidImpactStore => "FALLOW_INVALID_IMPACT_STORE",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }

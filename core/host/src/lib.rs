@@ -36,6 +36,17 @@ pub trait Host: Send + Sync {
     /// Runs a program to its end, with no shell and no input.
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput>;
 
+    /// As [`Self::run`], with `input` on the program's standard input.
+    fn run_with_input(
+        &self,
+        _program: &str,
+        _args: &[&str],
+        _cwd: &SlashPath,
+        _input: &[u8],
+    ) -> io::Result<ProcessOutput> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     fn cwd(&self) -> SlashPath;
 
     fn env(&self, name: &str) -> Option<String>;
@@ -67,6 +78,11 @@ pub trait Host: Send + Sync {
 
     /// Makes a folder and those above it.
     fn make_dirs(&self, _dir: &SlashPath) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Lets whoever can read a file run it. It does nothing on a system without that permission.
+    fn make_executable(&self, _path: &SlashPath) -> io::Result<()> {
         Err(io::ErrorKind::ReadOnlyFilesystem.into())
     }
 

@@ -119,6 +119,10 @@ impl Host for MemoryHost {
         Ok(())
     }
 
+    fn make_executable(&self, path: &SlashPath) -> io::Result<()> {
+        self.kind(path).map(drop)
+    }
+
     fn remove(&self, path: &SlashPath) -> io::Result<()> {
         self.files().remove(path).map(drop).ok_or(io::ErrorKind::NotFound.into())
     }

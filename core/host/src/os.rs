@@ -50,8 +50,20 @@ impl Host for OsHost {
     }
 
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        let output = Command::new(program).args(args).current_dir(cwd.as_str()).stdin(Stdio::null()).output()?;
-        Ok(ProcessOutput { success: output.status.success(), stdout: output.stdout, stderr: output.stderr })
+        Ok(Command::new(program).args(args).current_dir(cwd.as_str()).stdin(Stdio::null()).output()?.into())
+    }
+
+    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(cwd.as_str());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut stdin = child.stdin.take().expect("it was piped");
+        // The program may fill its output before it has read everything. One that stops reading says why itself.
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input));
+            child.wait_with_output()
+        })?;
+        Ok(output.into())
     }
 
     fn cwd(&self) -> SlashPath {
@@ -99,8 +111,26 @@ impl Host for OsHost {
         fs::create_dir_all(dir.as_str())
     }
 
+    #[cfg(unix)]
+    fn make_executable(&self, path: &SlashPath) -> io::Result<()> {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = fs::metadata(path.as_str())?.permissions().mode();
+        fs::set_permissions(path.as_str(), fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+    }
+
+    #[cfg(not(unix))]
+    fn make_executable(&self, _path: &SlashPath) -> io::Result<()> {
+        Ok(())
+    }
+
     fn remove(&self, path: &SlashPath) -> io::Result<()> {
         fs::remove_file(path.as_str())
+    }
+}
+
+impl From<std::process::Output> for ProcessOutput {
+    fn from(output: std::process::Output) -> Self {
+        Self { success: output.status.success(), stdout: output.stdout, stderr: output.stderr }
     }
 }
 

@@ -37,6 +37,12 @@ impl<'a> Revision<'a> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Commit(String);
 
+impl Commit {
+    pub fn hash(&self) -> &str {
+        &self.0
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum GitError {
     Missing,
@@ -157,7 +163,8 @@ impl<'a> Git<'a> {
         self.output(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer.trim() == "true")
     }
 
-    fn find_commit(&self, name: &str) -> Result<Option<Commit>, GitError> {
+    /// `name` must not come from a user; [`Self::resolve`] is for those.
+    pub fn find_commit(&self, name: &str) -> Result<Option<Commit>, GitError> {
         Ok(self.look_up(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")])?.map(Commit))
     }
 
@@ -173,8 +180,39 @@ impl<'a> Git<'a> {
         text_of(self.run(args)?)
     }
 
+    /// The way from the top of the work tree to the root.
+    pub fn prefix(&self) -> &SlashPath {
+        &self.prefix
+    }
+
+    /// The content of each blob, from one process. One that the repository lacks is `None`.
+    pub fn blobs(&self, ids: &[&str]) -> Result<Vec<Option<Vec<u8>>>, GitError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let input: String = ids.iter().flat_map(|id| [id, "\n"]).collect();
+        let output = self.start(&["cat-file", "--batch"], Some(input.as_bytes()))?;
+        if !output.success {
+            return text_of(output).map(|_| Vec::new());
+        }
+        let mut rest = &output.stdout[..];
+        // Each is `ID TYPE SIZE`, the content and a line break; or `ID missing`.
+        let mut next = || {
+            let (header, body) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
+            rest = body;
+            let size: usize = str::from_utf8(header).ok()?.trim_end().rsplit(' ').next()?.parse().ok()?;
+            rest = body.get(size + 1..)?;
+            Some(body[..size].to_vec())
+        };
+        Ok(ids.iter().map(|_| next()).collect())
+    }
+
     /// Runs git at the top of the work tree.
     pub fn run(&self, args: &[&str]) -> Result<ProcessOutput, GitError> {
+        self.start(args, None)
+    }
+
+    fn start(&self, args: &[&str], input: Option<&[u8]>) -> Result<ProcessOutput, GitError> {
         // A repository's own config could otherwise name a file-system monitor for git to run.
         let mut all = vec!["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"];
         // A hook inherits these from wherever it started. Naming the folders always would skip git's `safe.directory`
@@ -183,7 +221,11 @@ impl<'a> Git<'a> {
             all.extend(["--git-dir=.git", "--work-tree=."]);
         }
         all.extend(args);
-        self.host.run("git", &all, self.top).map_err(|cause| match cause.kind() {
+        let output = match input {
+            Some(input) => self.host.run_with_input("git", &all, self.top, input),
+            None => self.host.run("git", &all, self.top),
+        };
+        output.map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => GitError::Missing,
             _ => GitError::Failed("it could not be started".to_owned()),
         })

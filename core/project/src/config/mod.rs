@@ -1,5 +1,6 @@
 //! Our own configuration file.
 
+mod audit;
 mod boundaries;
 mod document;
 mod duplicates;
@@ -21,6 +22,7 @@ use fallow_host::SlashPath;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use audit::*;
 pub use boundaries::*;
 pub use document::{Document, read_file};
 pub use duplicates::*;
@@ -40,7 +42,7 @@ pub use workspaces::*;
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "fallow configuration", deny_unknown_fields, transform = load::describe_header)]
 #[schemars(transform = unsupported(&[
-    "ignoreBinaries", "ignoreDependencyOverrides", "audit", "flags", "security", "typeAware", "similarCode",
+    "ignoreBinaries", "ignoreDependencyOverrides", "flags", "security", "typeAware", "similarCode",
     "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
 ]))]
 pub struct Config {
@@ -137,6 +139,8 @@ pub struct Config {
     pub duplicates: DuplicatesConfig,
     /// Settings of the health report.
     pub health: HealthConfig,
+    /// Settings of `fallow audit`.
+    pub audit: AuditConfig,
     /// Where the git history is cached.
     #[serde(deserialize_with = "syntax::null_as_default")]
     #[schemars(with = "Option<CacheConfig>")]

@@ -9,7 +9,9 @@ use tsify::Tsify;
 use super::{Config, GlobList, nearest, unsupported};
 use crate::{Diagnostic, DiagnosticKind};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Tsify)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Tsify, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Off,
@@ -29,7 +31,6 @@ pub enum Severity {
     "misconfigured-dependency-overrides", "security-client-server-leak", "security-sink", "invalid-client-export",
     "mixed-client-server-barrel", "misplaced-directive", "route-collision", "dynamic-segment-name-conflict",
     "weakened-tests", "added-suppression", "test-only-branch", "diverged-clone-sibling", "added-dependency",
-    "introduced-clone-group",
 ]))]
 pub struct RuleLevels(Vec<(String, Severity)>);
 
