@@ -24,6 +24,7 @@ pub use baseline::BASELINE;
 use context::{Checking, Context};
 pub use dependency_use::{Cause, DependencyEvidence};
 pub use registry::{DeadCodeFindings, DeadCodeSummary, RULES};
+pub use rules::circular_dependency::eager_imports;
 pub use rules::stale_suppression::{SuppressionOrigin, is_known_kind};
 pub use verdicts::{Verdict, Verdicts};
 

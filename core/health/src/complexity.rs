@@ -6,8 +6,9 @@ use fallow_project::{Config, Severity};
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::coverage::Coverage;
 use crate::measure::{MeasuredFile, MeasuredFunction};
-use crate::{COVERAGE_GAPS_RULE, ComplexityContribution, CoverageSource, CoverageTier, Thresholds, baseline, round};
+use crate::{COVERAGE_GAPS_RULE, ComplexityContribution, CoverageSource, CoverageTier, Options, Thresholds, baseline, round};
 
 const CYCLOMATIC_RULE: &str = "complexity-cyclomatic";
 const COGNITIVE_RULE: &str = "complexity-cognitive";
@@ -80,6 +81,9 @@ pub struct ComplexFunction {
     category: (&'static str, ComplexitySeverity),
     #[serde(skip)]
     advice: Vec<Action>,
+    /// What it was judged by.
+    #[serde(skip)]
+    pub(crate) yardstick: Option<(Thresholds, Option<Coverage>)>,
 }
 
 /// The limits that a function is above: `both` is cyclomatic and cognitive, and `all` adds CRAP.
@@ -179,8 +183,9 @@ impl ComplexitySeverity {
     }
 }
 
-pub(crate) fn check(file: &MeasuredFile, config: &Config, offers_comment: bool) -> Vec<ComplexFunction> {
-    let checker = Checker { file, config, offers_comment };
+pub(crate) fn check(file: &MeasuredFile, config: &Config, options: &Options) -> Vec<ComplexFunction> {
+    let offers_comment = config.health.suggest_inline_suppression && !options.has_baseline;
+    let checker = Checker { file, config, offers_comment, estimates_only_warn: options.estimates_only_warn };
     file.functions.iter().filter_map(|function| checker.function(function)).chain(checker.length()).collect()
 }
 
@@ -188,6 +193,7 @@ struct Checker<'a> {
     file: &'a MeasuredFile<'a>,
     config: &'a Config,
     offers_comment: bool,
+    estimates_only_warn: bool,
 }
 
 impl Checker<'_> {
@@ -199,10 +205,12 @@ impl Checker<'_> {
 
     fn function(&self, function: &MeasuredFunction) -> Option<ComplexFunction> {
         let &MeasuredFunction { metrics, start, cyclomatic, limits, is_overridden, .. } = function;
+        let is_estimated = function.coverage.is_some_and(|it| it.source == CoverageSource::Estimated);
+        let ceiling = if is_estimated && self.estimates_only_warn { Severity::Warn } else { Severity::Error };
         let breaches = [
             self.breach(cyclomatic > limits.max_cyclomatic, CYCLOMATIC_RULE),
             self.breach(metrics.cognitive > limits.max_cognitive, COGNITIVE_RULE),
-            self.breach(function.reaches_crap(limits.max_crap), CRAP_RULE),
+            self.breach(function.reaches_crap(limits.max_crap), CRAP_RULE).map(|it| it.min(ceiling)),
         ];
         let exceeded = Exceeded::of(breaches[0].is_some(), breaches[1].is_some(), breaches[2].is_some())?;
         let coverage = function.coverage.filter(|_| limits.max_crap > 0.0);
@@ -234,6 +242,7 @@ impl Checker<'_> {
             configured_severity: breaches.into_iter().flatten().max(),
             category: if exceeded == Exceeded::Crap { ("crap", by_crap) } else { ("complexity", by_complexity) },
             advice: self.advice(function, exceeded),
+            yardstick: Some((limits, coverage)),
         })
     }
 

@@ -5,6 +5,7 @@
 
 mod baseline;
 mod breakdown;
+mod change;
 mod complexity;
 mod coverage;
 mod debts;
@@ -66,9 +67,8 @@ pub fn find<'s>(
     let config = &session.project.config;
     let (limits, tests) = (Limits::new(config, options), TestReach::new(session));
     let files = measure::files(session, &limits, &tests, recorded);
-    let offers_comment = config.health.suggest_inline_suppression && !options.has_baseline;
     let check =
-        || files.iter().flat_map(|file| complexity::check(file, config, offers_comment)).map(Draft::sure).collect();
+        || files.iter().flat_map(|file| complexity::check(file, config, options)).map(Draft::sure).collect();
     let mut findings = collector.collect(&RULE, check);
     options.sort.unwrap_or_default().apply(&mut findings);
     Found { findings, session, files, limits, tests, recorded }

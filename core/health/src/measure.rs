@@ -48,6 +48,13 @@ impl MeasuredFunction<'_> {
     }
 }
 
+pub(crate) fn cyclomatic_of(metrics: &FunctionMetrics, policy: CyclomaticPolicy) -> u32 {
+    match policy {
+        CyclomaticPolicy::Standard => metrics.cyclomatic,
+        CyclomaticPolicy::LiteralMembership => metrics.cyclomatic - metrics.membership_branches,
+    }
+}
+
 pub(crate) fn is_product(module: &Module) -> bool {
     module.folder.is_none() && !is_test_path(&module.path)
 }
@@ -85,10 +92,7 @@ impl<'s> MeasuredFile<'s> {
                 metrics,
                 start,
                 end: module.position(metrics.end),
-                cyclomatic: match policy {
-                    CyclomaticPolicy::Standard => metrics.cyclomatic,
-                    CyclomaticPolicy::LiteralMembership => metrics.cyclomatic - metrics.membership_branches,
-                },
+                cyclomatic: cyclomatic_of(metrics, policy),
                 coverage: None,
                 limits: own_limits,
                 is_overridden: own_limits != limits.base,

@@ -16,6 +16,8 @@ pub struct Options {
     pub max_file_lines: Option<u32>,
     /// A baseline is the way to accept findings in this run, so they offer no comment for it.
     pub has_baseline: bool,
+    /// A CRAP score that rests on estimated coverage is at most a warning.
+    pub estimates_only_warn: bool,
     pub sort: Option<Sort>,
 }
 

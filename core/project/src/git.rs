@@ -144,9 +144,12 @@ impl<'a> Git<'a> {
 
     /// Where HEAD branched off from its upstream, or else from the default branch.
     pub fn default_base(&self) -> Result<Commit, GitError> {
+        self.merge_base(Revision(self.default_base_name().unwrap_or("origin/main")))
+    }
+
+    pub fn default_base_name(&self) -> Option<&'static str> {
         let names = ["@{upstream}", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
-        let known = names.into_iter().find(|name| matches!(self.find_commit(name), Ok(Some(_))));
-        self.merge_base(Revision(known.unwrap_or("origin/main")))
+        names.into_iter().find(|name| matches!(self.find_commit(name), Ok(Some(_))))
     }
 
     /// The text of a file in a commit, if it is there.

@@ -2,6 +2,7 @@
 
 use fallow_graph::{ExportRef, Module, ModuleId, Session};
 use fallow_syntax::{ExportSource, Import, ImportId, ImportKind, Timing};
+use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 use crate::cycles;
@@ -34,18 +35,9 @@ pub struct CircularDependency {
 
 pub(crate) fn check(context: &Context) -> Vec<Draft<CircularDependency>> {
     let session = context.session;
-    let mut edges = Vec::new();
-    for (id, module) in context.reportable().filter(|(_, module)| !module.language.is_stylesheet()) {
-        for (import, facts) in module
-            .facts
-            .module
-            .imports
-            .iter_enumerated()
-            .filter(|(import, facts)| loads_at_once(session, id, module, *import, facts))
-        {
-            edges.extend(module.links[import].targets.iter().map(|target| (id.index(), target.index(), facts.offset)));
-        }
-    }
+    let reportable: FxHashSet<ModuleId> = context.reportable().map(|(id, _)| id).collect();
+    let edges = eager_imports(session).filter(|(from, ..)| reportable.contains(from));
+    let edges = edges.map(|(from, to, offset)| (from.index(), to.index(), offset)).collect();
     let draft = |cycle: cycles::Cycle<u32>| {
         let modules: Vec<&Module> =
             cycle.steps.iter().map(|(node, _)| &session.modules[ModuleId::new(*node)]).collect();
@@ -67,6 +59,15 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<CircularDependency>> {
         session.project.config.circular_dependencies.allows(&files)
     };
     cycles::find_except(session.modules.len(), edges, is_allowed).into_iter().map(draft).collect()
+}
+
+/// The imports that can be part of a cycle: importer, imported, and where the import is written.
+pub fn eager_imports(session: &Session) -> impl Iterator<Item = (ModuleId, ModuleId, u32)> {
+    session.sources().filter(|(_, module)| !module.language.is_stylesheet()).flat_map(move |(id, module)| {
+        let imports = module.facts.module.imports.iter_enumerated();
+        let eager = imports.filter(move |(import, facts)| loads_at_once(session, id, module, *import, facts));
+        eager.flat_map(move |(import, facts)| module.links[import].targets.iter().map(move |&to| (id, to, facts.offset)))
+    })
 }
 
 fn loads_at_once(session: &Session, id: ModuleId, module: &Module, import: ImportId, facts: &Import) -> bool {

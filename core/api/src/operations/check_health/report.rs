@@ -93,6 +93,7 @@ fn options(run: &Run, request: &HealthRequest) -> Options {
         max_crap: max_crap.map(NonNegative::get),
         max_file_lines,
         has_baseline,
+        estimates_only_warn: false,
         sort,
     }
 }

@@ -1,0 +1,161 @@
+//! The disk, with some files as git stores them: the project as it is in a commit or in the index.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
+use std::sync::{Arc, OnceLock};
+
+use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
+use fallow_project::git::{Git, GitError};
+use fallow_syntax::Language;
+
+/// Links that lead to links are followed this far.
+const MOST_LINKS: usize = 8;
+
+#[derive(Clone)]
+pub(crate) enum Entry {
+    Stored(Arc<Blob>),
+    Absent,
+    /// Left out of its folder, and still there for whoever names it, as a flag names a coverage file.
+    Unlisted,
+}
+
+pub(crate) struct Blob {
+    pub id: String,
+    pub is_link: bool,
+    content: OnceLock<Option<Vec<u8>>>,
+}
+
+impl Entry {
+    pub fn stored(id: &str, is_link: bool) -> Self {
+        Self::Stored(Arc::new(Blob { id: id.to_owned(), is_link, content: OnceLock::new() }))
+    }
+}
+
+pub(crate) struct Overlay {
+    below: Arc<dyn Host>,
+    top: SlashPath,
+    /// By absolute path.
+    entries: BTreeMap<SlashPath, Entry>,
+    /// The names of the entries in each folder, and of the folders that lead to stored ones.
+    names_in: BTreeMap<SlashPath, BTreeSet<String>>,
+}
+
+impl Overlay {
+    /// Source files are read now, all by one process. Any other is read if an analysis asks for it.
+    pub fn new(below: Arc<dyn Host>, top: &SlashPath, entries: BTreeMap<SlashPath, Entry>) -> Result<Self, GitError> {
+        let sources = entries.iter().filter_map(|(path, entry)| match entry {
+            Entry::Stored(blob) if Language::of(path).is_some() && blob.content.get().is_none() => Some(blob),
+            _ => None,
+        });
+        let sources: Vec<&Arc<Blob>> = sources.collect();
+        let contents = Git::at(&*below, top, top).blobs(&Vec::from_iter(sources.iter().map(|it| it.id.as_str())))?;
+        for (blob, content) in sources.into_iter().zip(contents) {
+            let content = content.ok_or_else(|| GitError::Failed(format!("the object {} is missing", blob.id)))?;
+            blob.content.get_or_init(|| Some(content));
+        }
+        let mut names_in: BTreeMap<SlashPath, BTreeSet<String>> = BTreeMap::new();
+        for (path, entry) in &entries {
+            let depth = if matches!(entry, Entry::Stored(_)) { usize::MAX } else { 1 };
+            let upwards = std::iter::once(path.clone()).chain(path.ancestors().map(SlashPath::new));
+            for step in upwards.take_while(|step| step != top).take(depth) {
+                names_in.entry(step.dir()).or_default().insert(step.file_name().to_owned());
+            }
+        }
+        Ok(Self { below, top: top.clone(), entries, names_in })
+    }
+
+    fn content<'b>(&self, blob: &'b Blob) -> io::Result<&'b [u8]> {
+        let read = || Git::at(&*self.below, &self.top, &self.top).blobs(&[&blob.id]).ok()?.pop()?;
+        blob.content.get_or_init(read).as_deref().ok_or(ErrorKind::Other.into())
+    }
+
+    /// Where a path leads once stored links are followed, and the file if it is a stored one.
+    fn follow(&self, path: &SlashPath) -> io::Result<(SlashPath, Option<&Blob>)> {
+        let mut path = path.clone();
+        for _ in 0..MOST_LINKS {
+            match self.entries.get(&path) {
+                Some(Entry::Stored(link)) if link.is_link => {
+                    path = path.dir().join(&fallow_host::decode(self.content(link)?));
+                }
+                Some(Entry::Stored(blob)) => return Ok((path, Some(blob))),
+                Some(Entry::Absent) if !self.holds_stored(&path) => break,
+                _ => return Ok((path, None)),
+            }
+        }
+        Err(ErrorKind::NotFound.into())
+    }
+
+    fn holds_stored(&self, dir: &SlashPath) -> bool {
+        self.names_in.get(dir).is_some_and(|names| names.iter().any(|name| self.listed_as(&dir.join(name)).is_some()))
+    }
+
+    fn listed_as(&self, path: &SlashPath) -> Option<EntryKind> {
+        match self.entries.get(path) {
+            Some(Entry::Stored(blob)) => Some(if blob.is_link { EntryKind::Symlink } else { EntryKind::File }),
+            _ => self.holds_stored(path).then_some(EntryKind::Dir),
+        }
+    }
+}
+
+impl Host for Overlay {
+    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
+        match self.follow(path)? {
+            (_, Some(blob)) => match self.content(blob)? {
+                content if content.len() as u64 > max_bytes => Err(ErrorKind::FileTooLarge.into()),
+                content => Ok(content.to_vec()),
+            },
+            (path, None) => self.below.read(&path, max_bytes),
+        }
+    }
+
+    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
+        let Some(names) = self.names_in.get(dir) else { return self.below.list(dir) };
+        let mut entries = self.below.list(dir).unwrap_or_default();
+        entries.retain(|entry| !names.contains(&entry.name));
+        let own = |name: &String| Some(DirEntry { name: name.clone(), kind: self.listed_as(&dir.join(name))? });
+        entries.extend(names.iter().filter_map(own));
+        Ok(entries)
+    }
+
+    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
+        let (path, _) = self.follow(path)?;
+        self.listed_as(&path).map_or_else(|| self.below.kind(&path), Ok)
+    }
+
+    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
+        let (path, _) = self.follow(path)?;
+        if self.listed_as(&path).is_some() { Ok(path) } else { self.below.real_path(&path) }
+    }
+
+    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
+        self.below.run(program, args, cwd)
+    }
+
+    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
+        self.below.run_with_input(program, args, cwd, input)
+    }
+
+    fn cwd(&self) -> SlashPath {
+        self.below.cwd()
+    }
+
+    fn env(&self, name: &str) -> Option<String> {
+        self.below.env(name)
+    }
+
+    fn clock_ms(&self) -> f64 {
+        self.below.clock_ms()
+    }
+
+    fn unix_time(&self) -> u64 {
+        self.below.unix_time()
+    }
+
+    fn read_input(&self, whole: bool) -> io::Result<String> {
+        self.below.read_input(whole)
+    }
+
+    fn read_pipe(&self, path: &SlashPath) -> io::Result<Vec<u8>> {
+        self.below.read_pipe(path)
+    }
+}
