@@ -65,6 +65,12 @@ impl Tokens {
         self.without(|index| is_key(index) || index.checked_sub(1).is_some_and(is_key))
     }
 
+    /// The tokens that start in one of the byte ranges.
+    pub(crate) fn within(&self, ranges: &[Range<u32>]) -> Self {
+        let is_inside: Vec<bool> = self.spans().map(|span| ranges.iter().any(|it| it.contains(&span.start))).collect();
+        self.without(|index| !is_inside[index])
+    }
+
     fn without(&self, is_dropped: impl Fn(usize) -> bool) -> Self {
         let kept = self.tokens.iter().zip(self.spans()).enumerate().filter(|&(index, _)| !is_dropped(index));
         let (mut tokens, spans): (Vec<Token>, Vec<Range<u32>>) =

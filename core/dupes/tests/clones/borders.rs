@@ -103,3 +103,19 @@ fn renaming_a_shorthand_property_leaves_a_semantic_copy_whole() {
     let options = Options { mode: Some(Mode::Semantic), ..Options::default() };
     assert_eq!(clones_with(&[("a.ts", &short), ("b.ts", &long)], &options), ["a.ts:1-7 b.ts:1-7"]);
 }
+
+#[test]
+fn a_clone_ends_with_the_script_of_a_component() {
+    let shape = |extension: &str, text: &str| {
+        let files = ["a", "b"].map(|name| (format!("{name}.{extension}"), text));
+        let options = fallow_dupes::Options { fragments: true, ..Default::default() };
+        let group = crate::report(&files, &options).clone_groups.remove(0).subject;
+        (group.fingerprint, group.token_count, group.instances[0].fragment.clone())
+    };
+    for code in [crate::TOTAL.to_owned(), format!("{}done()\n", crate::TOTAL)] {
+        let tagged = format!("<script lang=\"ts\">\n{code}</script>\n");
+        for (extension, text) in [("vue", &tagged), ("svelte", &tagged), ("astro", &format!("---\n{code}---\n<p />"))] {
+            assert_eq!(shape(extension, text), shape("ts", &code), "{extension}");
+        }
+    }
+}

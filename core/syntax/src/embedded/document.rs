@@ -99,6 +99,9 @@ impl<'a> Document<'a> {
         if !self.scripts.is_empty() && (wanted.tokens || wanted.complexity) {
             // Without the template, whose generated statements are neither clones nor functions.
             facts.read_script(&script, self.source_type, &self.markup, Wanted { modules: false, ..wanted });
+            // The semicolon that closes each script is not in the file.
+            let range_of = |script: &&str| self.offset(script)..self.offset(script) + script.len() as u32;
+            facts.tokens = facts.tokens.within(&Vec::from_iter(self.scripts.iter().map(range_of)));
         }
         if !wanted.modules {
             return;
