@@ -40,6 +40,10 @@ pub(crate) struct Corpus<'s> {
 
 impl<'s> Corpus<'s> {
     pub fn load(session: &'s Session) -> Self {
+        Self::load_some(session, |_| true)
+    }
+
+    pub fn load_some(session: &'s Session, is_wanted: impl Fn(&SlashPath) -> bool) -> Self {
         let project = &session.project;
         let is_other_text = |path: &SlashPath| {
             is_among(path.extension(), OTHER_TEXTS) && !path.file_name().contains("-lock.")
@@ -48,6 +52,7 @@ impl<'s> Corpus<'s> {
         let listed = project.listing.files().iter().filter(|file| file.visibility != Visibility::Excluded);
         let others = listed.filter(|file| is_other_text(&file.path)).map(|file| (&file.path, None));
         let mut files: Vec<_> = session.modules.iter().map(|it| (&it.path, Some(it))).chain(others).collect();
+        files.retain(|(path, _)| is_wanted(path));
         files.sort_by_key(|&(path, _)| path);
         let ignored = Globs::new(&project.config.health.ignore);
         let read = |&(path, module): &(&'s SlashPath, Option<&'s Module>)| {

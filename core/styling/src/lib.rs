@@ -15,16 +15,19 @@ mod markup;
 mod metrics;
 mod names;
 mod outside;
+mod prose;
 mod report;
 mod score;
 mod script_tokens;
 mod scripts;
 mod tailwind;
+mod theme_paths;
 mod words;
 
 use fallow_findings::{Collector, Finding};
 use fallow_graph::Session;
-use fallow_syntax::Wanted;
+use fallow_host::SlashPath;
+use fallow_syntax::{Language, Wanted};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -40,7 +43,8 @@ use crate::tailwind::ThemeToken;
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct Styling {
     pub css_analytics: CssAnalytics,
-    pub styling_health: StylingHealth,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub styling_health: Option<StylingHealth>,
     pub styling_findings: Vec<Finding<StylingIssue>>,
 }
 
@@ -52,7 +56,24 @@ pub fn wanted() -> Wanted {
 pub fn analyze(session: &Session, collector: &Collector) -> Styling {
     let css_analytics = analytics(&Corpus::load(session));
     let styling_findings = findings::collect(&css_analytics, collector);
-    Styling { styling_health: StylingHealth::of(&css_analytics.summary), css_analytics, styling_findings }
+    Styling { styling_health: Some(StylingHealth::of(&css_analytics.summary)), css_analytics, styling_findings }
+}
+
+/// Whether a source file is a stylesheet or may have one in it.
+pub fn holds_styles(path: &SlashPath, text: &str) -> bool {
+    match Language::of(path) {
+        Some(Language::Script(_)) => scripts::may_use_library(text),
+        language => language.is_some_and(Language::is_stylesheet) || text.contains("<style"),
+    }
+}
+
+/// What the stylesheets and the chosen files tell alone. That is no grade, and no name that is unused or undefined.
+pub fn analyze_near(session: &Session, collector: &Collector, is_chosen: &dyn Fn(&str) -> bool) -> Styling {
+    let is_sheet = |path: &SlashPath| Language::of(path).is_some_and(Language::is_stylesheet);
+    let corpus = Corpus::load_some(session, |path| is_sheet(path) || is_chosen(path));
+    let mut css_analytics = local_analytics(&Index::new(&corpus), &tailwind::theme_tokens(&corpus));
+    count_candidates(&mut css_analytics);
+    Styling { styling_health: None, styling_findings: findings::collect(&css_analytics, collector), css_analytics }
 }
 
 /// Every design token with its consumers, by name.
@@ -68,29 +89,39 @@ fn blast_radii(corpus: &Corpus, theme: &[ThemeToken]) -> Vec<TokenConsumers> {
     tokens
 }
 
-fn analytics(corpus: &Corpus) -> CssAnalytics {
-    let (index, theme, mut files) = (Index::new(corpus), tailwind::theme_tokens(corpus), metrics::files(corpus));
-    let (classes, font_size_unit_mix) = (Classes::new(&index), metrics::font_size_unit_mix(&files));
+/// The part that needs no knowledge of what else the project has.
+fn local_analytics(index: &Index, theme: &[ThemeToken]) -> CssAnalytics {
+    let (corpus, mut files) = (index.corpus, metrics::files(index.corpus));
+    let font_size_unit_mix = metrics::font_size_unit_mix(&files);
     let summary = CssSummary { theme_tokens_defined: theme.len(), ..metrics::summary(corpus, &files) };
     files.retain(|file| !file.analytics.notable_rules.is_empty());
-    let mut analytics = CssAnalytics {
+    CssAnalytics {
         files,
         summary,
+        duplicate_declaration_blocks: duplicates::find(corpus),
+        tailwind_arbitrary_values: tailwind::arbitrary_values(index),
+        raw_style_values: drift::raw_values(corpus, theme),
+        font_size_unit_mix,
+        ..CssAnalytics::default()
+    }
+}
+
+fn analytics(corpus: &Corpus) -> CssAnalytics {
+    let (index, theme) = (Index::new(corpus), tailwind::theme_tokens(corpus));
+    let classes = Classes::new(&index);
+    let mut analytics = CssAnalytics {
         scoped_unused: classes.unused_scoped(),
         unreferenced_custom_properties: index.unreferenced_properties(),
         undefined_custom_properties: index.undefined_properties(),
         unreferenced_keyframes: index.unreferenced_keyframes(),
         undefined_keyframes: index.undefined_keyframes(),
-        duplicate_declaration_blocks: duplicates::find(corpus),
-        tailwind_arbitrary_values: tailwind::arbitrary_values(&index),
-        raw_style_values: drift::raw_values(corpus, &theme),
         unused_at_rules: index.unused_at_rules(),
         unresolved_class_references: classes.unresolved(),
         unreferenced_css_classes: classes.unreferenced(),
         unused_font_faces: index.unused_font_faces(),
         unused_theme_tokens: tailwind::unused(&index, &theme),
         token_consumers: blast_radii(corpus, &theme),
-        font_size_unit_mix,
+        ..local_analytics(&index, &theme)
     };
     count_candidates(&mut analytics);
     analytics

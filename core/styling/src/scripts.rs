@@ -51,6 +51,10 @@ enum Layout {
     Valued,
 }
 
+pub(crate) fn may_use_library(text: &str) -> bool {
+    TEMPLATE_LIBRARIES.split_whitespace().chain(TOKEN_LIBRARIES.split_whitespace()).any(|name| text.contains(name))
+}
+
 /// Adds the file's template literals to `sheets`.
 pub(crate) fn read(module: &Module, text: &str, sheets: &mut Vec<Sheet>) -> ScriptStyles {
     let mut styles = ScriptStyles::default();

@@ -1,5 +1,7 @@
 //! Tailwind: the tokens of `@theme` with their consumers, and arbitrary values, which go around the tokens.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -17,6 +19,7 @@ use crate::report::{
     TailwindArbitraryValue, TokenConsumer, TokenConsumerKind as Kind, TokenConsumers, UnusedThemeToken,
 };
 use crate::words::words;
+use crate::{prose, theme_paths};
 
 /// Each namespace with the utilities that take its keys. Of two that start alike, the longer comes first.
 const NAMESPACES: &[(&str, &str)] = &[
@@ -147,15 +150,23 @@ fn consumers(corpus: &Corpus, tokens: &[ThemeToken]) -> Vec<(usize, TokenConsume
     }
     let in_document = |document: &Document| {
         let mut found = Vec::new();
+        let comments = LazyCell::new(|| prose::comments(document));
         for (base, text, kind) in consuming_texts(document) {
-            for (offset, spelling) in spellings(text) {
+            let spelled = spellings(text).map(|(offset, spelling)| (offset, Cow::from(spelling)));
+            let by_path = theme_paths::read_in(text).map(|(offset, name)| (offset, Cow::from(name)));
+            // Stylesheets have lost their comments already.
+            let is_comment = |offset| kind == Kind::Utility && comments.iter().any(|it| it.contains(&offset));
+            for (offset, spelling) in spelled.chain(by_path) {
                 let kind = match (spelling.starts_with("--"), kind) {
                     (true, Kind::ThemeVar) => Kind::ThemeVar,
                     (true, _) => Kind::CssVar,
                     (false, Kind::Utility | Kind::Apply) => kind,
                     (false, _) => continue,
                 };
-                let Some(meant) = by_spelling.get(spelling) else { continue };
+                let Some(meant) = by_spelling.get(&*spelling) else { continue };
+                if prose::is_in_url(text, offset) || is_comment(offset) {
+                    continue;
+                }
                 let place = document.place(base + offset as u32);
                 let consumer = |at| (at, TokenConsumer { place: place.clone(), kind });
                 found.extend(nearest(meant, tokens, document).map(consumer));

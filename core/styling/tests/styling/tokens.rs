@@ -93,3 +93,19 @@ fn panda_tokens_are_read_by_calls() {
         ["tokens.colors.brand.DEFAULT JsCall@user.ts:2", "tokens.colors.brand.dim JsCall@user.ts:3"]
     );
 }
+
+#[test]
+fn comments_and_urls_consume_nothing_and_theme_calls_do() {
+    let css = "@theme { --color-a: red; --color-b-500: blue; --radius-c: 0 }\n\
+        a { color: theme(colors.b.500 / 50%);\nfill: theme(--color-b-500);\nborder-radius: theme('borderRadius.c') }";
+    let script = "// bg-a\n/* var(--color-a) */ go('https://x.y/?c=text-a', '/docs/bg-a');\nuse('//', 'bg-a');";
+    let page = "<script>\n// bg-a\n</script>\n<template><!-- bg-a -->\n<p class=\"bg-a\" /></template>";
+    assert_eq!(
+        consumers(&[("a.css", css), ("b.ts", script), ("c.vue", page)]),
+        [
+            "--color-a Utility@b.ts:3 Utility@c.vue:5",
+            "--color-b-500 CssVar@a.css:2 CssVar@a.css:3",
+            "--radius-c CssVar@a.css:4"
+        ]
+    );
+}
