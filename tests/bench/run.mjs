@@ -5,6 +5,7 @@ import { availableParallelism, cpus } from "node:os";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
+import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
 import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
@@ -22,6 +23,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
   --command NAME  ${Object.keys(COMMANDS).join(", ")}; repeatable (default: dead-code and bare)
   --runs N        timed runs behind each median (default: 5)
   --mcp           time a warm MCP session instead of commands
+  --audit         time audits of recent commits instead; each folder must be a git repository
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -54,6 +56,7 @@ async function main() {
       command: { type: "string", multiple: true },
       runs: { type: "string" },
       mcp: { type: "boolean" },
+      audit: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -80,13 +83,17 @@ async function main() {
   const peer = published();
 
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`);
-  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}, unless the row names another.\n\n${values.mcp ? SESSION_HEADER : HEADER}`);
+  console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}, unless the row names another.\n`);
+  console.log(values.audit ? AUDIT_HEADER : values.mcp ? SESSION_HEADER : HEADER);
   for (const target of targets) {
     const folder = target.prepare();
     for (const tool of values.mcp ? [...engines, peer] : []) {
       console.log(await sessionRow(tool, { name: target.name, folder, runs }));
     }
-    for (const command of values.mcp ? [] : commands) {
+    for (const tool of values.audit ? engines : []) {
+      console.log(await auditRow(tool, { name: target.name, folder, runs }));
+    }
+    for (const command of values.mcp || values.audit ? [] : commands) {
       const peers = command.name === "dupes" ? [peer, jscpd()] : [peer];
       const { baselines, results } = await compare(peers, engines, command.args, folder, runs);
       for (const baseline of baselines) {

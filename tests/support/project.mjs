@@ -30,7 +30,9 @@ export function writeFiles(root, files) {
 /** A git repository in which `files` are committed, and `changes` are not. */
 export function repository(files, changes = {}) {
   const root = project(files);
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
+  // Reports hold the time and the hash of the commit, and two copies of a project must report alike.
+  const date = "2026-01-01T12:00:00Z";
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
   for (const args of [["init"], ["add", "."], ["commit", "--message=Start"]]) {
     execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd: root, env, stdio: "pipe" });
   }
@@ -110,6 +112,7 @@ export const OPERATIONS = [
   { command: ["architecture"], tool: "check_architecture", function: "checkArchitecture", type: "ArchitectureOutput" },
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
+  { command: ["audit", "--base", "HEAD"], tool: "audit", function: "audit", type: "AuditOutput", params: { base: "HEAD" } },
   { command: ["tokens"], tool: "get_token_blast_radius", function: "getTokenBlastRadius", type: "TokenBlastRadiusOutput" },
   { command: ["suppressions"], tool: "list_suppressions", function: "listSuppressions", type: "SuppressionsOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },

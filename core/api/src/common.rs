@@ -91,6 +91,11 @@ impl CommonParams {
         self.root.as_deref().or(context.root.as_deref())
     }
 
+    #[must_use]
+    pub(crate) fn in_production_if(&self, production: bool) -> Self {
+        if production { Self { production: Some(true), no_production: false, ..self.clone() } } else { self.clone() }
+    }
+
     pub(crate) fn production(&self) -> Option<bool> {
         on_or_off(self.production, self.no_production)
     }

@@ -9,6 +9,7 @@ use fallow_project::Progress;
 /// Shows a person the plan of a fix, and tells whether they agree to it.
 pub type Confirm = Arc<dyn Fn(&fallow_fix::FixReport) -> bool + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Context {
     pub host: Arc<dyn Host>,
     /// The folder to analyze when the request names none.

@@ -123,6 +123,10 @@ impl Check<'_> {
         let baseline = BaselinePlan { format: &BASELINE, params: self.baseline, configured, by_identity: false };
         let narrowings = Vec::from_iter((!self.only.is_empty()).then_some("issue-type-filter"));
         let mut sifted = Sieve { baseline, collector, narrowings }.sift(run, &mut report.findings)?;
+        // What lay hidden in an unused file is not new once the file comes into use.
+        let in_full = Options { show_cascade: true, ..options.clone() };
+        let find = |state: &_| fallow_dead_code::analyze_with(state, &in_full, &Collector::new(state, self.named));
+        sifted.audit(run, &mut report.findings, |it, found| it.dead_code(run, found, |state| find(state).headlines()));
         report.recount();
         let (regression, gate) = self.regression.compare(run, report.total_issues)?.unzip();
         let regression_saved_to = self.regression.save(run, &report)?;

@@ -35,6 +35,8 @@ pub struct GateOutcome {
 #[serde(rename_all = "lowercase")]
 pub enum GateStatus {
     Pass,
+    /// It passed, with something to look at.
+    Warn,
     Fail,
     /// The run saw too little to judge.
     Skipped,
@@ -70,9 +72,14 @@ impl GateOutcome {
     /// The sentence for `warnings`. A person reads the verdict at the end of the report, and needs only the advice.
     pub(crate) fn warning(&self, policy: Policy) -> Option<String> {
         let (name, cause) = (self.name, &self.cause);
-        let verb = if self.enforced { "fails" } else { "would fail" };
+        let verb = match self.status {
+            GateStatus::Warn => "warns",
+            GateStatus::Fail if self.enforced => "fails",
+            GateStatus::Fail => "would fail",
+            GateStatus::Pass | GateStatus::Skipped => return None,
+        };
         let advice = self.advice.as_ref().map(|advice| format!(" {advice}"));
-        (self.status == GateStatus::Fail && (advice.is_some() || !policy.for_person))
+        (advice.is_some() || !policy.for_person)
             .then(|| format!("The gate {name} {verb} on {cause}.{}", advice.unwrap_or_default()))
     }
 

@@ -45,6 +45,10 @@ pub struct ScopeParams {
     #[arg(skip)]
     #[serde(skip)]
     pub files: Vec<String>,
+    /// The run is on a change, which has taken the git ref as its base.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub is_of_change: bool,
 }
 
 impl ScopeParams {
@@ -65,11 +69,16 @@ impl ScopeParams {
             Some(path) if context.from_command_line && is_pipe(&path) => Some(DiffSource::Pipe(path)),
             path => path.map(DiffSource::File),
         };
+        let changed_since = self.changed_since.clone().or_else(|| inherited("FALLOW_CHANGED_SINCE"));
         let package_refs = config.workspaces.changed_since.clone();
         ScopeRequest {
-            changed_since: self.changed_since.clone().or_else(|| inherited("FALLOW_CHANGED_SINCE")),
+            changed_since: changed_since.filter(|_| !self.is_of_change),
             ref_must_resolve: self.changed_since.is_some() && !context.from_command_line,
-            package_refs: if self.no_package_baselines { Default::default() } else { package_refs },
+            package_refs: if self.no_package_baselines || self.is_of_change {
+                Default::default()
+            } else {
+                package_refs
+            },
             diff,
             workspaces: self.workspace.clone(),
             changed_workspaces: self.changed_workspaces.clone(),
@@ -82,6 +91,7 @@ impl ScopeParams {
         let outcomes = scope.outcomes().into_iter();
         let applied = outcomes.filter(|(_, outcome)| outcome.status == fallow_findings::scope::RequestStatus::Applied);
         let certain = [
+            ("audit", self.is_of_change),
             ("workspace", !self.workspace.is_empty()),
             ("changed-workspaces", self.changed_workspaces.is_some()),
             ("file", !self.files.is_empty() || self.within.is_some()),

@@ -12,6 +12,7 @@ use tsify::Tsify;
 
 use crate::GateOutcome;
 use crate::baseline::{BaselineCounts, BaselinePlan, BaselineStaleness};
+use crate::operations::audit::Auditor;
 use crate::run::Run;
 
 #[derive(Debug, Clone, Copy, Default, clap::Args, Deserialize, JsonSchema, Tsify)]
@@ -98,6 +99,14 @@ impl Sifted {
     pub(crate) fn apply_to(&self, found: &mut impl Findings) {
         let kept: FxHashSet<&str> = self.headlines.iter().map(|finding| finding.id.as_str()).collect();
         found.retain_ids(&|id| kept.contains(id));
+    }
+
+    /// In an audit, lets `narrow` keep what the change has to do with.
+    pub(crate) fn audit<F: Findings>(&mut self, run: &Run, found: &mut F, narrow: impl FnOnce(&Auditor, &mut F)) {
+        if let Some(auditor) = run.auditor {
+            narrow(auditor, found);
+            self.headlines = found.headlines();
+        }
     }
 
     /// How many findings fail a run that fails from the severity `lowest`.

@@ -7,11 +7,14 @@ use crate::GateOutcome;
 use crate::run::Run;
 
 /// The session must have the facts of `fallow_styling::wanted`. A scope narrows the lists, and not the grade.
-pub(crate) fn report(run: &Run) -> Styling {
+pub(crate) fn report(run: &Run) -> Option<Styling> {
+    if let Some(auditor) = run.auditor {
+        return run.stage("styling", || auditor.styling(run));
+    }
     let mut styling = run.stage("styling", || fallow_styling::analyze(run.session, &Collector::new(run.session, &[])));
     styling.styling_findings.retain(|finding| run.scope.contains(&finding.headline()));
     styling.css_analytics.retain_paths(|path| run.scope.contains_file(path));
-    styling
+    Some(styling)
 }
 
 pub(crate) fn headlines(styling: Option<&Styling>) -> Vec<Headline> {

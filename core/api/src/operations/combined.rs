@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::analyze::{DeadCodeBody, DeadCodeParams};
-use super::check_architecture;
 use super::check_health::{HealthBody, HealthInputParams, HealthRequest, MatchingParams};
 use super::find_dupes::{DupesBody, PrefixedCloneParams};
 use crate::dead_code::{self, Check};
-use crate::params::invalid;
+use crate::parts::{Analysis, AskedModes, PartParams};
 use crate::regression::RegressionParams;
 use crate::run::{Opening, Run};
 use crate::sift::GroupParams;
@@ -22,45 +21,15 @@ use crate::{BaselineParams, CommonParams, Context, Hints, Operation, ReportFoote
 
 pub struct Combined;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, Deserialize, JsonSchema, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum Analysis {
-    #[value(alias = "check")]
-    #[serde(alias = "check")]
-    DeadCode,
-    Dupes,
-    Health,
-    /// The part of dead-code that is about cycles, boundaries and rule packs.
-    Architecture,
-}
-
 #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]
 pub struct CombinedRequest {
-    /// Run only these analyses.
-    #[arg(long, value_delimiter = ',', value_name = "LIST")]
-    pub only: Vec<Analysis>,
-    /// Leave out these analyses.
-    #[arg(long, value_delimiter = ',', value_name = "LIST")]
-    pub skip: Vec<Analysis>,
     /// Name the JSON sections `check` and `dupes`.
     #[arg(long)]
     pub legacy_sections: bool,
-    /// Production mode for dead code alone.
-    #[arg(long)]
-    pub production_dead_code: bool,
-    /// Production mode for duplication alone.
-    #[arg(long)]
-    pub production_dupes: bool,
-    /// Production mode for health alone.
-    #[arg(long)]
-    pub production_health: bool,
-    /// The baseline for duplication; --baseline is that for dead code.
-    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
-    pub dupes_baseline: Option<String>,
-    /// The baseline for health.
-    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
-    pub health_baseline: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub parts: PartParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub dead_code: DeadCodeParams,
@@ -134,23 +103,19 @@ impl Operation for Combined {
     type Response = CombinedOutput;
 
     fn run(context: &Context, request: &CombinedRequest) -> Result<CombinedOutput, Error> {
-        if !<Analysis as clap::ValueEnum>::value_variants().iter().any(|&analysis| request.selects(analysis)) {
-            return Err(invalid("every analysis is skipped, so there is nothing to run".to_owned())
-                .with_help("Leave at least one of dead-code, dupes and health in."));
-        }
+        request.parts.check()?;
         let plan = Plan {
             request,
             health: HealthRequest {
-                baseline: request.baseline_from(&request.health_baseline),
+                baseline: request.baseline_from(&request.parts.health_baseline),
                 matching: request.matching,
                 group: request.group,
                 ..HealthRequest::of_bare_run(&request.health)
             },
-            dupes_mode: request.common_for(request.production_dupes).options_for(context, Part::Dupes)?.production,
-            health_mode: request.common_for(request.production_health).options_for(context, Part::Health)?.production,
+            modes: request.parts.asked_modes(&request.common, context)?,
         };
-        let history = plan.health.history().filter(|_| request.selects(Analysis::Health));
-        let common = &request.common_for(request.production_dead_code);
+        let history = plan.health.history().filter(|_| request.parts.selects(Analysis::Health));
+        let common = &request.common.in_production_if(request.parts.production_dead_code);
         let opening =
             Opening { common, scope: Some(&request.scope), analysis: Part::DeadCode, history: history.as_ref() };
         context.open(&opening, |project| plan.stage(project, project.production).wanted, |run| plan.report(run))
@@ -172,29 +137,6 @@ impl Operation for Combined {
 }
 
 impl CombinedRequest {
-    fn selects(&self, analysis: Analysis) -> bool {
-        let is_named = |list: &[Analysis]| {
-            list.contains(&analysis)
-                || (analysis == Analysis::Architecture
-                    && list.contains(&Analysis::DeadCode)
-                    && !self.only.contains(&analysis))
-        };
-        (self.only.is_empty() || is_named(&self.only)) && !is_named(&self.skip)
-    }
-
-    /// The flags of the dead-code rules to report; empty for all.
-    fn rule_flags(&self) -> Vec<&'static str> {
-        let (structure, rest) = (self.selects(Analysis::Architecture), self.selects(Analysis::DeadCode));
-        let is_structure = |flag: &&str| check_architecture::FLAGS.iter().any(|flags| flags.contains(flag));
-        let flags = fallow_dead_code::RULES.iter().map(|rule| rule.flag);
-        flags.filter(|flag| structure != rest && is_structure(flag) == structure).collect()
-    }
-
-    fn common_for(&self, production: bool) -> CommonParams {
-        let common = self.common.clone();
-        if production { CommonParams { production: Some(true), no_production: false, ..common } } else { common }
-    }
-
     /// Only the dead-code baseline is saved by a bare run.
     fn baseline_from(&self, file: &Option<String>) -> BaselineParams {
         BaselineParams { baseline: file.clone(), save_baseline: None, ..self.baseline.clone() }
@@ -205,8 +147,7 @@ impl CombinedRequest {
 struct Plan<'a> {
     request: &'a CombinedRequest,
     health: HealthRequest,
-    dupes_mode: Option<bool>,
-    health_mode: Option<bool>,
+    modes: AskedModes,
 }
 
 /// The analyses that run in one production mode, and the facts that they read.
@@ -223,13 +164,12 @@ type Bodies = (Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>);
 impl Plan<'_> {
     fn stage(&self, project: &Project, production: bool) -> Stage {
         let request = self.request;
-        let is_in_mode =
-            |given: Option<bool>, part| given.unwrap_or(project.config.production.is_on(part)) == production;
-        let dupes_enabled = project.config.duplicates.enabled || !request.only.is_empty();
-        let checks = request.selects(Analysis::DeadCode) || request.selects(Analysis::Architecture);
+        let [dupes_mode, health_mode] = self.modes.or_configured(&project.config);
+        let dupes_enabled = project.config.duplicates.enabled || !request.parts.only.is_empty();
+        let checks = request.parts.selects(Analysis::DeadCode) || request.parts.selects(Analysis::Architecture);
         let dead_code = checks && production == project.production;
-        let dupes = request.selects(Analysis::Dupes) && dupes_enabled && is_in_mode(self.dupes_mode, Part::Dupes);
-        let health = request.selects(Analysis::Health) && is_in_mode(self.health_mode, Part::Health);
+        let dupes = request.parts.selects(Analysis::Dupes) && dupes_enabled && dupes_mode == production;
+        let health = request.parts.selects(Analysis::Health) && health_mode == production;
         let others = [dead_code.then(|| dead_code::wanted(project)), health.then(|| self.health.wanted())];
         let wanted = others.into_iter().flatten().fold(Wanted { tokens: dupes, ..Wanted::default() }, Wanted::and);
         Stage { dead_code, dupes, health, wanted }
@@ -239,15 +179,16 @@ impl Plan<'_> {
         let request @ &CombinedRequest { group, ref baseline, ref regression, .. } = self.request;
         let check = Check {
             params: request.dead_code,
-            only: request.rule_flags(),
+            only: request.parts.rule_flags(),
             named: &[],
             finding_ids: &[],
             baseline,
             regression,
             group,
         };
-        let dupes =
-            || DupesBody::new(run, &request.clones.options(), &request.baseline_from(&request.dupes_baseline), group);
+        let dupes = || {
+            DupesBody::new(run, &request.clones.options(), &request.baseline_from(&request.parts.dupes_baseline), group)
+        };
         let (dupes, checked) = parallel::join(|| stage.dupes.then(dupes), || stage.dead_code.then(|| check.run(run)));
         let (mut checked, mut dupes) = (checked.transpose()?, dupes.transpose()?);
         let known = Debts {
@@ -287,6 +228,7 @@ impl Plan<'_> {
         }
         steps.extend(health.as_ref().and_then(|body| body.next_step(run)));
         let mut footer = run.footer(gates, steps);
+        footer.warnings.extend(duplication.iter().filter_map(|body| body.warning.clone()));
         footer.warnings.extend(health.iter().flat_map(|body| body.warnings.clone()));
 
         let is_legacy = self.request.legacy_sections;

@@ -15,6 +15,7 @@ const REPEATS: &[&str] = &["clone_families"];
 pub(super) enum Tier {
     Notice,
     Finding {
+        inherited: bool,
         doubtful: bool,
         mild: bool,
         in_tests: bool,
@@ -26,7 +27,7 @@ pub(super) enum Tier {
 
 impl Tier {
     /// The start of anything takes turns with the weightiest findings.
-    pub const START: Self = Self::Finding { doubtful: false, mild: false, in_tests: false };
+    pub const START: Self = Self::Finding { inherited: false, doubtful: false, mild: false, in_tests: false };
 
     /// The tier that the name of a list gives to all of its items.
     pub fn of_list(name: &str) -> Option<Self> {
@@ -38,6 +39,7 @@ impl Tier {
         let severity = item.get("effective_severity")?;
         let path = ["/path", "/file", "/files/0", "/locations/0/path"].into_iter().find_map(|at| item.pointer(at));
         Some(Self::Finding {
+            inherited: item["introduced"] == false,
             doubtful: item["confidence"] == "low",
             mild: severity != "error",
             in_tests: path.and_then(Value::as_str).is_some_and(is_test_path),

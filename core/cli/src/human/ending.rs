@@ -1,7 +1,7 @@
 //! What closes a report: gaps, next steps, the verdict and timings.
 
 use fallow_api::words::{counted, grouped};
-use fallow_api::{ReportFooter, ReportHeader, StageTiming};
+use fallow_api::{GateStatus, ReportFooter, ReportHeader, StageTiming};
 use fallow_project::Diagnostic;
 
 use super::View;
@@ -20,8 +20,10 @@ pub(super) fn render(view: &mut View, header: &ReportHeader, footer: &ReportFoot
         view.screen.put(WARNING, "No source files were found. Check the folder, .gitignore and ignorePatterns.").end();
     }
 
+    let warned = footer.gate_outcomes.values().find(|gate| gate.status == GateStatus::Warn);
+    let caveat = warned.map(|gate| format!(" with {}", gate.cause)).unwrap_or_default();
     match failure::causes(footer) {
-        None => view.screen.put(GOOD, "✓ Passed"),
+        None => view.screen.put(GOOD, "✓ Passed").put(WARNING, &caveat),
         Some(causes) => view.screen.put(BAD, "✗ Failed").put(PLAIN, &format!(" on {causes}")),
     };
     let elapsed = match header.elapsed_ms {

@@ -1,5 +1,6 @@
 //! Scopes that ask git, on real repositories. The program runs as a process, since git reads the environment.
 
+mod audit;
 mod hotspots;
 
 use std::fs;

@@ -20,7 +20,9 @@ impl Comparison<'_> {
             (graph, tangle_of)
         });
         move |cycle| {
-            let earlier = |place: &Place| Some(NodeIndex::new(self.before.module_at(self.change.old_path(&place.path)?)?.index()));
+            let earlier = |place: &Place| {
+                Some(NodeIndex::new(self.before.module_at(self.change.old_path(&place.path)?)?.index()))
+            };
             let places = (cycle.rule.id == "circular-dependency").then_some(&cycle.places)?;
             let files: Vec<NodeIndex> = places.iter().map(earlier).collect::<Option<_>>()?;
             let (graph, tangle_of) = &*before;

@@ -77,9 +77,8 @@ impl Comparison<'_> {
         let paired = pairing.pairs.iter().map(|&(old, new)| (new, grown(old, new)));
         let cycles = self.cycle_judge();
         let unpaired = pairing.after.iter().map(|&new| (new, cycles(new).unwrap_or(Attribution::Introduced)));
-        let is_reported = |&(finding, attribution): &(&Headline, _)| {
-            attribution == Attribution::Introduced || self.touches(finding)
-        };
+        let is_reported =
+            |&(finding, attribution): &(&Headline, _)| attribution == Attribution::Introduced || self.touches(finding);
         paired.chain(unpaired).filter(is_reported).map(|(finding, it)| (finding.id.clone(), it)).collect()
     }
 

@@ -59,7 +59,9 @@ impl Comparison<'_> {
                     current.push((finding, function));
                     Attribution::Introduced
                 }
-                None => finding.attribute_length(self.version(file, Side::Before).map(|it| it.facts.lines.line_count())),
+                None => {
+                    finding.attribute_length(self.version(file, Side::Before).map(|it| it.facts.lines.line_count()))
+                }
             };
             attributions.insert(finding.finding_id.clone(), attribution);
         }
@@ -95,22 +97,27 @@ impl Comparison<'_> {
             for &then in by_key.get(&function.key()).into_iter().flatten() {
                 if function.is_named() || function.may_resemble(&earlier[then]) {
                     let likeness = function.profile().likeness(earlier[then].profile());
-                    namesakes.extend((function.is_named() || likeness >= LEAST_LIKENESS).then_some((likeness, now, then)));
+                    namesakes
+                        .extend((function.is_named() || likeness >= LEAST_LIKENESS).then_some((likeness, now, then)));
                 }
             }
         }
         partners.choose(namesakes);
 
         // A function that still stands under its name has not moved, so whatever resembles it is a copy.
-        let standing: FxHashSet<_> = self.functions(Side::After).filter(Function::is_named).map(|it| it.key()).collect();
+        let standing: FxHashSet<_> =
+            self.functions(Side::After).filter(Function::is_named).map(|it| it.key()).collect();
         let is_free = |then: &usize| !partners.taken.contains(then) && !standing.contains(&earlier[*then].key());
         let free: Vec<usize> = (0..earlier.len()).filter(is_free).collect();
         let mut lookalikes = Vec::new();
         for (now, (_, function)) in current.iter().enumerate().filter(|&(now, _)| partners.of_current[now].is_none()) {
-            let is_candidate =
-                |&&then: &&usize| against(now, then) != Attribution::Introduced && function.may_resemble(&earlier[then]);
-            let scored =
-                free.iter().filter(is_candidate).map(|&it| (function.profile().likeness(earlier[it].profile()), now, it));
+            let is_candidate = |&&then: &&usize| {
+                against(now, then) != Attribution::Introduced && function.may_resemble(&earlier[then])
+            };
+            let scored = free
+                .iter()
+                .filter(is_candidate)
+                .map(|&it| (function.profile().likeness(earlier[it].profile()), now, it));
             lookalikes.extend(scored.filter(|&(likeness, ..)| likeness >= LEAST_LIKENESS));
         }
         partners.choose(lookalikes);
@@ -122,11 +129,11 @@ impl Comparison<'_> {
             };
             !self.growth().is_added(function.version.tokens_of(function.metrics)) && (0..earlier.len()).any(is_source)
         };
-        let attribute = |(now, (_, function)): (usize, &(_, Function))| {
-            match partners.of_current[now].map_or(Attribution::Introduced, |then| against(now, then)) {
-                Attribution::Introduced if is_extracted(now, function) => Attribution::Inherited,
-                attribution => attribution,
-            }
+        let attribute = |(now, (_, function)): (usize, &(_, Function))| match partners.of_current[now]
+            .map_or(Attribution::Introduced, |then| against(now, then))
+        {
+            Attribution::Introduced if is_extracted(now, function) => Attribution::Inherited,
+            attribution => attribution,
         };
         current.iter().enumerate().map(attribute).collect()
     }

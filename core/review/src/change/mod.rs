@@ -20,8 +20,8 @@ use self::renames::Lines;
 use crate::overlay::{Entry, Overlay};
 
 const CANNOT_READ: &str = "cannot tell what has changed";
-/// A larger file is not searched for where it moved to.
-const MOST_RENAMED_BYTES: u64 = 8 << 20;
+/// A larger file is not looked into, to find where it moved or what it holds.
+const MOST_READ_BYTES: u64 = 8 << 20;
 
 pub struct Change {
     /// The base as it was named.
@@ -97,6 +97,17 @@ impl Change {
         self.by_new_path.contains_key(path)
     }
 
+    /// The same for a file of the base.
+    pub fn touched_before(&self, path: &str) -> bool {
+        self.by_old_path.contains_key(path)
+    }
+
+    /// Each changed source file that still exists, with its text.
+    pub fn texts(&self) -> impl Iterator<Item = (&SlashPath, String)> {
+        let sources = self.files.iter().filter_map(|file| file.after.as_ref()).filter(|it| Language::of(it).is_some());
+        sources.filter_map(|path| Some((path, self.after.read_text(&self.root.join(path), MOST_READ_BYTES).ok()?)))
+    }
+
     /// What a file was called before; `None` if it is new.
     pub fn old_path<'p>(&'p self, path: &'p SlashPath) -> Option<&'p SlashPath> {
         self.index_after(path).map_or(Some(path), |at| self.files[at].before.as_ref())
@@ -143,7 +154,8 @@ impl Change {
     /// The config of the base, if the change touches it. One that does not load counts as empty.
     fn changed_config(&self, today: &Config, options: &OpenOptions) -> Option<Config> {
         let old = Config::load(&*self.before, &self.root, options.config.as_deref()).unwrap_or_default().0;
-        let is_changed = self.config_files(today).chain(self.config_files(&old)).any(|it| self.earlier.contains_key(&it));
+        let is_changed =
+            self.config_files(today).chain(self.config_files(&old)).any(|it| self.earlier.contains_key(&it));
         is_changed.then_some(old)
     }
 
@@ -205,7 +217,8 @@ fn changed_files(
         .collect();
     let only = |own: fn(&ChangedFile) -> (&Option<SlashPath>, &Option<SlashPath>)| -> Vec<(usize, SlashPath)> {
         let is_followed = |path: &&SlashPath| Language::of(path).is_some() || path.file_name() == "package.json";
-        let alone = |(at, file)| Some((at, own(file).0.as_ref().filter(is_followed).filter(|_| own(file).1.is_none())?));
+        let alone =
+            |(at, file)| Some((at, own(file).0.as_ref().filter(is_followed).filter(|_| own(file).1.is_none())?));
         files.iter().enumerate().filter_map(alone).map(|(at, path)| (at, path.clone())).collect()
     };
     let (deleted, added) = (only(|file| (&file.before, &file.after)), only(|file| (&file.after, &file.before)));
@@ -220,6 +233,6 @@ fn changed_files(
 
 fn lines_of<'p>(files: &'p [(usize, SlashPath)], host: &dyn Host, root: &SlashPath) -> Vec<Lines<'p>> {
     // The path stands in for a text that cannot be read, and matches no other.
-    let text = |path: &SlashPath| host.read_text(&root.join(path), MOST_RENAMED_BYTES).unwrap_or(path.to_string());
+    let text = |path: &SlashPath| host.read_text(&root.join(path), MOST_READ_BYTES).unwrap_or(path.to_string());
     files.iter().map(|(_, path)| Lines::new(path, &text(path))).collect()
 }
