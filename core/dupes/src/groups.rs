@@ -14,6 +14,9 @@ use crate::passage::{NameHint, Passage};
 use crate::sources::Role;
 use crate::{RULE, baseline};
 
+/// Within a file, this many lines count as much towards `spread` as one folder.
+const LINES_PER_STEP: u32 = 250;
+
 #[tsify::declare]
 pub type CloneGroup = Finding<Copies>;
 
@@ -34,7 +37,7 @@ pub struct Copies {
     pub is_declarative: bool,
     /// `dup:` and eight hex digits, from the copied tokens alone: it survives moves and reformatting.
     pub fingerprint: String,
-    /// The steps through the folder tree between the two instances that lie furthest apart.
+    /// How far apart its furthest instances are: steps through the folder tree, or of 250 lines within a file.
     pub spread: usize,
     /// A name for the extracted code, taken from the first instance.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,7 +122,7 @@ impl Copies {
             location: location_of(&instances),
             is_declarative: first.is_declarative(),
             fingerprint,
-            spread: spread_of(&instances),
+            spread: folder_spread(&instances).max(line_spread(&instances)),
             suggested_name: None,
             name_hint: first.name_hint(),
             instances,
@@ -130,7 +133,19 @@ impl Copies {
     pub(crate) fn is_wanted(&self, config: &DuplicatesConfig) -> bool {
         let is_slight_test = self.location == CloneLocation::Test
             && (Some(self.token_count) < config.tests.min_tokens || Some(self.line_count) < config.tests.min_lines);
-        self.line_count >= config.min_lines && !is_slight_test && !(config.skip_local && self.spread == 0)
+        let is_skipped = config.skip_local && folder_spread(&self.instances) == 0;
+        self.line_count >= config.min_lines && !is_slight_test && !is_skipped
+    }
+
+    /// Whether each instance of `inner` lies in a different one of its own.
+    pub(crate) fn contains(&self, inner: &Self) -> bool {
+        let holder = |copy: &CloneInstance| {
+            let place = (&copy.file, copy.bytes.start);
+            let at = self.instances.partition_point(|it| (&it.file, it.bytes.start) <= place).checked_sub(1)?;
+            (self.instances[at].file == copy.file && copy.bytes.end <= self.instances[at].bytes.end).then_some(at)
+        };
+        let holders: Option<Vec<usize>> = inner.instances.iter().map(holder).collect();
+        holders.is_some_and(|holders| holders.is_sorted_by(|a, b| a < b))
     }
 
     /// Its entry in `ignoredClones`.
@@ -201,8 +216,15 @@ fn location_of(instances: &[CloneInstance]) -> CloneLocation {
     }
 }
 
+fn line_spread(instances: &[CloneInstance]) -> usize {
+    let lines_between =
+        |copies: &[CloneInstance]| copies[copies.len() - 1].start_line.saturating_sub(copies[0].end_line + 1);
+    let widest = instances.chunk_by(|a, b| a.file == b.file).map(lines_between).max().unwrap_or(0);
+    widest.div_ceil(LINES_PER_STEP) as usize
+}
+
 /// In a tree, the point furthest from any point is one end of the longest path, so two sweeps find it.
-fn spread_of(instances: &[CloneInstance]) -> usize {
+fn folder_spread(instances: &[CloneInstance]) -> usize {
     let furthest_from = |from: &SlashPath| {
         let distances = instances.iter().map(|instance| (folder_distance(from, &instance.file), &instance.file));
         distances.max_by_key(|&(distance, _)| distance).expect("a group has instances")

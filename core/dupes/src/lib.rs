@@ -83,11 +83,16 @@ pub struct ClonesOfGroup {
     pub stats: DupesStats,
 }
 
-/// Every clone group, before a scope or a baseline drops some.
+/// Every clone group, before a scope, a baseline or `min_occurrences` drops some.
 pub struct Found<'s> {
     pub groups: Vec<CloneGroup>,
     /// The files that were searched.
     pub compared: Vec<fallow_host::SlashPath>,
+    /// The entries of `ignoredClones` that name no group.
+    idle_ignores: Vec<String>,
+    /// What [`Self::hide_rare`] took out of `groups`.
+    rare: Vec<CloneGroup>,
+    min_occurrences: usize,
     project: &'s Project,
     totals: Totals,
     left_out: LeftOut,
@@ -100,11 +105,11 @@ pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) 
     let sources = sources::gather(session, &config, &collector.comments);
     let (mut groups, comparisons) = detect(&sources, &config, &collector.comments);
     let ignored: FxHashSet<&str> = config.ignored_clones.iter().map(|key| key.0.as_str()).collect();
-    let left_out = LeftOut {
-        too_rare: groups.extract_if(.., |group| group.instances.len() < config.min_occurrences).count(),
-        ignored: groups.extract_if(.., |group| ignored.contains(group.key().as_str())).count(),
-        comparisons,
-    };
+    let hidden: Vec<String> =
+        groups.extract_if(.., |group| ignored.contains(group.key().as_str())).map(|group| group.key()).collect();
+    let entries = config.ignored_clones.iter().map(|key| key.0.to_string());
+    let idle_ignores = entries.filter(|key| !hidden.contains(key)).collect();
+    let left_out = LeftOut { ignored: hidden.len(), comparisons };
     let mut groups = collector.collect(&RULE, || groups.into_iter().map(Draft::sure).collect());
     // The sort is stable, so ties stay in the order of their places.
     groups.sort_by_cached_key(|group| group.rank());
@@ -112,6 +117,9 @@ pub fn find<'s>(session: &'s Session, options: &Options, collector: &Collector) 
     Found {
         groups,
         compared,
+        idle_ignores,
+        rare: Vec::new(),
+        min_occurrences: config.min_occurrences,
         project: &session.project,
         totals: Totals::of(&sources),
         left_out,
@@ -149,16 +157,39 @@ fn detect(sources: &[Source], config: &DuplicatesConfig, comments: &Comments) ->
 }
 
 impl Found<'_> {
+    /// Takes the groups under `min_occurrences` out of `groups`. Their lines still count in the statistics.
+    pub fn hide_rare(&mut self) {
+        self.rare.extend(self.groups.extract_if(.., |group| group.instances.len() < self.min_occurrences));
+    }
+
+    /// On entries of `ignoredClones` that hide nothing. It holds only if all files were searched as configured.
+    pub fn warning(&self) -> Option<String> {
+        (!self.idle_ignores.is_empty()).then(|| {
+            format!(
+                "In duplicates.ignoredClones, no clone group matches {}. The code or its number of copies has changed, \
+                 or another version made the fingerprint. Remove the entry, or write FINGERPRINT:COPIES from the \
+                 group's `fingerprint` and number of `instances` in `fallow dupes --format json`.",
+                self.idle_ignores.join(", ")
+            )
+        })
+    }
+
+    pub fn exceeds_threshold(&self) -> bool {
+        let stats = || DupesStats::new(&self.totals, &self.groups, &self.rare, LeftOut::default());
+        self.threshold > 0.0 && stats().duplication_percentage > self.threshold
+    }
+
     /// The report on some of the groups. It repeats no fragment, since the whole report has those.
     pub fn part(&self, mut clone_groups: Vec<CloneGroup>) -> ClonesOfGroup {
         text::fill_in(&mut clone_groups, self.project, false);
-        let stats = DupesStats::new(&self.totals, &clone_groups, LeftOut::default());
+        let stats = DupesStats::new(&self.totals, &clone_groups, &[], LeftOut::default());
         ClonesOfGroup { clone_families: families::gather(&clone_groups), stats, clone_groups }
     }
 
-    pub fn report(self, options: &Options) -> DupesReport {
+    pub fn report(mut self, options: &Options) -> DupesReport {
+        self.hide_rare();
         let mut groups = self.groups;
-        let stats = DupesStats::new(&self.totals, &groups, self.left_out);
+        let stats = DupesStats::new(&self.totals, &groups, &self.rare, self.left_out);
         groups.truncate(options.top.unwrap_or(usize::MAX));
         text::fill_in(&mut groups, self.project, options.fragments);
         let families = families::gather(&groups);

@@ -58,18 +58,18 @@ impl Totals {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LeftOut {
-    pub too_rare: usize,
     pub ignored: usize,
     pub comparisons: usize,
 }
 
 impl DupesStats {
-    pub(crate) fn new(totals: &Totals, groups: &[CloneGroup], left_out: LeftOut) -> Self {
-        let lines = ranges_by_file(groups.iter().flat_map(|group| &group.instances), |instance| {
+    /// The `rare` groups are hidden, and are duplication all the same.
+    pub(crate) fn new(totals: &Totals, groups: &[CloneGroup], rare: &[CloneGroup], left_out: LeftOut) -> Self {
+        let all = || groups.iter().chain(rare);
+        let lines = ranges_by_file(all().flat_map(|group| &group.instances), |instance| {
             instance.start_line as usize..instance.end_line as usize + 1
         });
-        let tokens =
-            ranges_by_file(groups.iter().flat_map(|group| &group.instances[1..]), |instance| instance.tokens.clone());
+        let tokens = ranges_by_file(all().flat_map(|group| &group.instances[1..]), |instance| instance.tokens.clone());
         let files_with_clones = lines.len();
         let duplicated_lines = total_len(lines);
         let if_any = |count: usize| (count > 0).then_some(count);
@@ -84,7 +84,7 @@ impl DupesStats {
             clone_families: families::by_files(groups).len(),
             clone_instances: groups.iter().map(|group| group.instances.len()).sum(),
             duplication_percentage: 100.0 * duplicated_lines as f64 / totals.lines.max(1) as f64,
-            clone_groups_below_min_occurrences: if_any(left_out.too_rare),
+            clone_groups_below_min_occurrences: if_any(rare.len()),
             clone_groups_ignored: if_any(left_out.ignored),
             near_candidates_skipped: if_any(left_out.comparisons),
         }

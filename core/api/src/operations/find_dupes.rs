@@ -154,9 +154,14 @@ pub struct DupesBody {
     pub groups: Option<Vec<Group<ClonesOfGroup>>>,
     #[serde(flatten)]
     pub sifted: Sifted,
+    /// Known in an audit, whose `stats` are only about the change.
+    #[serde(skip)]
+    pub(crate) is_project_over_threshold: bool,
     /// For health to build on, unless a parameter changed what is found.
     #[serde(skip)]
     pub(crate) debts: Option<fallow_health::Duplication>,
+    #[serde(skip)]
+    pub(crate) warning: Option<String>,
 }
 
 impl Operation for FindDupes {
@@ -189,7 +194,8 @@ impl Operation for FindDupes {
             |run| {
                 let body = DupesBody::new(run, &options, &request.baseline, request.group)?;
                 let gates = [body.gates(run), body.sifted.gates.clone()].concat();
-                let footer = run.footer(gates, Vec::from_iter(body.next_step(run, &options)));
+                let mut footer = run.footer(gates, Vec::from_iter(body.next_step(run, &options)));
+                footer.warnings.extend(body.warning.clone());
                 Ok(DupesOutput { kind: "dupes", header: run.header(), body, footer })
             },
         )
@@ -216,11 +222,24 @@ impl DupesBody {
         let is_as_configured =
             Options { threshold: None, top: None, fragments: false, ..options.clone() } == Options::default();
         let debts = is_as_configured.then(|| super::check_health::inputs::duplication(&found));
+        let is_project_over_threshold = run.auditor.is_some() && found.exceeds_threshold();
         let configured = run.session.project.config.baselines.dupes.as_deref();
         let baseline = BaselinePlan { format: &BASELINE, params, configured, by_identity: false };
         let mut sifted = Sieve { baseline, collector, narrowings: Vec::new() }.sift(run, &mut found.groups)?;
+        found.hide_rare();
+        sifted.headlines = fallow_findings::Findings::headlines(&found.groups);
+        let warning = found.warning().filter(|_| is_as_configured && sifted.narrowings.is_empty());
+        sifted.audit(run, &mut found.groups, |auditor, groups| auditor.clones(groups));
         let groups = sifted.group(run, group, &found.groups, |part| found.part(part))?;
-        Ok(Self { schema_version: 10, report: found.report(options), groups, sifted, debts })
+        Ok(Self {
+            schema_version: 10,
+            report: found.report(options),
+            groups,
+            sifted,
+            is_project_over_threshold,
+            debts,
+            warning,
+        })
     }
 
     /// Those that `top` leaves in.

@@ -85,3 +85,24 @@ fn the_stored_baseline_knows_its_clone_by_fingerprint() {
     let report = shop.call("find_dupes", json!({ "baseline": "b.json" }));
     assert_eq!((&report["clone_groups"], &report["baseline"]["matched"]), (&json!([]), &json!(1)));
 }
+
+#[test]
+fn min_occurrences_hides_groups_and_leaves_the_gate() {
+    let shop = Checkout::shop();
+    let all = shop.call("find_dupes", json!({ "threshold": 1 }));
+    let few = shop.call("find_dupes", json!({ "threshold": 1, "min_occurrences": 7 }));
+    assert_eq!(few["clone_groups"], json!([]));
+    assert_eq!(few["gate_outcomes"]["duplication-threshold"]["status"], "fail");
+    assert_eq!(few["stats"]["duplicated_lines"], all["stats"]["duplicated_lines"]);
+}
+
+#[test]
+fn an_ignored_clone_that_matches_nothing_is_named() {
+    let shop = Checkout::shop();
+    let ours = format!("{}:2", each(&shop.call("find_dupes", json!({}))["clone_groups"], "fingerprint")[0]);
+    shop.write(".fallowrc.json", &json!({ "duplicates": { "ignoredClones": [ours, "dup:0000abcd:2"] } }).to_string());
+    let warnings = |params| shop.call("find_dupes", params)["warnings"].to_string();
+    assert!(warnings(json!({})).contains("no clone group matches dup:0000abcd:2. "));
+    assert!(!warnings(json!({ "mode": "semantic" })).contains("ignoredClones"));
+    assert!(!warnings(json!({ "production": true })).contains("ignoredClones"));
+}

@@ -24,7 +24,8 @@ pub(super) fn section(view: &mut View, body: &DupesBody, room: usize) {
 
 fn list(view: &mut View, report: &DupesReport, room: usize) {
     let stats = &report.stats;
-    if stats.clone_groups == 0 {
+    let rare = stats.clone_groups_below_min_occurrences.unwrap_or(0);
+    if stats.clone_groups + rare == 0 {
         return view.heading("Duplication", "none found");
     }
     let summary = format!(
@@ -32,7 +33,7 @@ fn list(view: &mut View, report: &DupesReport, room: usize) {
         stats.duplication_percentage,
         grouped(stats.duplicated_lines),
         grouped(stats.total_lines),
-        counted(stats.clone_groups, "clone group"),
+        counted(stats.clone_groups + rare, "clone group"),
     );
     view.heading("Duplication", &summary);
 
@@ -40,6 +41,9 @@ fn list(view: &mut View, report: &DupesReport, room: usize) {
     let rows: Vec<_> = shown.iter().flat_map(|group| rows(view, group)).collect();
     view.screen.table(&rows);
     view.more(stats.clone_groups - shown.len(), &view.rerun.command(&["dupes", "--all"]));
+    if rare > 0 {
+        sifted::note(view, &format!("Not listed: {} with too few copies for minOccurrences.", counted(rare, "group")));
+    }
 }
 
 /// Its fingerprint, and what sets it apart from an exact copy of logic.

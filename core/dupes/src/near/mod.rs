@@ -24,7 +24,8 @@ use profile::{Likeness, Profile};
 /// For one function.
 const MOST_COMPARISONS: usize = 200;
 
-/// Adds to `groups` the near misses that say more than those do, and returns how many comparisons the limit stopped.
+/// Adds to `groups` the near misses that say more than those do, in place of the exact clones inside them. Returns how
+/// many comparisons the limit stopped.
 pub(crate) fn add_groups(
     groups: &mut Vec<Copies>,
     sources: &[Source],
@@ -40,6 +41,7 @@ pub(crate) fn add_groups(
 
     let mut covered = Covered::default();
     groups.iter().for_each(|group| covered.add(group));
+    let mut near_misses = Vec::new();
     for mut cluster in clusters(&profiles, &searches) {
         let longest = cluster.members[0].function.tokens().iter().map(|&token| Symbol::of(token, config).bits());
         // The last number keeps it apart from an exact clone of that function.
@@ -53,11 +55,22 @@ pub(crate) fn add_groups(
         let group = Copies::unless_suppressed(passages, fingerprint, comments);
         if let Some(mut group) = group.filter(|group| group.is_wanted(config)) {
             group.similarity = Some(cluster.weakest_link as f64 / 1000.0);
-            groups.push(group);
+            near_misses.push(group);
         }
         cluster.members.iter().for_each(|member| covered.add_function(member, cluster.members.len()));
     }
+    drop_contained(groups, &near_misses);
+    groups.append(&mut near_misses);
     searches.iter().map(|search| search.skipped).sum()
+}
+
+/// Merging the functions removes what they share word for word too.
+fn drop_contained(exact: &mut Vec<Copies>, near_misses: &[Copies]) {
+    let mut by_file: FxHashMap<&SlashPath, Vec<&Copies>> = FxHashMap::default();
+    for group in near_misses {
+        group.files().into_iter().for_each(|file| by_file.entry(file).or_default().push(group));
+    }
+    exact.retain(|group| !by_file.get(&group.instances[0].file).into_iter().flatten().any(|it| it.contains(group)));
 }
 
 struct Search {

@@ -125,6 +125,7 @@ fn a_part_of_a_clone_is_reported_only_when_it_has_more_copies() {
 
     let widespread = report(&files, &Options { min_occurrences: Some(3), ..Options::default() });
     assert_eq!((widespread.stats.clone_groups, widespread.stats.clone_groups_below_min_occurrences), (1, Some(1)));
+    assert_eq!((widespread.stats.duplicated_lines, widespread.stats.duplication_percentage), (39, 100.0));
     let top = report(&files, &Options { top: Some(1), ..Options::default() });
     assert_eq!((top.clone_groups_shown, top.clone_groups_omitted, top.clone_families_omitted), (1, 1, 1));
     assert_eq!(top.stats.duplicated_lines, 39);

@@ -64,3 +64,16 @@ fn comparisons_past_the_limit_are_counted() {
     let stats = report(&files, &near()).stats;
     assert_eq!((stats.clone_groups, stats.near_candidates_skipped), (0, Some((1..10).sum())));
 }
+
+#[test]
+fn a_near_miss_stands_for_the_exact_clone_inside_it() {
+    let shared: String = (0..8).map(|number| format!("  step{number}(order, rate, {number});\n")).collect();
+    let a = format!("export function a(order, rate) {{\n{shared}  return order;\n}}\n");
+    let b = a.replace("  return", "  audit();\n  return");
+    let similarities = |files: &[(&str, &str)]| -> Vec<bool> {
+        report(files, &near()).clone_groups.iter().map(|group| group.similarity.is_some()).collect()
+    };
+    assert_eq!(clones(&[("a.ts", &a), ("b.ts", &b)]).len(), 1);
+    assert_eq!(similarities(&[("a.ts", &a), ("b.ts", &b)]), [true]);
+    assert_eq!(similarities(&[("a.ts", &a), ("b.ts", &b), ("c.ts", &shared)]), [false, true]);
+}

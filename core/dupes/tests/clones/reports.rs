@@ -87,3 +87,12 @@ fn links_are_marked_or_left_out() {
     let stats = with_links_ignored(true).stats;
     assert_eq!((stats.clone_groups, stats.total_files), (0, 1));
 }
+
+#[test]
+fn distance_within_a_file_is_spread_and_still_local() {
+    for (gap, spread) in [(0, 0), (1, 1), (250, 1), (251, 2), (600, 3)] {
+        let files = [("a.js", [TOTAL, TOTAL].join(&"\n".repeat(gap)).replace("export ", ""))];
+        assert_eq!(report(&files, &Options::default()).clone_groups[0].spread, spread);
+        assert_eq!(report(&files, &Options { skip_local: Some(true), ..Options::default() }).stats.clone_groups, 0);
+    }
+}

@@ -76,7 +76,8 @@ impl Operation for TraceClone {
                     Asked::Fingerprint(fingerprint) => Target::Fingerprint(fingerprint),
                 };
                 let collector = &Collector::new(run.session, &[]);
-                let found = run.stage("duplication", || fallow_dupes::find(run.session, &options, collector));
+                let mut found = run.stage("duplication", || fallow_dupes::find(run.session, &options, collector));
+                found.hide_rare();
                 let trace = found.trace(&target, options.fragments)?;
                 Ok(TraceCloneOutput { kind: KIND, trace, footer: run.footer(Vec::new(), Vec::new()) })
             },
