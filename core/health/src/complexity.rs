@@ -8,7 +8,9 @@ use tsify::Tsify;
 
 use crate::coverage::Coverage;
 use crate::measure::{MeasuredFile, MeasuredFunction};
-use crate::{COVERAGE_GAPS_RULE, ComplexityContribution, CoverageSource, CoverageTier, Options, Thresholds, baseline, round};
+use crate::{
+    COVERAGE_GAPS_RULE, ComplexityContribution, CoverageSource, CoverageTier, Options, Thresholds, baseline, round,
+};
 
 const CYCLOMATIC_RULE: &str = "complexity-cyclomatic";
 const COGNITIVE_RULE: &str = "complexity-cognitive";

@@ -66,7 +66,7 @@ impl SurveyedFile<'_> {
             + (4.0 * (self.fan_out as f64).ln_1p()).min(15.0);
         (!functions.is_empty()).then(|| FileScore {
             path: file.module.path.clone(),
-            fan_in: self.importers.len(),
+            fan_in: self.fan_in,
             fan_out: self.fan_out,
             dead_code_ratio: dead,
             complexity_density: density,

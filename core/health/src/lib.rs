@@ -10,6 +10,7 @@ mod complexity;
 mod coverage;
 mod debts;
 mod files;
+mod glossary;
 mod json;
 mod limits;
 mod measure;
@@ -32,6 +33,7 @@ pub use complexity::{ComplexFunction, ComplexitySeverity, Exceeded, HealthFindin
 pub use coverage::{COVERAGE_GAPS_RULE, CoverageGaps, CoverageSource, CoverageTier, Recorded};
 pub use debts::{Churn, CloneSite, DeadCode, Debts, Duplication};
 pub use files::{FileScore, LargeFunction};
+pub use glossary::{MetricDefinition, metric_definitions};
 pub use limits::Thresholds;
 pub use options::{Options, Sort};
 pub use overrides::{OverrideStatus, ThresholdOverrideUse};
@@ -67,8 +69,7 @@ pub fn find<'s>(
     let config = &session.project.config;
     let (limits, tests) = (Limits::new(config, options), TestReach::new(session));
     let files = measure::files(session, &limits, &tests, recorded);
-    let check =
-        || files.iter().flat_map(|file| complexity::check(file, config, options)).map(Draft::sure).collect();
+    let check = || files.iter().flat_map(|file| complexity::check(file, config, options)).map(Draft::sure).collect();
     let mut findings = collector.collect(&RULE, check);
     options.sort.unwrap_or_default().apply(&mut findings);
     Found { findings, session, files, limits, tests, recorded }

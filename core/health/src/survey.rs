@@ -7,7 +7,7 @@ use fallow_host::SlashPath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::is_dependency;
-use crate::measure::MeasuredFile;
+use crate::measure::{MeasuredFile, is_product};
 use crate::{Churn, CloneSite, DeadCode, Debts, Duplication, FileScore, Found, HealthFinding, LargeFunction};
 
 pub struct Survey<'a> {
@@ -22,8 +22,10 @@ pub struct Survey<'a> {
 pub(crate) struct SurveyedFile<'a> {
     pub file: &'a MeasuredFile<'a>,
     pub findings: Vec<&'a HealthFinding>,
-    /// By path.
-    pub importers: Vec<ModuleId>,
+    /// The product code that imports it, by path.
+    pub dependents: Vec<ModuleId>,
+    /// Counts tests too.
+    pub fan_in: usize,
     pub fan_out: usize,
     pub is_unused: bool,
     pub unused_exports: Vec<&'a str>,
@@ -41,7 +43,8 @@ impl<'a> Survey<'a> {
         let blank = |file: &'a MeasuredFile<'a>| SurveyedFile {
             file,
             findings: Vec::new(),
-            importers: Vec::new(),
+            dependents: Vec::new(),
+            fan_in: 0,
             fan_out: 0,
             is_unused: false,
             unused_exports: Vec::new(),
@@ -86,9 +89,13 @@ impl<'a> Survey<'a> {
             let targets: FxHashSet<ModuleId> =
                 links.flat_map(|(_, link)| &link.targets).copied().filter(|it| *it != id).collect();
             self.note(&module.path, |file| file.fan_out = targets.len());
-            targets
-                .into_iter()
-                .for_each(|target| self.note(&session.modules[target].path, |file| file.importers.push(id)));
+            let dependent = is_product(module).then_some(id);
+            for target in targets {
+                self.note(&session.modules[target].path, |file| {
+                    file.fan_in += 1;
+                    file.dependents.extend(dependent);
+                });
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! The figures that sum up a set of files. Those about functions, maintainability and coupling leave out test code.
+//! The figures that sum up a set of files. Those about functions, maintainability, hotspots and coupling leave out test code.
 
 use fallow_host::SlashPath;
 use serde::Serialize;
@@ -29,7 +29,7 @@ pub struct VitalSigns {
     pub cyclomatic_population: CyclomaticPopulation,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duplication_pct: Option<f64>,
-    /// The files with a hotspot score of 50 or more; absent without a history.
+    /// The files of product code with a hotspot score of 50 or more.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hotspot_count: Option<usize>,
     /// As many of those as fit in 1% of all files.
@@ -129,7 +129,7 @@ impl Survey<'_> {
         let p95_fan_in = percentile(fan_ins(), 95);
         let coupled = fan_ins().filter(|fan_in| *fan_in > p95_fan_in.max(FEWEST_COUPLED_IMPORTERS));
         let compared = files.iter().filter(|file| file.duplicated_lines.is_some()).map(|file| file.file.lines as usize);
-        let hot = files.iter().filter(|file| file.churn.is_some_and(|churn| churn.score >= HOT));
+        let hot = product().filter(|file| file.churn.is_some_and(|churn| churn.score >= HOT));
         let hotspot_count = self.has_churn.then(|| hot.count());
         let counts = self.counts(&files, &owns);
         VitalSigns {

@@ -14,11 +14,13 @@ pub struct FileMeasure<'a> {
     pub path: &'a SlashPath,
     pub complexity_density: f64,
     pub fan_in: usize,
+    /// False for tests, fixtures and samples.
+    pub is_product: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct HotspotReport {
-    /// By falling score.
+    /// Product code first, then by falling score.
     pub hotspots: Vec<Hotspot>,
     pub hotspot_summary: HotspotSummary,
     pub change_coupling: ChangeCoupling,
@@ -28,7 +30,7 @@ pub struct HotspotReport {
 pub struct Hotspot {
     #[tsify(type = "string")]
     pub path: SlashPath,
-    /// 100 for a file that has both the most weighted commits and the highest density.
+    /// 100 for a file that has both the most weighted commits and the highest density of all product code.
     pub score: f64,
     pub commits: usize,
     /// Commits, each counting half as much for every 90 days of its age.
@@ -109,8 +111,10 @@ impl History {
         let changed = files.iter().map(|file| (file, timeline.recent(file.path))).filter(|(_, all)| !all.is_empty());
         let (ranked, excluded): (Vec<_>, Vec<_>) = changed.partition(|(_, changes)| changes.len() >= min_commits);
         let weigh = |changes: &[(&Commit, Touch)]| rounded(changes.iter().map(|(it, _)| timeline.weight(it)).sum(), 2);
-        let most_weight = ranked.iter().map(|(_, changes)| weigh(changes)).fold(f64::MIN_POSITIVE, f64::max);
-        let most_density = ranked.iter().map(|(file, _)| file.complexity_density).fold(f64::MIN_POSITIVE, f64::max);
+        let has_product = ranked.iter().any(|(file, _)| file.is_product);
+        let scale = || ranked.iter().filter(|(file, _)| file.is_product || !has_product);
+        let most_weight = scale().map(|(_, changes)| weigh(changes)).fold(f64::MIN_POSITIVE, f64::max);
+        let most_density = scale().map(|(file, _)| file.complexity_density).fold(f64::MIN_POSITIVE, f64::max);
 
         let sources = sources::by_commit(timeline, session);
         let hotspot = |(file, changes): &(&FileMeasure, Vec<(&Commit, Touch)>)| {
@@ -118,9 +122,10 @@ impl History {
             let weight = weigh(changes);
             let sizes = changes.iter().map(|(commit, touch)| (commit, &sources[touch.commit]));
             let sizes = sizes.filter(|(_, size)| !size.files.is_empty());
+            let share = (weight / most_weight).min(1.0) * (file.complexity_density / most_density).min(1.0);
             Hotspot {
                 path: file.path.clone(),
-                score: rounded(100.0 * (weight / most_weight) * (file.complexity_density / most_density), 1),
+                score: rounded(100.0 * share, 1),
                 commits: changes.len(),
                 weighted_commits: weight,
                 lines_added: changes.iter().map(|(_, touch)| u64::from(touch.added)).sum(),
@@ -137,8 +142,11 @@ impl History {
                 ownership,
             }
         };
-        let mut hotspots: Vec<Hotspot> = ranked.iter().map(hotspot).collect();
-        hotspots.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.path.cmp(&b.path)));
+        let mut hotspots: Vec<_> = ranked.iter().map(|it| (it.0.is_product, hotspot(it))).collect();
+        hotspots.sort_by(|(a_is_product, a), (b_is_product, b)| {
+            b_is_product.cmp(a_is_product).then(b.score.total_cmp(&a.score)).then_with(|| a.path.cmp(&b.path))
+        });
+        let hotspots = hotspots.into_iter().map(|(_, hotspot)| hotspot).collect();
 
         let hotspot_summary = HotspotSummary {
             since: timeline.since.clone(),

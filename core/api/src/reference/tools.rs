@@ -19,7 +19,11 @@ const RARE: &[&str] = &[
     "boundary_violations",
     "changed_workspaces",
     "cross_language",
+    "dead_code_baseline",
+    "dupes_baseline",
     "explain_skipped",
+    "health_baseline",
+    "health_baseline_mode",
     "fail_on_regression",
     "ignore_imports",
     "ignore_symlinks",
@@ -29,10 +33,15 @@ const RARE: &[&str] = &[
     "no_create_config",
     "no_package_baselines",
     "performance",
+    "production_dead_code",
+    "production_dupes",
+    "production_health",
     "regression_baseline",
     "save_regression_baseline",
+    "shallow_directories",
     "threads",
     "tolerance",
+    "type_coupling",
 ];
 
 pub struct Tool {

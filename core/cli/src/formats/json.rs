@@ -16,7 +16,7 @@ pub(crate) fn trim(report: &mut Value) {
     fields.values_mut().for_each(trim);
 }
 
-/// Describes each rule that has findings, under `_meta.rules`.
+/// Describes each rule that has findings under `_meta.rules`, and the figures of health under `_meta.metrics`.
 pub(crate) fn explain(report: &mut Value, findings: &[Headline]) {
     let describe = |rule| {
         let Explanation { rule, name, summary, rationale, how_to_fix, docs, .. } = Explanation::of(rule);
@@ -24,4 +24,7 @@ pub(crate) fn explain(report: &mut Value, findings: &[Headline]) {
         (rule.id, json!({ "name": name, "description": description, "how_to_fix": how_to_fix, "docs": docs }))
     };
     report["_meta"]["rules"] = rules_of(findings).into_iter().map(describe).collect();
+    if report["kind"] == "health" || report["health"].is_object() {
+        report["_meta"]["metrics"] = serde_json::json!(fallow_health::metric_definitions());
+    }
 }

@@ -22,9 +22,7 @@ const PAIRS_LEGEND: &str = "Together is the part of their commits that changed b
     nothing reminds whoever changes one of the other.";
 
 pub(super) fn section(view: &mut View, report: &HotspotReport, room: usize) {
-    let mut shown: Vec<&Hotspot> = report.hotspots.iter().collect();
-    shown.sort_by_key(|hotspot| hotspot.is_test_path);
-    shown.truncate(view.limit(room));
+    let shown: Vec<&Hotspot> = report.hotspots.iter().take(view.limit(room)).collect();
 
     view.heading("Hotspots", &headline(&report.hotspot_summary));
     for warning in &report.hotspot_summary.warnings {

@@ -243,3 +243,10 @@ fn summary_lean_and_explain_shape_a_report() {
     assert_eq!(json(shop(), "dead-code --explain -f json")["_meta"]["rules"]["unused-file"]["name"], "Unused files");
     assert!(run(shop(), "dead-code --explain").stdout.contains("A file that no entry point leads to."));
 }
+
+#[test]
+fn health_explains_its_metrics_and_counts_no_rows_that_it_never_began() {
+    assert_eq!(json(shop(), "health --explain -f json")["_meta"]["metrics"]["cyclomatic"]["range"], "1 or more");
+    let report = run(shop(), "health").stdout;
+    assert!(report.contains("on average\n  For each file: fallow health --file-scores --all"), "{report}");
+}

@@ -75,7 +75,7 @@ fn named(function: &HealthFinding) -> String {
 fn simplify(file: &SurveyedFile, limits: TargetThresholds) -> Option<Advice> {
     let hard = hard_functions(file);
     let (worst, others) = hard.split_first()?;
-    let (category, cause) = match (file.churn, file.importers.len()) {
+    let (category, cause) = match (file.churn, file.dependents.len()) {
         (Some(churn), _) if churn.score >= HOT => {
             (TargetCategory::UrgentChurnComplexity, format!("; the file changed in {} recent commits", churn.commits))
         }

@@ -35,7 +35,7 @@ pub struct TargetEvidence {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[tsify(type = "string[]")]
     pub cycle_path: Vec<SlashPath>,
-    /// Up to five of the files that import it, tests last.
+    /// Up to five of the files that import it, without test code.
     pub direct_callers: Vec<DirectCaller>,
     /// Up to five copies of its code in other files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -64,8 +64,6 @@ pub struct CallerSymbol {
 
 impl TargetEvidence {
     pub(super) fn new(session: &Session, file: &SurveyedFile) -> Self {
-        let mut importers: Vec<&Module> = file.importers.iter().map(|id| &session.modules[*id]).collect();
-        importers.sort_by_cached_key(|module| !crate::measure::is_product(module));
         let siblings = file.clones.iter().copied().flatten().filter(|copy| copy.path != file.file.module.path);
         let functions = hard_functions(file).into_iter();
         Self {
@@ -79,10 +77,8 @@ impl TargetEvidence {
                 .min_by_key(|cycle| cycle.len())
                 .map(|cycle| cycle.to_vec())
                 .unwrap_or_default(),
-            direct_callers: importers
-                .iter()
-                .take(MOST_LISTED)
-                .map(|module| DirectCaller::new(module, file.file.id))
+            direct_callers: (file.dependents.iter().take(MOST_LISTED))
+                .map(|id| DirectCaller::new(&session.modules[*id], file.file.id))
                 .collect(),
             clone_siblings: siblings.take(MOST_LISTED).cloned().collect(),
         }
@@ -132,7 +128,7 @@ pub(super) fn factors(file: &SurveyedFile, limits: TargetThresholds) -> Vec<Targ
     let dead = crate::round(unused as f64 / all.max(1) as f64, 2);
     weigh("dead_code_ratio", dead, 0.5, format!("{unused} of {all} exports are unused"));
     weigh("circular_dependency", cycles as f64, 1.0, format!("import cycles through it: {cycles}"));
-    let (fan_in, fan_out) = (file.importers.len(), file.fan_out);
+    let (fan_in, fan_out) = (file.dependents.len(), file.fan_out);
     weigh("fan_in", fan_in as f64, limits.fan_in_p75 as f64, format!("{fan_in} files import it"));
     weigh("fan_out", fan_out as f64, limits.fan_out_p90 as f64, format!("it imports {fan_out} files"));
     factors

@@ -11,7 +11,7 @@ use tsify::Tsify;
 use self::advice::{Advice, TargetCategory, TargetConfidence};
 use self::evidence::{TargetEvidence, TargetFactor};
 use crate::survey::SurveyedFile;
-use crate::{FileScore, RULE, Survey, percentile, round};
+use crate::{RULE, Survey, percentile, round};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct RefactoringTarget {
@@ -49,13 +49,13 @@ pub struct TargetThresholds {
 
 impl Survey<'_> {
     pub fn target_thresholds(&self) -> TargetThresholds {
-        let scores = || self.files.iter().filter_map(|file| file.score.as_ref()).filter(|score| score.is_product);
-        let at = |percent, of: fn(&FileScore) -> usize| percentile(scores().map(of), percent);
+        let scored = || self.files.iter().filter(|file| file.score.is_some() && file.file.is_product);
+        let at = |percent, of: fn(&SurveyedFile) -> usize| percentile(scored().map(of), percent);
         TargetThresholds {
-            fan_in_p95: at(95, |score| score.fan_in).max(5),
-            fan_in_p75: at(75, |score| score.fan_in).max(3),
-            fan_out_p95: at(95, |score| score.fan_out).max(8),
-            fan_out_p90: at(90, |score| score.fan_out).max(5),
+            fan_in_p95: at(95, |file| file.dependents.len()).max(5),
+            fan_in_p75: at(75, |file| file.dependents.len()).max(3),
+            fan_out_p95: at(95, |file| file.fan_out).max(8),
+            fan_out_p90: at(90, |file| file.fan_out).max(5),
         }
     }
 
@@ -108,7 +108,7 @@ impl TargetCategory {
 /// From 0.5 to 1: a problem costs more in a file that people keep changing, and that many others rely on.
 fn exposure(file: &SurveyedFile, limits: TargetThresholds) -> f64 {
     let change = file.churn.map_or(0.0, |churn| saturating(churn.commits as f64, 10.0));
-    0.5 + 0.35 * change + 0.15 * (file.importers.len() as f64 / limits.fan_in_p95 as f64).min(1.0)
+    0.5 + 0.35 * change + 0.15 * (file.dependents.len() as f64 / limits.fan_in_p95 as f64).min(1.0)
 }
 
 /// Rises from 0 towards 1, and is halfway at `half`.

@@ -115,7 +115,12 @@ impl Ask {
         let project = self.project(repo);
         let Some(history) = History::load(&project, &self.request)? else { return Ok(Value::Null) };
         let session = Session::load(project, Wanted { modules: true, ..Wanted::default() });
-        let measure = |path| FileMeasure { path, complexity_density: density(path), fan_in: 0 };
+        let measure = |path| FileMeasure {
+            path,
+            complexity_density: density(path),
+            fan_in: 0,
+            is_product: !fallow_project::is_test_path(path),
+        };
         let files: Vec<_> = session.sources().map(|(_, module)| measure(&module.path)).collect();
         Ok(json!(history.hotspots(&session, &files, self.min_commits, true)))
     }

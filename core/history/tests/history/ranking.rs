@@ -99,3 +99,15 @@ fn files_are_coupled_unless_one_imports_the_other() {
         json!([["12 months", 3, 1]])
     );
 }
+
+#[test]
+fn tests_set_no_scale_and_come_last() {
+    let repo = Repo::new();
+    repo.commit(ANN, 0, &["dense.test.ts"]);
+    repo.commit(ANN, 0, &["dense.test.ts", "a.ts"]);
+    repo.commit(ANN, 0, &["dense.test.ts", "a.ts", "z.ts"]);
+    assert_eq!(
+        columns(&repo.report()["hotspots"], &["path", "score"]),
+        json!([["a.ts", 100.0], ["z.ts", 50.0], ["dense.test.ts", 100.0]])
+    );
+}

@@ -35,6 +35,7 @@ impl HealthBody {
             let configured = config.baselines.health.as_deref();
             let baseline = BaselinePlan { format: &BASELINE, params: &request.baseline, configured, by_identity };
             let mut sifted = Sieve { baseline, collector, narrowings: Vec::new() }.sift(run, &mut findings)?;
+            sifted.audit(run, &mut findings, |auditor, findings| auditor.functions(findings));
             let mut summary = found.summary(&findings);
 
             let actions_meta = ActionsMeta::new(options.has_baseline, config.health.suggest_inline_suppression);
@@ -70,7 +71,7 @@ impl HealthBody {
                 large_functions: request.shows(FileScores).then(|| report.cut(report.survey.large_functions(&paths))),
                 target_thresholds: request.shows(Targets).then(|| report.survey.target_thresholds()),
                 history: report.hotspots_of(&paths),
-                styling: request.shows(Css).then(|| crate::styling::report(run)),
+                styling: request.shows(Css).then(|| crate::styling::report(run)).flatten(),
                 figures,
                 summary,
                 threshold_overrides,
@@ -93,7 +94,7 @@ fn options(run: &Run, request: &HealthRequest) -> Options {
         max_crap: max_crap.map(NonNegative::get),
         max_file_lines,
         has_baseline,
-        estimates_only_warn: false,
+        estimates_only_warn: run.auditor.is_some(),
         sort,
     }
 }
@@ -122,6 +123,7 @@ impl<'a> Report<'a> {
                 path: &it.path,
                 complexity_density: it.complexity_density,
                 fan_in: it.fan_in,
+                is_product: it.is_product,
             });
             let min_commits = request.sections.min_commits.unwrap_or(DEFAULT_MIN_COMMITS);
             history.hotspots(run.session, &Vec::from_iter(measures), min_commits, request.wants_ownership())
@@ -129,6 +131,9 @@ impl<'a> Report<'a> {
         if let Some(report) = &hotspots {
             survey
                 .add_churn(report.hotspots.iter().map(|it| (&it.path, Churn { score: it.score, commits: it.commits })));
+        } else if request.shows(Score) {
+            // The score counts no hotspots then, and the vital signs say what it counted.
+            survey.add_churn(std::iter::empty());
         }
         Self { run, request, survey, hotspots, earlier, offers_comments }
     }

@@ -50,6 +50,12 @@ pub struct HealthRequest {
     /// No effect: use top for a short answer.
     #[arg(skip)]
     pub summary: bool,
+    /// No effect.
+    #[arg(skip)]
+    pub shallow_directories: bool,
+    /// No effect.
+    #[arg(skip)]
+    pub type_coupling: bool,
     /// Only these groups of group_by: keys or globs, with ! to leave one out.
     #[arg(long = "group", value_name = "KEYS", requires = "group_by")]
     #[serde(rename = "group", deserialize_with = "Names::list")]

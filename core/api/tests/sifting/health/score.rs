@@ -138,3 +138,29 @@ fn stored_snapshots_load_and_malformed_ones_are_named() {
         assert!(shop.try_call("check_health", json!({ "save_snapshot": file })).unwrap_err().message.contains(cause));
     }
 }
+
+#[test]
+fn tests_that_import_a_file_do_not_raise_its_target() {
+    let project = super::Checkout::new(&[
+        ("package.json", r#"{"main": "src/index.js"}"#),
+        ("src/index.js", &super::branchy("pick", 30)),
+    ]);
+    let targets = || project.health(json!({ "targets": true }))["targets"].clone();
+    let alone = targets();
+    for number in 0..3 {
+        for path in [format!("src/{number}.test.js"), format!("fixtures/{number}.js")] {
+            project.write(&path, "import { pick } from '../src/index.js';\npick(1);\n");
+        }
+    }
+    for field in ["category", "priority", "evidence"] {
+        assert_eq!(targets()[0][field], alone[0][field]);
+    }
+    assert_eq!(alone[0]["category"], "extract_complex_functions");
+}
+
+#[test]
+fn a_score_without_history_counts_no_hotspots() {
+    let report = super::prices().health(json!({ "score": true, "shallow_directories": true, "type_coupling": true }));
+    let signs = &report["vital_signs"];
+    assert_eq!((&signs["hotspot_count"], &signs["hotspot_top_pct_count"]), (&json!(0), &json!(0)));
+}

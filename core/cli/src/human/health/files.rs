@@ -5,7 +5,7 @@ use fallow_api::words::{counted, grouped};
 use fallow_health::{CoverageGaps, FileScore, RefactoringTarget};
 
 use super::{View, sifted::note, table, under};
-use crate::screen::{FAINT, PLAIN, STRONG};
+use crate::screen::{COMMAND, FAINT, PLAIN, STRONG};
 
 pub(super) fn targets(view: &mut View, targets: &[RefactoringTarget], room: usize) {
     if targets.is_empty() {
@@ -40,9 +40,13 @@ pub(super) fn scores(view: &mut View, body: &HealthBody, room: usize) {
             (PLAIN, view.path(&score.path)),
         ]
     };
-    let shown = table(view, HEADER, (scores, room / 2), row);
+    let shown = table(view, HEADER, (scores, room.div_ceil(2)), row);
     let command = view.rerun.command(&["health", "--file-scores", "--all"]);
-    view.more(scores.len() - shown, &command);
+    if shown > 0 {
+        view.more(scores.len() - shown, &command);
+    } else if !scores.is_empty() {
+        view.screen.put(FAINT, "  For each file: ").put(COMMAND, &command).end();
+    }
     if average.is_some() {
         note(view, "A file loses points for dense branching, for unused exports and for importing much.");
     }
@@ -51,7 +55,7 @@ pub(super) fn scores(view: &mut View, body: &HealthBody, room: usize) {
             "Large functions",
             &format!("{} above {} lines", grouped(large.len()), body.summary.max_unit_size_threshold),
         );
-        let shown = table(view, ["lines", "function", ""], (large, room / 3), |view, it| {
+        let shown = table(view, ["lines", "function", ""], (large, room.div_ceil(3)), |view, it| {
             [
                 (PLAIN, under("lines", it.line_count)),
                 (STRONG, it.name.clone()),
