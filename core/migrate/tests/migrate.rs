@@ -66,3 +66,11 @@ fn an_existing_config_and_bad_input_are_refused() {
     assert_eq!(code(&[("knip.json", "{")]), ErrorCode::InvalidConfig);
     assert_eq!(code(&[("package.json", "{}")]), ErrorCode::InvalidConfig);
 }
+
+#[test]
+fn an_ignored_workspace_hides_its_dependencies_too() {
+    let (config, _) = migrated("knip.json", r#"{"ignoreWorkspaces": ["examples/*"]}"#);
+    assert_eq!(config["ignoreFindings"], json!(["examples/*/**"]));
+    assert_eq!(config["overrides"][0]["files"], config["ignoreFindings"]);
+    assert_eq!(config["overrides"][0]["rules"]["unused-dependencies"], "off");
+}
