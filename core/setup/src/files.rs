@@ -16,6 +16,8 @@ pub(crate) struct File {
     pub shown: String,
     /// Deleting the file would leave a link that leads nowhere.
     pub is_linked: bool,
+    /// It is made executable when it is written.
+    pub is_program: bool,
     encoding: Encoding,
     before: Option<String>,
     after: Option<String>,
@@ -32,9 +34,17 @@ impl File {
         self.after = text.map(|text| if has_mark { format!("{BOM}{text}") } else { text });
     }
 
+    /// Removes the file, and gives what it held.
+    pub fn take_text(&mut self) -> Option<String> {
+        self.after.take()
+    }
+
     fn store(&self, host: &dyn Host, text: Option<&str>) -> io::Result<()> {
         match text {
-            Some(text) => host.write(&self.path, &self.encoding.encode(text)),
+            Some(text) => {
+                host.write(&self.path, &self.encoding.encode(text))?;
+                if self.is_program { host.make_executable(&self.path) } else { Ok(()) }
+            }
             None => host.remove(&self.path),
         }
     }
@@ -56,7 +66,7 @@ impl Files {
         Ok(&mut self.0[index])
     }
 
-    fn changed(&self) -> impl Iterator<Item = &File> {
+    pub fn changed(&self) -> impl Iterator<Item = &File> {
         self.0.iter().filter(|file| file.before != file.after)
     }
 
@@ -98,7 +108,7 @@ fn read(machine: &Machine, path: SlashPath, shown: String) -> Result<File, Error
             _ => return Err(fail(describe_io_error(&cause))),
         },
     };
-    Ok(File { path, shown, is_linked: false, encoding, after: before.clone(), before })
+    Ok(File { path, shown, is_linked: false, is_program: false, encoding, after: before.clone(), before })
 }
 
 fn is_link(host: &dyn Host, path: &SlashPath) -> bool {

@@ -21,10 +21,10 @@ pub enum AgentHarness {
     Windsurf,
 }
 
-pub(super) struct Harness {
+pub(crate) struct Harness {
     pub id: AgentHarness,
     pub name: &'static str,
-    pub format: &'static dyn ServerList,
+    pub(super) format: &'static dyn ServerList,
     pub project_file: Option<&'static str>,
     pub user_file: fn(&Machine) -> Option<SlashPath>,
     project_markers: &'static [&'static str],
@@ -35,7 +35,7 @@ pub(super) struct Harness {
     pub next_step: &'static str,
 }
 
-pub(super) const HARNESSES: &[Harness] = &[
+pub(crate) const HARNESSES: &[Harness] = &[
     Harness {
         id: AgentHarness::Claude,
         name: "Claude Code",

@@ -6,13 +6,15 @@
 
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
+use fallow_host::{Error, ErrorCode};
 use fallow_project::editing::line_ending;
 
 use super::servers::{Fault, NAME, ServerList, splice, strip_line_end};
+use crate::files::File;
 
 pub(super) struct Json {
     /// The top-level key that holds the servers.
@@ -100,6 +102,18 @@ impl Json {
         let launch = [format!("\"command\": {}", quoted[0]), format!("\"args\": [{}]", quoted[1..].join(", "))];
         layout.object(&format!("\"{NAME}\": "), &kind.into_iter().chain(launch).collect::<Vec<_>>())
     }
+}
+
+/// A file's top object as an editable tree, for edits inside lists. It is empty if there is no file.
+pub(crate) fn tree(file: &File) -> Result<(CstRootNode, CstObject), Error> {
+    let text = file.text().unwrap_or("{}\n");
+    let root = parse(text).and_then(|_| CstRootNode::parse(text, &SYNTAX).map_err(|error| fault(text, &error)));
+    let root = root.map_err(|Fault { line, cause }| {
+        Error::new(ErrorCode::InvalidConfig, format!("cannot use {}:{line}: {cause}", file.shown))
+            .with_help("Correct that line. No file was changed.")
+    })?;
+    let top = root.object_value_or_set();
+    Ok((root, top))
 }
 
 fn fault(text: &str, error: &ParseError) -> Fault {

@@ -1,7 +1,7 @@
 //! Registers the MCP server with coding agents, removes it again, and tells where it stands.
 
 mod harness;
-mod json;
+pub(crate) mod json;
 mod launcher;
 mod report;
 mod servers;
@@ -13,6 +13,7 @@ use std::cell::OnceCell;
 use fallow_host::{Error, ErrorCode, Host, SlashPath};
 
 pub use harness::AgentHarness;
+pub(crate) use harness::HARNESSES;
 pub use report::*;
 
 use crate::files::{File, Files};
