@@ -69,8 +69,9 @@ fn an_existing_config_and_bad_input_are_refused() {
 
 #[test]
 fn an_ignored_workspace_hides_its_dependencies_too() {
-    let (config, _) = migrated("knip.json", r#"{"ignoreWorkspaces": ["examples/*"]}"#);
+    let manifest = r#"{"workspaces": ["examples/*"], "knip": {"ignoreWorkspaces": ["examples/*"]}}"#;
+    let output = run(&[("package.json", manifest), ("examples/a/package.json", "{}")], Syntax::Json).unwrap();
+    let config: Value = serde_json::from_str(&output.content).unwrap();
     assert_eq!(config["ignoreFindings"], json!(["examples/*/**"]));
-    assert_eq!(config["overrides"][0]["files"], config["ignoreFindings"]);
-    assert_eq!(config["overrides"][0]["rules"]["unused-dependencies"], "off");
+    assert_eq!(config["workspaces"]["settings"], json!({"examples/*": {"ignoreDependencies": ["*"]}}));
 }

@@ -6,16 +6,6 @@ use serde_json::Value;
 use super::Place;
 use crate::draft::Draft;
 
-/// Their findings lie in a package.json, which `ignoreFindings` does not hide.
-const MANIFEST_RULES: &[&str] = &[
-    "unused-dependencies",
-    "unused-dev-dependencies",
-    "unused-optional-dependencies",
-    "type-only-dependencies",
-    "test-only-dependencies",
-    "unresolved-catalog-references",
-];
-
 /// A trailing `!` marks what ships. A list without any such mark makes no difference between its patterns.
 pub fn entry(draft: &mut Draft, place: &Place, key: &str, value: &Value) {
     let patterns = draft.texts(key, value);
@@ -65,7 +55,6 @@ fn nested_workspaces<'a>(place: &Place<'a>) -> Vec<&'a str> {
 }
 
 pub fn ignore_workspaces(draft: &mut Draft, place: &Place, key: &str, value: &Value) {
-    let mut globs = Vec::new();
     for pattern in draft.texts(key, value) {
         let folder = pattern.trim_end_matches('/').trim_end_matches("/**");
         if folder == "." || folder.ends_with('!') {
@@ -73,11 +62,21 @@ pub fn ignore_workspaces(draft: &mut Draft, place: &Place, key: &str, value: &Va
                 format!("fallow cannot ignore the root alone, or in production mode only, as `{pattern}` asks.");
             draft.note(key, &reason, "Choose workspaces with --workspace.");
         } else {
-            globs.push(place.glob(&format!("{folder}/**")));
+            draft.append(&["ignoreFindings"], [place.glob(&format!("{folder}/**"))]);
+            ignore_dependencies(draft, place, key, pattern.trim_end_matches('/'));
         }
     }
-    draft.append(&["ignoreFindings"], globs.clone());
-    draft.turn_off(globs, MANIFEST_RULES);
+}
+
+/// `ignoreFindings` does not hide what is found in a package.json.
+fn ignore_dependencies(draft: &mut Draft, place: &Place, key: &str, pattern: &str) {
+    let workspaces = Globs::new([pattern]);
+    if pattern.starts_with('!') {
+        let reason = format!("`{pattern}` brings back the findings in source files, but not those on dependencies.");
+        draft.note(key, &reason, "Narrow the globs under `workspaces.settings`.");
+    } else if place.folders.iter().any(|folder| workspaces.matches(folder)) {
+        draft.append(&["workspaces", "settings", pattern, "ignoreDependencies"], ["*"]);
+    }
 }
 
 /// Any other key names a plugin. The files that it lists are loaded by a tool, so they are entry points.
