@@ -75,7 +75,7 @@ fn next_steps_name_the_same_project_and_can_be_turned_off() {
     };
     let params = json!({"root": "it's here", "production": true});
     let report = try_call(host(), "analyze", params.clone()).unwrap();
-    assert_eq!(report["next_steps"][0]["command"], r#"fallow list --entry-points --root "it's here" --production"#);
+    assert_eq!(report["next_steps"][1]["command"], r#"fallow list --entry-points --root "it's here" --production"#);
 
     let report = try_call(host().with_env("FALLOW_SUGGESTIONS", "off"), "analyze", params).unwrap();
     assert_eq!(report.get("next_steps"), None);

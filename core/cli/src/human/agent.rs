@@ -20,7 +20,7 @@ impl Human for Agent {
         let shown: Vec<&AgentConfig> = response.configs.iter().filter(is_of_note).collect();
         let row = |config: &&AgentConfig| {
             let path = if config.scope == AgentScope::Project { view.path(&config.path) } else { config.path.clone() };
-            [(STRONG, config.name.clone()), (PLAIN, path), outcome(config, response.dry_run)]
+            [(STRONG, config.name.clone()), (PLAIN, path), outcome(config.change, config.state, response.dry_run)]
         };
         let rows: Vec<_> = shown.iter().map(row).collect();
         view.screen.table(&rows);
@@ -35,9 +35,9 @@ impl Human for Agent {
     }
 }
 
-fn outcome(config: &AgentConfig, dry_run: bool) -> Cell {
+pub(super) fn outcome(made: AgentChange, state: AgentEntryState, dry_run: bool) -> Cell {
     let change = |done, planned| (GOOD, if dry_run { planned } else { done });
-    let (style, text) = match (config.change, config.state) {
+    let (style, text) = match (made, state) {
         (AgentChange::Added, _) => change("added", "would add"),
         (AgentChange::Updated, _) => change("updated", "would update"),
         (AgentChange::Removed, _) => change("removed", "would remove"),

@@ -21,7 +21,7 @@ fn the_breakdown_adds_up_and_names_each_construct() {
         ];
         assert_eq!(rows(&finding["contributions"], &["line", "kind", "metric", "weight"]), expected);
     }
-    assert_eq!(each(&project.health(json!({}))["next_steps"], "id"), ["complexity-breakdown"]);
+    assert_eq!(each(&project.health(json!({}))["next_steps"], "id"), ["setup", "complexity-breakdown"]);
 }
 
 #[test]
