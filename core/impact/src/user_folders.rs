@@ -1,0 +1,27 @@
+//! The user's own folders, as the environment names them.
+
+use fallow_host::{Host, SlashPath};
+
+/// WebAssembly is built once for every system, so `cfg!` cannot tell.
+pub fn is_windows(host: &dyn Host) -> bool {
+    host.env("OS").is_some_and(|name| name == "Windows_NT")
+}
+
+/// An empty variable counts as unset.
+pub fn named_by(host: &dyn Host, variable: &str) -> Option<SlashPath> {
+    host.env(variable).filter(|path| !path.is_empty()).map(|path| host.cwd().join(&path))
+}
+
+pub fn home(host: &dyn Host) -> Option<SlashPath> {
+    named_by(host, if is_windows(host) { "USERPROFILE" } else { "HOME" })
+}
+
+/// Where desktop programs keep their settings.
+pub fn settings(host: &dyn Host) -> Option<SlashPath> {
+    if is_windows(host) {
+        return named_by(host, "APPDATA");
+    }
+    let in_home = |path| Some(home(host)?.join(path));
+    let on_macos = in_home("Library/Application Support").filter(|path| host.kind(path).is_ok());
+    on_macos.or_else(|| named_by(host, "XDG_CONFIG_HOME")).or_else(|| in_home(".config"))
+}
