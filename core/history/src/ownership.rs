@@ -81,6 +81,11 @@ impl History {
         self.stakes(path).iter().map(|stake| self.contributor(stake)).collect()
     }
 
+    /// How reports name the author with this address, if they have a commit in the window.
+    pub fn identifier_of(&self, address: &str) -> Option<&str> {
+        self.authors.person(address).map(|person| person.identifier.as_str())
+    }
+
     /// The person to ask about a file: the one with the largest share of its recent commits.
     pub fn expert(&self, path: &str) -> Option<Contributor> {
         self.contributors(path).into_iter().next()

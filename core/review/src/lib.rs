@@ -5,8 +5,10 @@
 
 mod attribution;
 mod change;
+mod decisions;
 mod overlay;
 mod runs;
+mod signature;
 mod version;
 
 use std::sync::OnceLock;
@@ -15,6 +17,8 @@ use fallow_graph::Session;
 
 pub use attribution::Attributions;
 pub use change::{Base, Change, ChangedFile};
+pub use decisions::{DecisionAction, Decisions, ReviewDecision};
+pub use signature::{Signature, Signatures};
 use version::Version;
 
 /// A project before and after a change. Both sessions need modules, tokens and complexity.
