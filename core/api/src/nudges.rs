@@ -4,7 +4,7 @@ use crate::NextStep;
 use crate::run::Run;
 
 pub(crate) fn steps(run: &Run, has_findings: bool) -> Vec<NextStep> {
-    Vec::from_iter(setup(run, has_findings))
+    setup(run, has_findings).into_iter().chain(crate::impact::weekly_step(run)).collect()
 }
 
 /// It asks an agent to make an offer to its user, so a person at a terminal does not get it.

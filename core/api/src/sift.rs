@@ -44,6 +44,9 @@ pub struct Sifted {
     /// The findings that stay.
     #[serde(skip)]
     pub headlines: Vec<Headline>,
+    /// Those that the scope or the baseline took out.
+    #[serde(skip)]
+    pub(crate) left_out: Vec<Headline>,
     #[serde(skip)]
     pub(crate) gates: Vec<GateOutcome>,
     #[serde(skip)]
@@ -75,7 +78,10 @@ impl Sieve<'_> {
         let baseline_saved_to = self.baseline.save(run, &to_save)?;
 
         let stays = |at: usize| in_scope[at] && !verdict.as_ref().is_some_and(|verdict| verdict.accepted[at]);
-        let headlines = all.into_iter().enumerate().filter_map(|(at, finding)| stays(at).then_some(finding)).collect();
+        let (mut headlines, mut left_out) = (Vec::new(), Vec::new());
+        for (at, finding) in all.into_iter().enumerate() {
+            if stays(at) { &mut headlines } else { &mut left_out }.push(finding);
+        }
         let (baseline_staleness, gates) = verdict.map(|verdict| (verdict.staleness, verdict.gates)).unzip();
         let sifted = Sifted {
             baseline: (baseline_staleness.as_ref()).map(|staleness| BaselineCounts {
@@ -86,6 +92,7 @@ impl Sieve<'_> {
             baseline_saved_to,
             grouped_by: None,
             headlines,
+            left_out,
             gates: gates.unwrap_or_default(),
             narrowings,
         };
@@ -95,6 +102,10 @@ impl Sieve<'_> {
 }
 
 impl Sifted {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Headline> {
+        self.headlines.iter().chain(&self.left_out)
+    }
+
     /// Drops from `found` what is not among the headlines.
     pub(crate) fn apply_to(&self, found: &mut impl Findings) {
         let kept: FxHashSet<&str> = self.headlines.iter().map(|finding| finding.id.as_str()).collect();

@@ -1,6 +1,7 @@
 //! The project and the user's folders, as the host shows them.
 
 use fallow_host::{Host, SlashPath};
+use fallow_impact::user_folders;
 
 pub(crate) struct Machine<'a> {
     pub host: &'a dyn Host,
@@ -13,9 +14,8 @@ impl Machine<'_> {
         self.host.env(name).filter(|value| !value.is_empty())
     }
 
-    /// WebAssembly is built once for every system, so `cfg!` cannot tell.
     pub fn is_windows(&self) -> bool {
-        self.env("OS").is_some_and(|name| name == "Windows_NT")
+        user_folders::is_windows(self.host)
     }
 
     pub fn exists(&self, path: &SlashPath) -> bool {
@@ -23,25 +23,19 @@ impl Machine<'_> {
     }
 
     pub fn folder_in(&self, variable: &str) -> Option<SlashPath> {
-        self.env(variable).map(|path| self.host.cwd().join(&path))
+        user_folders::named_by(self.host, variable)
     }
 
     pub fn home(&self) -> Option<SlashPath> {
-        self.folder_in(if self.is_windows() { "USERPROFILE" } else { "HOME" })
+        user_folders::home(self.host)
     }
 
     pub fn root_is_home(&self) -> bool {
         self.home().is_some_and(|home| self.host.real_path(&home).is_ok_and(|home| home == self.root))
     }
 
-    /// Where desktop programs keep their settings.
     pub fn settings_folder(&self) -> Option<SlashPath> {
-        if self.is_windows() {
-            return self.folder_in("APPDATA");
-        }
-        let home = self.home()?;
-        let on_macos = Some(home.join("Library/Application Support")).filter(|path| self.exists(path));
-        on_macos.or_else(|| self.folder_in("XDG_CONFIG_HOME")).or_else(|| Some(home.join(".config")))
+        user_folders::settings(self.host)
     }
 
     /// The root and the folders above it, nearest first.

@@ -221,13 +221,20 @@ impl Plan<'_> {
             duplication.as_ref().map(|body| &body.sifted),
             health.as_ref().map(|body| &body.sifted),
         ];
+        crate::impact::note_bare_run(run, sifted, || {
+            let CombinedRequest { dead_code, clones, health, .. } = self.request;
+            format!("bare {:?}", (dead_code, clones.options(), &health.coverage, &health.coverage_root))
+        });
         gates.extend(sifted.into_iter().flatten().flat_map(|sifted| sifted.gates.clone()));
         let mut steps = checked.map(|checked| checked.next_steps(run)).unwrap_or_default();
         if let Some(step) = duplication.as_ref().and_then(|body| body.next_step(run, &self.request.clones.options())) {
             steps.insert(steps.len().min(1), step);
         }
         steps.extend(health.as_ref().and_then(|body| body.next_step(run)));
-        let mut footer = run.footer(gates, steps);
+        let has_findings = checked.is_some_and(|checked| checked.report.total_issues > 0)
+            || duplication.as_ref().is_some_and(|body| !body.report.clone_groups.is_empty())
+            || health.as_ref().is_some_and(|body| !body.figures.findings.is_empty());
+        let mut footer = run.report_footer(gates, steps, has_findings);
         footer.warnings.extend(duplication.iter().filter_map(|body| body.warning.clone()));
         footer.warnings.extend(health.iter().flat_map(|body| body.warnings.clone()));
 

@@ -1,6 +1,7 @@
 //! Reports for people: one screen that leads with what matters and names the command for the rest.
 
 mod agent;
+mod audit;
 mod boundaries;
 mod combined;
 mod config;
@@ -11,8 +12,13 @@ mod explain;
 mod fix;
 mod health;
 mod hotspots;
+mod impact;
+mod inspect;
 mod list;
+mod migrate;
+mod review;
 mod schema;
+mod setup;
 mod sifted;
 mod styling;
 mod suppressions;

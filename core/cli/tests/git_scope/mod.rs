@@ -1,7 +1,9 @@
 //! Scopes that ask git, on real repositories. The program runs as a process, since git reads the environment.
 
 mod audit;
+mod decisions;
 mod hotspots;
+mod impact;
 
 use std::fs;
 use std::path::PathBuf;

@@ -88,7 +88,8 @@ impl Operation for Audit {
     type Response = AuditOutput;
 
     fn run(context: &Context, request: &AuditRequest) -> Result<AuditOutput, Error> {
-        request.audit(context, None, |run, _, body, footer| {
+        request.audit(context, None, |run, comparison, body, footer| {
+            crate::impact::note_audit(&*context.host, run, request, comparison.change, &body);
             Ok(AuditOutput { kind: "audit", schema_version: 15, command: "audit", header: run.header(), body, footer })
         })
     }
@@ -152,7 +153,7 @@ impl AuditRequest {
         let (summary, attribution) = (AuditSummary::new(&tally), AuditAttribution::new(&tally, settings));
         let body =
             AuditBody { verdict, change, summary, attribution, dead_code, duplication, complexity, tally, gated };
-        let mut footer = run.footer(gates, body.next_steps(run));
+        let mut footer = run.report_footer(gates, body.next_steps(run), !body.tally.is_empty());
         // Of what is only worth knowing, a reviewer needs the part about the change.
         footer.workspace_diagnostics.retain(|it| {
             it.degrades_analysis || comparison.change.touches(&it.path) || run.session.module_at(&it.path).is_none()
