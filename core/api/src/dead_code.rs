@@ -157,8 +157,8 @@ impl Check<'_> {
 
 impl Checked {
     pub(crate) fn footer(&self, run: &Run) -> ReportFooter {
-        let mut footer =
-            run.footer([vec![self.gate(run)], self.outcome.sifted.gates.clone()].concat(), self.next_steps(run));
+        let gates = [vec![self.gate(run)], self.outcome.sifted.gates.clone()].concat();
+        let mut footer = run.report_footer(gates, self.next_steps(run), self.report.total_issues > 0);
         footer.workspace_diagnostics.extend_from_slice(&self.outcome.remarks);
         footer
     }

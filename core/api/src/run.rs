@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use fallow_findings::Scope;
-use fallow_graph::Session;
+use fallow_graph::{FactStore, Session};
 use fallow_history::History;
 use fallow_host::{Error, parallel};
 use fallow_project::{Analysis, Diagnostic, DiagnosticKind, OpenOptions, Project};
@@ -12,6 +12,7 @@ use fallow_syntax::Wanted;
 
 use crate::envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
 use crate::gate::{GateOutcome, GateStatus};
+use crate::operations::audit::{Auditor, NEW_CLONE_RULE};
 use crate::values::AtLeast;
 use crate::words::counted;
 use crate::{CommonParams, Context, ScopeParams, VERSION, env, shell};
@@ -27,6 +28,10 @@ pub(crate) struct Run<'a> {
     pub history: Option<&'a History>,
     pub scope: &'a Scope,
     pub scope_params: &'a ScopeParams,
+    /// Present in an audit.
+    pub auditor: Option<&'a Auditor<'a>>,
+    pub wanted: Wanted,
+    store: Option<&'a FactStore>,
     common: &'a CommonParams,
     pub options: &'a OpenOptions,
     suggest: bool,
@@ -75,6 +80,17 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        self.open_with(self.store.as_deref().filter(|_| !opening.common.no_cache), opening, wanted, work)
+    }
+
+    /// As [`Self::open`], with the store that keeps the facts.
+    pub(crate) fn open_with<T: Send>(
+        &self,
+        store: Option<&FactStore>,
+        opening: &Opening,
+        wanted: impl FnOnce(&Project) -> Wanted + Send,
+        work: impl FnOnce(&Run) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         let (started_ms, common) = (self.host.clock_ms(), opening.common);
         let options = &common.options_for(self, opening.analysis)?;
         let suggest = env::switch(&*self.host, "FALLOW_SUGGESTIONS")?.unwrap_or(true);
@@ -88,7 +104,7 @@ impl Context {
             let wanted = wanted(&project);
             let reader = opening.history.map(|request| fallow_history::Reader::new(&project, request)).transpose()?;
             let (session, history) = parallel::join(
-                || self.load(project, wanted, common),
+                || Session::load_with(project, wanted, store),
                 || reader.map(|reader| self.timed(|| reader.read())),
             );
             self.with_session(session, |session| {
@@ -101,6 +117,9 @@ impl Context {
                     history: history.as_ref(),
                     scope,
                     scope_params,
+                    auditor: None,
+                    wanted,
+                    store,
                     common,
                     options,
                     suggest,
@@ -111,17 +130,13 @@ impl Context {
         })?
     }
 
-    fn load(&self, project: Project, wanted: Wanted, common: &CommonParams) -> Session {
-        Session::load_with(project, wanted, self.store.as_deref().filter(|_| !common.no_cache))
-    }
-
     /// The answer, and its milliseconds.
     fn timed<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
         let started_ms = self.host.clock_ms();
         (work(), self.host.clock_ms() - started_ms)
     }
 
-    fn with_session<T>(&self, session: Session, work: impl FnOnce(&Session) -> T) -> T {
+    pub(crate) fn with_session<T>(&self, session: Session, work: impl FnOnce(&Session) -> T) -> T {
         let answer = work(&session);
         if self.one_shot {
             std::mem::forget(session);
@@ -131,7 +146,12 @@ impl Context {
 }
 
 pub(crate) fn known_rules() -> Vec<&'static str> {
-    crate::rules().into_iter().flat_map(|rule| [rule.key, rule.id]).chain(fallow_health::RULE_KEYS).collect()
+    crate::rules()
+        .into_iter()
+        .flat_map(|rule| [rule.key, rule.id])
+        .chain(fallow_health::RULE_KEYS)
+        .chain([NEW_CLONE_RULE])
+        .collect()
 }
 
 impl Run<'_> {
@@ -139,8 +159,28 @@ impl Run<'_> {
     pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
         let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
         let project = Project::open(self.context.host.clone(), &options)?;
-        self.context
-            .with_session(self.context.load(project, wanted, self.common), |session| work(&Run { session, ..*self }))
+        let session = Session::load_with(project, wanted, self.store);
+        self.context.with_session(session, |session| work(&Run { session, ..*self }))
+    }
+
+    /// Goes on with the same facts, in production mode or out of it.
+    pub fn in_mode<T>(&self, production: bool, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
+        if production == self.session.project.production { work(self) } else { self.in_other_mode(self.wanted, work) }
+    }
+
+    /// Another state of this run's project, with the same facts.
+    pub fn load_beside(&self, project: Project) -> Session {
+        Session::load_with(project, self.wanted, self.store)
+    }
+
+    /// The run with a stage that came before it.
+    pub fn after_stage(&self, name: &'static str, took_ms: f64) -> Self {
+        self.timings.lock().expect("nothing panics under this lock").insert(0, (name, took_ms));
+        Self { started_ms: self.started_ms - took_ms, ..*self }
+    }
+
+    pub fn audited_by<'b>(&'b self, auditor: &'b Auditor<'b>) -> Run<'b> {
+        Run { auditor: Some(auditor), ..*self }
     }
 
     /// Runs a step that progress and `--performance` know as `name`.
@@ -162,6 +202,12 @@ impl Run<'_> {
 
     pub fn header(&self) -> ReportHeader {
         ReportHeader { version: VERSION.to_owned(), elapsed_ms: self.elapsed_ms().round() as u32 }
+    }
+
+    /// As [`Self::footer`], for a report of findings, whose next steps the nudges lead.
+    pub fn report_footer(&self, gates: Vec<GateOutcome>, steps: Vec<NextStep>, has_findings: bool) -> ReportFooter {
+        let nudges = if self.suggest { crate::nudges::steps(self, has_findings) } else { Vec::new() };
+        self.footer(gates, nudges.into_iter().chain(steps).collect())
     }
 
     /// An operation without gates always passes, so `failOnParseError` joins only where there are some.

@@ -194,7 +194,8 @@ impl Operation for FindDupes {
             |run| {
                 let body = DupesBody::new(run, &options, &request.baseline, request.group)?;
                 let gates = [body.gates(run), body.sifted.gates.clone()].concat();
-                let mut footer = run.footer(gates, Vec::from_iter(body.next_step(run, &options)));
+                let steps = Vec::from_iter(body.next_step(run, &options));
+                let mut footer = run.report_footer(gates, steps, !body.report.clone_groups.is_empty());
                 footer.warnings.extend(body.warning.clone());
                 Ok(DupesOutput { kind: "dupes", header: run.header(), body, footer })
             },

@@ -130,7 +130,7 @@ fn description(finding: &Headline) -> Option<String> {
 }
 
 /// A list of the first `limit` items, which counts the rest.
-fn cut(indent: &str, items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+pub(super) fn cut(indent: &str, items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
     let rest = (items.len() > limit).then(|| format!("… and {} more", grouped(items.len() - limit)));
     items.take(limit).chain(rest).map(|item| format!("{indent}- {item}")).collect::<Vec<_>>().join("\n")
 }

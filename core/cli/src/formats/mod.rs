@@ -1,6 +1,7 @@
 //! The formats of a report. All but `human` and `json` are written once, over the findings of any analysis.
 
 mod annotations;
+pub(crate) mod brief;
 mod codeclimate;
 mod columns;
 mod compact;

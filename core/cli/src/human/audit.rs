@@ -53,7 +53,7 @@ pub(super) fn section(view: &mut View, body: &AuditBody, show_inherited: bool) {
 }
 
 /// Errors first.
-fn list(view: &mut View, title: &str, mut findings: Vec<&Headline>) {
+pub(super) fn list(view: &mut View, title: &str, mut findings: Vec<&Headline>) {
     if findings.is_empty() {
         return;
     }

@@ -18,11 +18,10 @@ const FEW_TOKENS: usize = 3;
 const WIDEST_VALUE: usize = 40;
 
 pub(super) fn section(view: &mut View, styling: &Styling) {
-    let (health, summary) = (&styling.styling_health, &styling.css_analytics.summary);
-    if summary.files_analyzed == 0 {
-        view.heading("Styling", "no stylesheets");
-        return;
-    }
+    let summary = &styling.css_analytics.summary;
+    let Some(health) = styling.styling_health.as_ref().filter(|_| summary.files_analyzed > 0) else {
+        return view.heading("Styling", "no stylesheets");
+    };
     let size = format!("{} in {}", counted(summary.total_rules, "rule"), counted(summary.files_analyzed, "file"));
     view.heading("Styling", &format!("{} ({} of 100) for {size}", health.grade, health.score));
     let mut notes: Vec<String> = losses(&health.penalties).into_iter().collect();

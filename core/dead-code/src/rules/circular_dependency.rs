@@ -66,7 +66,8 @@ pub fn eager_imports(session: &Session) -> impl Iterator<Item = (ModuleId, Modul
     session.sources().filter(|(_, module)| !module.language.is_stylesheet()).flat_map(move |(id, module)| {
         let imports = module.facts.module.imports.iter_enumerated();
         let eager = imports.filter(move |(import, facts)| loads_at_once(session, id, module, *import, facts));
-        eager.flat_map(move |(import, facts)| module.links[import].targets.iter().map(move |&to| (id, to, facts.offset)))
+        eager
+            .flat_map(move |(import, facts)| module.links[import].targets.iter().map(move |&to| (id, to, facts.offset)))
     })
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CONTRACT, Key, Signal, by_number, is_product, is_written, listed, outsiders, public_api};
 use crate::Comparison;
-use crate::signature::Signatures;
+use crate::signature::{Signatures, only_grew};
 
 /// What happened to the contracts of one file.
 #[derive(Default)]
@@ -22,6 +22,8 @@ struct Breach<'a> {
     changed: BTreeMap<&'a str, u32>,
     users: BTreeSet<&'a SlashPath>,
     is_public: bool,
+    /// A signature did more than grow by optional parts.
+    is_reshaped: bool,
 }
 
 enum Fate {
@@ -29,7 +31,10 @@ enum Fate {
     /// The declaration of the base.
     Removed(ExportRef),
     /// Today's declaration.
-    Changed(ExportRef),
+    Changed {
+        new: ExportRef,
+        only_grew: bool,
+    },
 }
 
 struct Search<'a> {
@@ -83,7 +88,7 @@ impl<'a> Search<'a> {
     /// The users of a published package are outside every change. Names that it loses are a signal of their own.
     fn check_entry(&mut self, entry: ModuleId) {
         for path in paths_read(self.comparison.before, entry, &[], Reach::Whole) {
-            if let fate @ Fate::Changed(_) = self.fate(entry, self.counterpart(entry), &path)
+            if let fate @ Fate::Changed { .. } = self.fate(entry, self.counterpart(entry), &path)
                 && let Some(breach) = self.note(&fate, entry)
             {
                 breach.is_public = true;
@@ -107,7 +112,7 @@ impl<'a> Search<'a> {
             return Fate::Kept;
         }
         match (self.before.of(old), self.after.of(new)) {
-            (Some(was), Some(is)) if was != is => Fate::Changed(new),
+            (Some(was), Some(is)) if was != is => Fate::Changed { new, only_grew: only_grew(was, is) },
             _ => Fate::Kept,
         }
     }
@@ -127,10 +132,11 @@ impl<'a> Search<'a> {
                 breach.removed.insert(name);
                 Some(breach)
             }
-            Fate::Changed(new) => {
+            Fate::Changed { new, only_grew } => {
                 let (home, export) = (Some(&after.modules[new.module]).filter(|it| is_product(it))?, after.export(new));
                 let breach = self.breaches.entry(&home.path).or_default();
                 let name = export.local_name().filter(|_| export.name == "default").unwrap_or(&export.name);
+                breach.is_reshaped |= !only_grew;
                 breach.changed.insert(name, home.position(export.offset).line);
                 Some(breach)
             }
@@ -191,10 +197,12 @@ impl<'a> Shapes<'a> {
 }
 
 fn signal(path: &SlashPath, breach: &Breach) -> Signal {
-    let Breach { removed, changed, users, is_public } = breach;
+    let Breach { removed, changed, users, is_public, is_reshaped } = breach;
+    let is_additive = removed.is_empty() && !is_reshaped;
+    let verb = if *is_reshaped { "changes" } else { "extends" };
     let deeds = [
         (!removed.is_empty()).then(|| format!("no longer exports {}", listed(removed))),
-        (!changed.is_empty()).then(|| format!("changes the signature of {}", listed(changed.keys()))),
+        (!changed.is_empty()).then(|| format!("{verb} the signature of {}", listed(changed.keys()))),
     ];
     let deeds = Vec::from_iter(deeds.into_iter().flatten()).join(", and ");
     let count = removed.len() + changed.len();
@@ -205,10 +213,17 @@ fn signal(path: &SlashPath, breach: &Breach) -> Signal {
         key: Key::AroundAnchor("contract:", String::new()),
         anchor: path.clone(),
         line: changed.values().copied().min().unwrap_or(1),
-        question: format!("`{path}` {deeds}. Does the code that uses {it} still work?"),
+        question: match is_additive {
+            true => format!("`{path}` {deeds}. Is the addition meant to stay?"),
+            false => format!("`{path}` {deeds}. Does the code that uses {it} still work?"),
+        },
         tradeoff: format!("Changes {count} {contracts}{reach}; {} {it}.", outsiders(users.len(), "use")),
         blast: users.len() + usize::from(*is_public),
-        weight: if removed.is_empty() && !is_public { 2 } else { 4 },
+        weight: match (is_additive, removed.is_empty() && !is_public) {
+            (true, _) => 1,
+            (false, true) => 2,
+            (false, false) => 4,
+        },
         consumers: users.len(),
     }
 }

@@ -32,6 +32,17 @@ impl Signature {
     }
 }
 
+/// Whether the shape `new` has all of `old`, and no further parameter or property that is required.
+pub(crate) fn only_grew(old: &[String], new: &[String]) -> bool {
+    let is_required = |pair: &&[String]| match (pair[0].as_str(), pair[1].as_str()) {
+        ("_", next) => next != "?",
+        (previous, next) => next == ":" && !matches!(previous, "?" | ")"),
+    };
+    let required = |shape: &[String]| shape.windows(2).filter(is_required).count();
+    let mut rest = new.iter();
+    required(old) == required(new) && old.iter().all(|word| rest.any(|other| other == word))
+}
+
 /// The top-level declarations of a file by name; `default` for an anonymous default export.
 #[derive(Debug, Default)]
 pub struct Signatures(BTreeMap<String, Signature>);

@@ -179,7 +179,8 @@ impl Operation for CheckHealth {
             |run| {
                 let body = HealthBody::new(run, request, Debts::default(), wanted.tokens)?;
                 let gates = [body.gates(run, request), body.sifted.gates.clone()].concat();
-                let mut footer = run.footer(gates, Vec::from_iter(body.next_step(run)));
+                let steps = Vec::from_iter(body.next_step(run));
+                let mut footer = run.report_footer(gates, steps, !body.figures.findings.is_empty());
                 footer.gate_outcomes.values_mut().for_each(|gate| gate.enforced &= !request.report_only);
                 footer.warnings.extend_from_slice(&body.warnings);
                 Ok(HealthOutput { kind: "health", header: run.header(), body, footer })

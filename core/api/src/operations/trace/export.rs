@@ -65,7 +65,7 @@ impl Operation for TraceExport {
 }
 
 /// The last colon divides them, since a Windows path has one too.
-fn file_and_name(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn file_and_name(text: &str) -> Result<(String, String), &'static str> {
     let parts =
         text.rsplit_once(':').filter(|(file, name)| !file.is_empty() && !name.is_empty() && !name.contains('\\'));
     parts.map(|(file, name)| (file.to_owned(), name.to_owned())).ok_or("expected FILE:NAME, such as src/tax.ts:vat")

@@ -24,7 +24,7 @@ fn status_cell(status: UseStatus) -> Cell {
     (style, word.to_owned())
 }
 
-fn verdict(view: &mut View, subject: &str, place: &str, standing: &Standing) {
+pub(super) fn verdict(view: &mut View, subject: &str, place: &str, standing: &Standing) {
     let (style, word) = status_cell(standing.status);
     view.screen.put(STRONG, subject).put(PLAIN, " is ").put(style, &word).put(FAINT, &format!("  {place}")).end();
     view.screen.put(PLAIN, &format!("  {}", standing.reason)).end();
