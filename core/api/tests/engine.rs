@@ -107,7 +107,7 @@ fn top_cuts_the_list_but_not_the_verdict() {
 
 #[test]
 fn the_combined_sections_say_what_the_single_operations_say() {
-    let combined = call("combined", json!({}));
+    let combined = call("combined", json!({ "score": true }));
     assert_eq!(sections(&combined), ["dead_code", "duplication", "health"]);
     for (section, tool) in [("dead_code", "analyze"), ("duplication", "find_dupes"), ("health", "check_health")] {
         let single = call(tool, json!({}));

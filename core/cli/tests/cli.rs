@@ -248,10 +248,10 @@ fn doubtful_findings_are_marked_come_last_and_fail_nothing() {
 
 #[test]
 fn config_prints_json_and_says_the_rest_on_stderr() {
-    let configured = || shop().with_file("fallow.toml", "entry = ['a.ts']\n[audit]\n");
+    let configured = || shop().with_file("fallow.toml", "entry = ['a.ts']\n[effect]\n");
     let shown = run(configured(), "config");
     assert_eq!(serde_json::from_str::<Value>(&shown.stdout).unwrap()["entry"][0], "a.ts");
-    assert!(shown.stderr.contains("fallow.toml: The key `audit` is not supported"), "{}", shown.stderr);
+    assert!(shown.stderr.contains("fallow.toml: The key `effect` is not supported"), "{}", shown.stderr);
     assert!(run(configured(), "config --path").stdout.ends_with("/fallow.toml\n"));
     let missing = run(shop(), "config --path");
     assert_eq!((missing.stdout.as_str(), missing.exit_code, run(shop(), "config").exit_code), ("", 3, 0));

@@ -206,13 +206,13 @@ fn a_mistake_in_toml_is_placed_in_the_file_that_holds_it() {
 
 #[test]
 fn keys_without_effect_load_with_one_remark() {
-    let top = r#"{ "extends": "./base.json", "audit": { "gate": "all" }, "rules": { "prop-drilling": "warn" },
+    let top = r#"{ "extends": "./base.json", "effect": { "layers": true }, "rules": { "prop-drilling": "warn" },
         "workspaces": { "patern": [] } }"#;
     assert_eq!(
-        remarks(&[(RC, top), ("base.json", r#"{ "audit": {}, "health": { "shallowDirectories": {} } }"#)]),
+        remarks(&[(RC, top), ("base.json", r#"{ "effect": {}, "health": { "shallowDirectories": {} } }"#)]),
         [
             ".fallowrc.json: The unknown key `workspaces.patern` on line 2 has no effect. Did you mean `patterns`?",
-            ".fallowrc.json: These keys are not supported and have no effect: `audit`, `health.shallowDirectories`, `rules.prop-drilling`."
+            ".fallowrc.json: These keys are not supported and have no effect: `effect`, `health.shallowDirectories`, `rules.prop-drilling`."
         ]
     );
 }

@@ -12,8 +12,8 @@ fn a_line_and_a_fingerprint_lead_to_the_same_group() {
     let group = &report["clone_groups"][0];
     let fingerprint = group["fingerprint"].as_str().unwrap();
     assert_eq!(each(&group["actions"], "type"), ["extract-shared", "suppress-line", "suppress-range"]);
-    assert_eq!(each(&report["next_steps"], "id"), ["setup", "trace-clone"]);
-    let command = report["next_steps"][1]["command"].as_str().unwrap();
+    assert_eq!(each(&report["next_steps"], "id"), ["trace-clone"]);
+    let command = report["next_steps"][0]["command"].as_str().unwrap();
     assert!(command.ends_with(&format!("dupes --trace {fingerprint} --min-tokens 40 --near")), "{command}");
 
     let by_line = shop.call("trace_clone", json!({ "file": "./src/cart.ts", "line": 10 }));

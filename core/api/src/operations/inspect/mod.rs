@@ -24,6 +24,7 @@ pub struct InspectTarget;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(tag = "type", rename_all = "lowercase")]
+#[schemars(extend("type" = "object"))]
 pub enum InspectedTarget {
     File { file: String },
     Symbol { file: String, export_name: String },
