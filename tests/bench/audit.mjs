@@ -1,5 +1,8 @@
 // Times an audit of each recent small commit beside a bare run of the same checkout.
 
+import { spawnSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
+
 import { lastCommits } from "./commits.mjs";
 import { measure } from "./measure.mjs";
 import { median } from "./table.mjs";
@@ -20,6 +23,9 @@ export async function auditRow(tool, { name, folder: repository, runs }) {
   const times = [];
   for (const { folder, files } of lastCommits(repository, COMMITS)) {
     if (files > MOST_FILES) continue;
+    // Git reads again every file that was written in the same second as the index, which no working checkout has.
+    await setTimeout(1100);
+    spawnSync("git", ["-C", folder, "status"]);
     /** @param {string[]} args */
     const time = async (args) => (await measure(tool, [...args, "--no-cache"], { folder, cache: folder, watchMemory: false })).ms;
     const [bare, audit] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];

@@ -6,6 +6,8 @@ use fallow_graph::FactStore;
 use fallow_host::Host;
 use fallow_project::Progress;
 
+use crate::operations::navigate::KeptIndex;
+
 /// Shows a person the plan of a fix, and tells whether they agree to it.
 pub type Confirm = Arc<dyn Fn(&fallow_fix::FixReport) -> bool + Send + Sync>;
 
@@ -23,6 +25,9 @@ pub struct Context {
     pub confirm: Option<Confirm>,
     /// The parsed files of earlier requests.
     pub store: Option<Arc<FactStore>>,
+    pub kept_index: Option<Arc<KeptIndex>>,
+    /// The caller is an agent, to whom some operations answer in text.
+    pub prefers_text: bool,
 }
 
 /// The facts about a caller that bear on the verdict.
@@ -45,6 +50,8 @@ impl Context {
             from_command_line: false,
             confirm: None,
             store: None,
+            kept_index: None,
+            prefers_text: false,
         }
     }
 }

@@ -8,26 +8,28 @@ use serde::Serialize;
 use serde_json::Value;
 use tsify::Tsify;
 
+use crate::operations::navigate::KeptIndex;
 use crate::{Context, EXIT_ERROR, catalogue, params};
 
 pub struct Engine {
     host: Arc<dyn Host>,
     store: Option<Arc<FactStore>>,
+    kept_index: Option<Arc<KeptIndex>>,
 }
 
 impl Engine {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, store: None }
+        Self { host, store: None, kept_index: None }
     }
 
     /// Keeps parsed files between calls, unless `FALLOW_MCP_WARM_SESSION` turns that off.
     pub fn warm(host: Arc<dyn Host>) -> Self {
         let is_off = matches!(crate::env::switch(&*host, "FALLOW_MCP_WARM_SESSION"), Ok(Some(false)));
-        Self { host, store: (!is_off).then(Arc::default) }
+        Self { host, store: (!is_off).then(Arc::default), kept_index: (!is_off).then(Arc::default) }
     }
 
     pub fn context(&self) -> Context {
-        Context { store: self.store.clone(), ..Context::new(self.host.clone()) }
+        Context { store: self.store.clone(), kept_index: self.kept_index.clone(), ..Context::new(self.host.clone()) }
     }
 
     /// Runs the operation named `tool` and returns its response as JSON.

@@ -22,6 +22,9 @@ pub trait Operation {
     /// What an agent needs to know beyond the summary and the parameters, for `fallow://tools/{name}`.
     const GUIDE: &[Advice] = &[];
 
+    /// The compact text that an agent gets unless it asks for JSON.
+    const TEXT: Option<fn(&Self::Response) -> String> = None;
+
     /// Flags and JSON parameters in one definition. The doc comment of a field describes both.
     type Request: DeserializeOwned + JsonSchema + Tsify;
     type Response: Serialize + Tsify;
@@ -51,6 +54,7 @@ pub enum Family {
     Health,
     Architecture,
     Trace,
+    Navigate,
     Fix,
     Review,
     Project,
@@ -65,6 +69,7 @@ impl From<Family> for &'static str {
             Family::Health => "health",
             Family::Architecture => "architecture",
             Family::Trace => "trace",
+            Family::Navigate => "navigate",
             Family::Fix => "fix",
             Family::Review => "review",
             Family::Project => "project",

@@ -24,6 +24,8 @@ macro_rules! with_operations {
             $crate::operations::review::Review,
             $crate::operations::decision_surface::DecisionSurface,
             $crate::operations::fix::FixApply,
+            $crate::operations::navigate::context::ShowContext,
+            $crate::operations::navigate::trace::TraceCalls,
             $crate::operations::guard::Guard,
             $crate::operations::list_suppressions::ListSuppressions,
             $crate::operations::inspect::InspectTarget,
@@ -78,6 +80,8 @@ pub struct OperationInfo {
     /// Whether MCP's `tools/list` offers the operation.
     pub listed: bool,
     #[serde(skip)]
+    pub has_text: bool,
+    #[serde(skip)]
     schema: fn() -> Map<String, Value>,
     #[serde(skip)]
     pub(crate) call: fn(&Context, Value) -> Result<String, Error>,
@@ -98,6 +102,7 @@ impl OperationInfo {
             family: O::FAMILY,
             guide: O::GUIDE,
             listed: O::HINTS.listed,
+            has_text: O::TEXT.is_some(),
             schema: params::schema::<O::Request>,
             call: call::<O>,
         }
@@ -124,8 +129,9 @@ pub fn catalogue() -> Vec<OperationInfo> {
 }
 
 fn call<O: Operation>(context: &Context, params: Value) -> Result<String, Error> {
+    let text = O::TEXT.filter(|_| context.prefers_text && params["format"] != "json");
     let response = O::run(context, &params::decode(O::TOOL, params)?)?;
-    crate::engine::to_json(&response, false)
+    text.map_or_else(|| crate::engine::to_json(&response, false), |text| Ok(text(&response)))
 }
 
 /// Tsify names a TypeScript type after the last segment of the Rust one.

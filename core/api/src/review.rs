@@ -1,6 +1,5 @@
 //! A run on a change: the project after it, beside the project before it.
 
-use fallow_graph::FactStore;
 use fallow_host::Error;
 use fallow_project::{Analysis, Project, find_root};
 use fallow_review::{Base, Change, Comparison};
@@ -80,23 +79,17 @@ impl Context {
         let change = &self.read_change(params, &root)?;
         let git_ms = self.host.clock_ms() - started_ms;
 
-        let store = self.store.clone().filter(|_| !common.no_cache);
-        let store = store.unwrap_or_else(|| FactStore::holding(usize::MAX).into());
         let context = Context { host: change.after.clone(), ..self.clone() };
         let scope = ScopeParams { is_of_change: true, ..params.scope.clone() };
         let opening = Opening { common, scope: Some(&scope), analysis: Analysis::DeadCode, history: *history };
         let always = Wanted { modules: true, tokens: true, complexity: true, ..Wanted::default() };
         let wanted = |project: &Project| always.and(wanted(project, change));
-        let answer = context.open_with(Some(&store), &opening, wanted, |run| {
+        context.open(&opening, wanted, |run| {
             let run = &run.after_stage("git", git_ms);
             let project = || change.project_before(&run.session.project.config, run.options);
-            let before = run.stage("base", || project().map(|project| run.load_beside(project)))?;
+            let before = run.stage("base", || project().map(|project| run.load_base(project, change)))?;
             self.with_session(before, |before| work(run, &Comparison::new(change, before, run.session)))
-        });
-        if self.one_shot {
-            std::mem::forget(store);
-        }
-        answer
+        })
     }
 
     fn read_change(&self, params: &ChangeParams, root: &fallow_host::SlashPath) -> Result<Change, Error> {

@@ -80,17 +80,7 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        self.open_with(self.store.as_deref().filter(|_| !opening.common.no_cache), opening, wanted, work)
-    }
-
-    /// As [`Self::open`], with the store that keeps the facts.
-    pub(crate) fn open_with<T: Send>(
-        &self,
-        store: Option<&FactStore>,
-        opening: &Opening,
-        wanted: impl FnOnce(&Project) -> Wanted + Send,
-        work: impl FnOnce(&Run) -> Result<T, Error> + Send,
-    ) -> Result<T, Error> {
+        let store = self.store.as_deref().filter(|_| !opening.common.no_cache);
         let (started_ms, common) = (self.host.clock_ms(), opening.common);
         let options = &common.options_for(self, opening.analysis)?;
         let suggest = env::switch(&*self.host, "FALLOW_SUGGESTIONS")?.unwrap_or(true);
@@ -168,9 +158,9 @@ impl Run<'_> {
         if production == self.session.project.production { work(self) } else { self.in_other_mode(self.wanted, work) }
     }
 
-    /// Another state of this run's project, with the same facts.
-    pub fn load_beside(&self, project: Project) -> Session {
-        Session::load_with(project, self.wanted, self.store)
+    /// This run's project as it was before `change`.
+    pub fn load_base(&self, project: Project, change: &fallow_review::Change) -> Session {
+        self.session.load_sibling(project, self.wanted, &|path| change.touches(path))
     }
 
     /// The run with a stage that came before it.
@@ -210,10 +200,18 @@ impl Run<'_> {
         self.footer(gates, nudges.into_iter().chain(steps).collect())
     }
 
+    pub fn footer(&self, gates: Vec<GateOutcome>, next_steps: Vec<NextStep>) -> ReportFooter {
+        self.footer_with(self.session.diagnostics(), gates, next_steps)
+    }
+
     /// An operation without gates always passes, so `failOnParseError` joins only where there are some.
-    pub fn footer(&self, mut gates: Vec<GateOutcome>, mut next_steps: Vec<NextStep>) -> ReportFooter {
+    pub fn footer_with(
+        &self,
+        diagnostics: Vec<Diagnostic>,
+        mut gates: Vec<GateOutcome>,
+        mut next_steps: Vec<NextStep>,
+    ) -> ReportFooter {
         next_steps.truncate(if self.suggest { MOST_NEXT_STEPS } else { 0 });
-        let diagnostics = self.session.diagnostics();
         if !gates.is_empty() && (self.common.fail_on_parse_error || self.session.project.config.fail_on_parse_error) {
             gates.push(parse_gate(&diagnostics));
         }

@@ -5,6 +5,7 @@ mod archive;
 mod config;
 #[path = "../../../tests/support/generated.rs"]
 mod generated;
+mod navigation;
 mod sifting;
 mod warm;
 

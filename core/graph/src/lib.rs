@@ -3,6 +3,7 @@
 mod auto_imports;
 mod doubts;
 mod exports;
+pub mod linked;
 mod load;
 mod module;
 mod roots;
@@ -52,7 +53,19 @@ impl Session {
 
     /// Parses only the files whose bytes `store` has not seen.
     pub fn load_with(project: Project, wanted: Wanted, store: Option<&FactStore>) -> Self {
-        let parser = store::Parser::new(store, &project.root);
+        Self::load_by(store::Parser::new(store, &project.root), project, wanted)
+    }
+
+    /// Another state of this project, loaded with the same `wanted`. Only what `is_changed` or is new here is read.
+    pub fn load_sibling(&self, project: Project, wanted: Wanted, is_changed: &(dyn Fn(&str) -> bool + Sync)) -> Self {
+        let unchanged = |path: &SlashPath, is_own: bool| {
+            let module = &self.modules[self.module_at(path).filter(|_| !is_changed(path))?];
+            (module.is_own == is_own && module.unreadable.is_none()).then(|| module.facts.clone())
+        };
+        Self::load_by(store::Parser::new(None, &project.root).reusing(&unchanged), project, wanted)
+    }
+
+    fn load_by(parser: store::Parser, project: Project, wanted: Wanted) -> Self {
         let timings = vec![("discover", project.elapsed_ms)];
         let (modules, by_path, exports, declared_modules) = Default::default();
         let mut session =

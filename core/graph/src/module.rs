@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use fallow_host::{SlashPath, describe_io_error};
+use fallow_host::SlashPath;
 use fallow_project::{Diagnostic, DiagnosticKind, Folder, Outcome, PackageId, Project};
 use fallow_syntax::{FileFacts, Import, ImportId, Language, MAX_NESTING, Name, Position, Problem, Timing, Wanted};
 use oxc_index::IndexVec;
@@ -28,7 +28,7 @@ pub struct Module {
     pub(crate) keeps_imports: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {
     pub targets: SmallVec<[ModuleId; 2]>,
     pub package: Option<Name>,
@@ -44,6 +44,9 @@ impl Module {
         is_own: bool,
         wanted: Wanted,
     ) -> Self {
+        if let Some(facts) = parser.unchanged.and_then(|unchanged| unchanged(path, is_own)) {
+            return Self { facts, ..Self::unread(project, path, language, is_own) };
+        }
         let (facts, unreadable) = match project.read(path) {
             Ok(bytes) => (parser.facts_of(path, &bytes, language, wanted), None),
             Err(cause) => (Arc::default(), Some(cause.kind())),
@@ -95,17 +98,7 @@ impl Module {
     pub(crate) fn diagnostic(&self, project: &Project) -> Option<Diagnostic> {
         const LEAVE_OUT: &str = "or add it to ignorePatterns";
         let (kind, message) = match (self.unreadable, &self.facts.problem) {
-            (Some(io::ErrorKind::FileTooLarge), _) => (
-                DiagnosticKind::FileTooLarge,
-                format!(
-                    "Skipped: it is larger than {} MB. Raise --max-file-size, {LEAVE_OUT}.",
-                    project.max_file_size_mb
-                ),
-            ),
-            (Some(cause), _) => (
-                DiagnosticKind::UnreadableFile,
-                format!("Skipped: {}. Make it readable, {LEAVE_OUT}.", describe_io_error(&cause.into())),
-            ),
+            (Some(cause), _) => return Some(Diagnostic::unread(&self.path, cause, project.max_file_size_mb)),
             (None, Some(Problem::TooDeep)) => (
                 DiagnosticKind::NestingTooDeep,
                 format!("Skipped: it nests deeper than {MAX_NESTING} levels. Flatten it, {LEAVE_OUT}."),

@@ -66,16 +66,29 @@ impl FactStore {
     }
 }
 
+/// Gives the facts of a file, own or not, that need not even be read.
+type Unchanged<'s> = &'s (dyn Fn(&SlashPath, bool) -> Option<Arc<FileFacts>> + Sync);
+
 /// The source of facts for one session.
 pub(crate) struct Parser<'s> {
     store: Option<&'s FactStore>,
     known: Arc<Files>,
+    pub unchanged: Option<Unchanged<'s>>,
     fresh: Mutex<Vec<(Key, Parsed)>>,
 }
 
 impl<'s> Parser<'s> {
     pub fn new(store: Option<&'s FactStore>, root: &SlashPath) -> Self {
-        Self { store, known: store.map(|store| store.files_of(root)).unwrap_or_default(), fresh: Mutex::default() }
+        Self {
+            store,
+            known: store.map(|store| store.files_of(root)).unwrap_or_default(),
+            unchanged: None,
+            fresh: Mutex::default(),
+        }
+    }
+
+    pub fn reusing(self, unchanged: Unchanged<'s>) -> Self {
+        Self { unchanged: Some(unchanged), ..self }
     }
 
     pub fn facts_of(&self, path: &SlashPath, bytes: &[u8], language: Language, wanted: Wanted) -> Arc<FileFacts> {
@@ -118,7 +131,7 @@ mod tests {
     use super::*;
     use crate::Session;
 
-    const MODULES: Wanted = Wanted { modules: true, calls: false, sites: false, tokens: false, complexity: false };
+    const MODULES: Wanted = Wanted { modules: true, ..Wanted::NOTHING };
 
     fn load(host: &Arc<MemoryHost>, store: &FactStore, root: &str, wanted: Wanted) -> Session {
         let project =

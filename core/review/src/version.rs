@@ -49,6 +49,14 @@ impl Version {
         self.tokens_in(self.offset_of(place)..self.start_of(last + 1))
     }
 
+    pub fn mentions_of(&self, name: &str) -> usize {
+        let is_letter = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+        let is_whole = |&(at, _): &(usize, &str)| {
+            !self.text[..at].ends_with(is_letter) && !self.text[at + name.len()..].starts_with(is_letter)
+        };
+        self.text.match_indices(name).filter(is_whole).count()
+    }
+
     pub fn line(&self, line: u32) -> &str {
         self.text[self.start_of(line) as usize..self.start_of(line + 1) as usize].trim()
     }

@@ -41,6 +41,17 @@ pub struct StylingIssue {
     steps: Vec<Action>,
 }
 
+impl StylingIssue {
+    /// Whether it says that a name is unused or undefined, which takes the whole project to tell.
+    pub fn is_about_names(&self) -> bool {
+        [DEAD_SURFACE.id, BROKEN_REFERENCE.id].contains(&self.code)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        crate::words::words(&self.value).map(|(_, name)| name).filter(|name| *name != "-")
+    }
+}
+
 impl Subject for StylingIssue {
     fn places(&self) -> Vec<Place> {
         vec![Place::line(&self.place.path, self.place.line)]

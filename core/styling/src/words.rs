@@ -12,7 +12,11 @@ const SEPARATORS: [char; 2] = ['-', '_'];
 const OPENERS: &[&str] = &["${", "#{", "@{", "{", "<%", "<?"];
 
 pub(crate) fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || SEPARATORS.contains(&letter) || is_hole(letter)
+    match letter {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '-' | '_' => true,
+        ' '..='~' | '\n' => false,
+        _ => letter.is_alphanumeric() || is_hole(letter),
+    }
 }
 
 /// Each run of the letters of a CSS name, with its offset.

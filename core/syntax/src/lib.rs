@@ -12,6 +12,7 @@ mod language;
 mod lines;
 mod module;
 mod nesting;
+mod outline;
 mod parse;
 mod suppressions;
 mod symbols;
@@ -29,6 +30,7 @@ pub use lines::{LineIndex, Position};
 pub use module::facts::*;
 pub use module::{Site, SiteKind};
 pub use nesting::MAX_NESTING;
+pub use outline::*;
 pub use parse::with_tree;
 pub use suppressions::{Extent, Suppression};
 pub use symbols::facts::*;
@@ -46,11 +48,16 @@ pub struct Wanted {
     pub calls: bool,
     /// Every place that names something imported. Needs `modules`.
     pub sites: bool,
+    /// Definitions, and the calls and names that may mean one. Needs `modules`.
+    pub outline: bool,
     pub tokens: bool,
     pub complexity: bool,
 }
 
 impl Wanted {
+    pub const NOTHING: Self =
+        Self { modules: false, calls: false, sites: false, outline: false, tokens: false, complexity: false };
+
     /// What serves both.
     #[must_use]
     pub fn and(self, other: Self) -> Self {
@@ -58,6 +65,7 @@ impl Wanted {
             modules: self.modules || other.modules,
             calls: self.calls || other.calls,
             sites: self.sites || other.sites,
+            outline: self.outline || other.outline,
             tokens: self.tokens || other.tokens,
             complexity: self.complexity || other.complexity,
         }
@@ -69,6 +77,7 @@ pub struct FileFacts {
     pub lines: LineIndex,
     pub module: ModuleFacts,
     pub symbols: SymbolFacts,
+    pub outline: Outline,
     pub components: component::ComponentFacts,
     pub calls: Vec<CallSite>,
     pub imported_names: Vec<ImportedName>,
@@ -131,7 +140,7 @@ impl FileFacts {
 
     fn read_bindings(&mut self, semantic: &oxc_semantic::Semantic, markup: &components::Markup, wanted: Wanted) {
         let (module, origins) = module::extract(semantic, wanted.sites);
-        self.symbols = symbols::extract(semantic, &module, &origins);
+        (self.symbols, self.outline) = symbols::extract(semantic, &module, &origins, wanted.outline);
         if wanted.calls {
             self.calls = calls::extract(semantic, &origins);
             self.imported_names = imported_names::extract(semantic.nodes().program());

@@ -62,7 +62,7 @@ impl<'s> Tracer<'s> {
     }
 }
 
-const SITES: Wanted = Wanted { modules: true, sites: true, calls: false, tokens: false, complexity: false };
+const SITES: Wanted = Wanted { modules: true, sites: true, ..Wanted::NOTHING };
 
 /// Parses a file again, for facts that the session did not keep.
 fn reread(session: &Session, module: ModuleId, wanted: Wanted) -> FileFacts {

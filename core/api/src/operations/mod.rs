@@ -20,6 +20,7 @@ pub mod inspect;
 pub mod list_boundaries;
 pub mod list_suppressions;
 pub mod migrate;
+pub mod navigate;
 pub mod plugin_schema;
 pub mod project_info;
 pub mod recommend;

@@ -58,6 +58,9 @@ impl Pager {
             return self.turn_to(&cursor, tool, &params, asked);
         }
         let budget = asked.map_or_else(|| default_budget(context), Ok)?;
+        let is_text =
+            operation.as_ref().is_some_and(|it| it.has_text) && params.get("format").is_none_or(|it| it != "json");
+        let context = &Context { prefers_text: true, ..context.clone() };
         let whole =
             engine.call_in(context, tool, params.clone().into()).map_err(crate::params::with_page_parameters)?;
         let edits_sources = operation.is_some_and(|operation| operation.destructive);
@@ -66,10 +69,14 @@ impl Pager {
         if whole.len() <= budget {
             return Ok(whole);
         }
-        let response: Value = serde_json::from_str(&whole)
-            .map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot cut the response into pages: {cause}")))?;
+        let unreadable =
+            |cause| Error::new(ErrorCode::Internal, format!("cannot cut the response into pages: {cause}"));
+        let response =
+            if is_text { json!({ "text": whole }) } else { serde_json::from_str(&whole).map_err(unreadable)? };
         let id = identify(tool, &params, budget, &response);
-        let pages = layout::pages(&response, budget, &|number| format!("{CURSOR_PREFIX}{id}:{number}"))?;
+        let cursor = |number| format!("{CURSOR_PREFIX}{id}:{number}");
+        let pages =
+            if is_text { text_pages(&whole, budget, cursor) } else { layout::pages(&response, budget, &cursor)? };
         let first = pages[0].clone();
         self.keep(Paged { id, tool: tool.to_owned(), params, pages });
         Ok(first)
@@ -126,6 +133,20 @@ impl Pager {
         kept.make_contiguous()[..=place].rotate_right(1);
         Ok(page)
     }
+}
+
+/// Cuts between lines where it can, and ends each page but the last with the way to the next.
+fn text_pages(mut text: &str, budget: usize, cursor: impl Fn(usize) -> String) -> Vec<String> {
+    let mut pages = Vec::new();
+    while text.len() > budget {
+        let more = format!("\nMore: call again with cursor \"{}\"", cursor(pages.len() + 2));
+        let room = text.floor_char_boundary(budget - more.len());
+        let (page, rest) = text.split_at(text[..room].rfind('\n').map_or(room, |end| end + 1));
+        pages.push(format!("{page}{more}"));
+        text = rest;
+    }
+    pages.push(text.to_owned());
+    pages
 }
 
 /// The schemas of the parameters that every tool gains.

@@ -16,6 +16,7 @@ mod impact;
 mod inspect;
 mod list;
 mod migrate;
+mod navigate;
 mod review;
 mod schema;
 mod setup;

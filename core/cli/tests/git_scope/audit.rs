@@ -183,6 +183,11 @@ fn new_styles_warn_and_old_ones_do_not() {
     assert_eq!(shop.audit("--no-css-deep"), shop.audit(""));
     assert_eq!(shop.audit_in("repo", "").0["complexity"]["styling_findings"][0]["line"], 1);
     assert_eq!(shop.audit("--no-css"), ["pass"]);
+    shop.write("src/a.css", "#top .a { color: red }\n@keyframes spin { to { opacity: 0 } }\n");
+    assert_eq!(shop.audit(""), ["warn", "introduced css-dead-surface src/a.css"]);
+    shop.commit();
+    shop.edit("src/a.css", "red", "green");
+    assert_eq!(shop.audit(""), ["pass"]);
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub(super) enum Collection {
     /// An object used as a dictionary.
     Record,
     Promise,
+    /// A ref, a context or a signal.
+    Cell,
 }
 
 const RETURNS_ITEM: &[&str] = &["get", "at", "pop", "shift", "find", "findLast", "deref"];

@@ -13,6 +13,11 @@ impl Inference<'_> {
             let argument = |this: &mut Self, at: usize| {
                 arguments.get(at).map_or(Ty::Unknown, |term| this.eval(unit, *term, bindings))
             };
+            if let Some(ty) =
+                self.is_hopeful.then(|| self.hoped_result(called, unit, callee, arguments, bindings)).flatten()
+            {
+                return ty;
+            }
             match called {
                 Ty::Value(decl, outer) => {
                     let inferred = self.infer_parameters(*decl, outer, argument);
@@ -44,7 +49,7 @@ impl Inference<'_> {
         }
     }
 
-    fn result_of(&mut self, function: &Ty) -> Ty {
+    pub(super) fn result_of(&mut self, function: &Ty) -> Ty {
         function.map(|part| {
             if let Ty::Value(decl, bindings) = part { self.result(*decl, bindings.clone()) } else { Ty::Unknown }
         })

@@ -14,14 +14,20 @@ const FUEL: u32 = 500;
 pub(super) struct Inference<'g> {
     pub graph: &'g SymbolGraph<'g>,
     fuel: u32,
+    /// Whether it takes types at their word where a wrong guess could only mislabel a call. See `hopeful`.
+    pub is_hopeful: bool,
 }
 
 impl<'g> Inference<'g> {
     pub fn new(graph: &'g SymbolGraph<'g>) -> Self {
-        Self { graph, fuel: FUEL }
+        Self { graph, fuel: FUEL, is_hopeful: false }
     }
 
-    fn spend(&mut self) -> bool {
+    pub fn hopeful(graph: &'g SymbolGraph<'g>) -> Self {
+        Self { is_hopeful: true, ..Self::new(graph) }
+    }
+
+    pub fn spend(&mut self) -> bool {
         self.fuel = self.fuel.saturating_sub(1);
         self.fuel > 0
     }
@@ -125,6 +131,9 @@ impl<'g> Inference<'g> {
     /// What has the type that `named` names.
     fn instance(&mut self, named: &Ty, unit: UnitId, arguments: TermList, bindings: &Bindings) -> Ty {
         let (decl, outer) = match named {
+            Ty::Global(name) | Ty::Foreign(name) if self.is_hopeful => {
+                return self.outside_type(name, unit, arguments, bindings);
+            }
             Ty::Global(name) => return builtins::instance(name, self.eval_all(unit, arguments, bindings)),
             Ty::Value(decl, outer) => (*decl, outer),
             _ => return Ty::Unknown,
@@ -169,7 +178,10 @@ impl<'g> Inference<'g> {
         self.type_parameters(generic).zip(arguments).fold(outer, |all, (parameter, ty)| bind(all, parameter, ty))
     }
 
-    fn member(&mut self, object: &Ty, name: &str) -> Ty {
+    pub fn member(&mut self, object: &Ty, name: &str) -> Ty {
+        if let Some(ty) = self.is_hopeful.then(|| self.hoped_member(object, name)).flatten() {
+            return ty;
+        }
         match object {
             Ty::Module(module) => self.exported(*module, name),
             Ty::Global(path) if !path.contains('.') => Ty::Global(format!("{path}.{name}").into()),

@@ -8,7 +8,10 @@ mod calls;
 mod escapes;
 mod exposure;
 mod hierarchy;
+mod hopeful;
 mod infer;
+mod linking;
+mod referents;
 mod ty;
 
 use fallow_host::parallel::prelude::*;

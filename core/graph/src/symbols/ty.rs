@@ -18,6 +18,8 @@ pub(super) enum Ty {
     Global(Name),
     /// An export of a dependency, by the name it is imported under.
     Foreign(Name),
+    /// A value whose type comes from outside the project and holds nothing of ours. Only hopeful inference says so.
+    Outside,
     Module(ModuleId),
     /// A function, class, enum, namespace or object literal itself; or a type, before it is given arguments.
     Value(DeclRef, Bindings),

@@ -29,6 +29,12 @@ impl Comparison<'_> {
         groups.iter().filter(|it| self.touches(it)).map(|it| attribute(it, it.places.iter().any(is_added))).collect()
     }
 
+    /// Whether the changed files hold a name more or less often than they did.
+    pub fn changes_mentions_of(&self, name: &str) -> bool {
+        let count = |side| self.all_versions(side).map(|(_, version)| version.mentions_of(name)).sum::<usize>();
+        count(Side::Before) != count(Side::After)
+    }
+
     fn version_at(&self, place: &fallow_findings::Place, side: Side) -> Option<&crate::Version> {
         let file = match side {
             Side::Before => self.change.index_before(&place.path),

@@ -2,7 +2,8 @@
 
 use crate::{AngularTemplate, FileFacts, ImportKind, Language, Reach, Timing, Wanted};
 
-const EVERYTHING: Wanted = Wanted { modules: true, calls: true, sites: true, tokens: true, complexity: true };
+const EVERYTHING: Wanted =
+    Wanted { modules: true, calls: true, sites: true, outline: true, tokens: true, complexity: true };
 
 /// The facts of a valid file, after checking that CRLF changes none.
 fn facts(language: Language, text: &str) -> FileFacts {

@@ -28,6 +28,17 @@ pub struct SymbolFacts {
 impl SymbolFacts {
     pub const UNKNOWN: TermId = TermId::from_raw_unchecked(0);
 
+    /// Whether calling this gives a function that does what the first argument does, as `memo` does.
+    pub fn is_wrapper(&self, callee: TermId) -> bool {
+        match self.terms[callee] {
+            Term::Applied(generic, _) => self.is_wrapper(generic),
+            Term::Global(name) | Term::Member(_, name) | Term::Import(_, Some(name)) => {
+                super::definitions::WRAPPERS.contains(&self.names[name].as_str())
+            }
+            _ => false,
+        }
+    }
+
     pub fn list(&self, list: TermList) -> &[TermId] {
         &self.lists[list.start as usize..][..list.len as usize]
     }

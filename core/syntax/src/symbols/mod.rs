@@ -2,7 +2,9 @@
 
 mod classes;
 mod declarations;
+mod definitions;
 pub(crate) mod facts;
+mod references;
 mod types;
 mod uses;
 mod values;
@@ -13,7 +15,7 @@ use oxc_semantic::{NodeId, Semantic, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::Origins;
-use crate::{ExportSource, ModuleFacts, Name, parse};
+use crate::{ExportSource, ModuleFacts, Name, Outline, parse};
 use facts::{Decl, DeclFlags, DeclId, DeclKind, Flow, NameId, SymbolFacts, Term, TermId, TermList};
 
 const UNKNOWN: TermId = SymbolFacts::UNKNOWN;
@@ -42,11 +44,17 @@ enum Unfilled {
     Binding(SymbolId),
 }
 
-pub(crate) fn extract(semantic: &Semantic, module: &ModuleFacts, origins: &Origins) -> SymbolFacts {
+pub(crate) fn extract(
+    semantic: &Semantic,
+    module: &ModuleFacts,
+    origins: &Origins,
+    with_outline: bool,
+) -> (SymbolFacts, Outline) {
     let mut builder = Builder::new(semantic, origins, false);
     builder.read_nodes();
     builder.read_exports(module);
-    builder.finish()
+    let outline = if with_outline { builder.read_outline() } else { Outline::default() };
+    (builder.finish(), outline)
 }
 
 impl SymbolFacts {

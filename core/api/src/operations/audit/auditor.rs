@@ -72,7 +72,7 @@ impl<'a> Auditor<'a> {
         if attributions.values().any(|it| *it == Attribution::Introduced)
             && let Some(project) = change.project_as_configured_before(&after.project.config, run.options)
         {
-            let second = self.comparison.attribute_findings(&find(&run.load_beside(project)), &now);
+            let second = self.comparison.attribute_findings(&find(&run.load_base(project, change)), &now);
             let milder = |(id, first): (String, Attribution)| second.get(&id).map(|&it| (id, first.max(it)));
             attributions = attributions.into_iter().filter_map(milder).collect();
         }
@@ -92,11 +92,10 @@ impl<'a> Auditor<'a> {
     /// Nothing for a project without styles.
     pub fn styling(&self, run: &Run) -> Option<Styling> {
         let Comparison { change, before, after, .. } = self.comparison;
-        let analyze = |session, is_changed: &dyn Fn(&str) -> bool| match self.is_styling_deep {
-            true => fallow_styling::analyze(session, &Collector::new(session, &[])),
-            false => fallow_styling::analyze_near(session, &Collector::new(session, &[]), is_changed),
+        let mut styling = match self.is_styling_deep {
+            true => fallow_styling::analyze(after, &Collector::new(after, &[])),
+            false => fallow_styling::analyze_near(after, &Collector::new(after, &[]), &|path| change.touches(path)),
         };
-        let mut styling = analyze(after, &|path| change.touches(path));
         let has_styles = styling.css_analytics.summary.files_analyzed > 0 || !styling.styling_findings.is_empty();
         let now = styling.styling_findings.headlines();
         styling.css_analytics.retain_paths(|path| change.touches(path) && run.scope.contains_file(path));
@@ -105,8 +104,17 @@ impl<'a> Auditor<'a> {
             self.comparison.touches(&finding) && run.scope.contains(&finding)
         });
         if !styling.styling_findings.is_empty() {
-            let earlier = analyze(before, &|path| change.touched_before(path)).styling_findings.headlines();
-            let attributions = self.comparison.attribute_findings(&earlier, &now);
+            let earlier =
+                fallow_styling::analyze_near(before, &Collector::new(before, &[]), &|it| change.touched_before(it));
+            let mut attributions = self.comparison.attribute_findings(&earlier.styling_findings.headlines(), &now);
+            // The base is spared the search of the whole project: a name that is written as often as before is as dead.
+            for finding in styling.styling_findings.iter().filter(|finding| finding.is_about_names()) {
+                let is_old = finding.names().all(|name| !self.comparison.changes_mentions_of(name));
+                attributions.insert(
+                    finding.finding_id.clone(),
+                    if is_old { Attribution::Inherited } else { Attribution::Introduced },
+                );
+            }
             self.keep(AuditPart::Styling, &mut styling.styling_findings, &attributions);
         }
         has_styles.then_some(styling)

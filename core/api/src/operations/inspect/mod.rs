@@ -53,7 +53,7 @@ pub struct InspectRequest {
     #[arg(long = "churn")]
     #[serde(default)]
     include_churn: bool,
-    /// Ask for a symbol's call chain, which is not available yet.
+    /// Add a symbol's callers and callees.
     #[arg(long)]
     #[serde(default)]
     symbol_chain: bool,
@@ -102,7 +102,12 @@ impl Operation for InspectTarget {
         let history = request.include_churn.then(Default::default);
         let common = &request.params.common;
         let opening = Opening { common, scope: None, analysis: Analysis::DeadCode, history: history.as_ref() };
-        let wanted = |project: &Project| Wanted { tokens: true, complexity: true, ..dead_code::wanted(project) };
+        let wanted = |project: &Project| Wanted {
+            tokens: true,
+            complexity: true,
+            outline: request.symbol_chain,
+            ..dead_code::wanted(project)
+        };
         context.open(&opening, wanted, |run| request.inspect(run))
     }
 

@@ -3,6 +3,7 @@
 use fallow_findings::{Collector, Headline};
 use fallow_history::FileMeasure;
 use fallow_host::parallel::prelude::*;
+use fallow_navigate::Direction;
 use fallow_project::Analysis;
 use serde::Serialize;
 use serde_json::json;
@@ -13,6 +14,9 @@ use super::EvidenceStatus::{self, Unavailable};
 use super::subject::Subject;
 use crate::run::Run;
 use crate::words::counted;
+
+const CHAIN_DEPTH: u32 = 2;
+const CHAIN_NODES: usize = 20;
 
 /// Nothing for a section that was not asked for, or does not apply.
 type Gather = fn(&Subject) -> Option<Section>;
@@ -125,6 +129,14 @@ fn churn(subject: &Subject) -> Option<Section> {
 }
 
 fn symbol_chain(subject: &Subject) -> Option<Section> {
-    let is_wanted = subject.request.symbol_chain && subject.symbol.is_some();
-    is_wanted.then(|| Section::missing(Unavailable, Symbol, "This version does not follow call chains."))
+    let name = subject.identity().export_name.filter(|_| subject.request.symbol_chain)?;
+    let index = subject.run.index();
+    Some(match index.find_targets(&subject.run.session.project.root, &format!("{}:{name}", subject.module().path)) {
+        Ok(targets) => {
+            let chain =
+                index.trace_tree(targets[0], &[Direction::Callers, Direction::Callees], CHAIN_DEPTH, CHAIN_NODES);
+            Section::new(Symbol, &chain, chain.reason.clone())
+        }
+        Err(_) => Section::missing(Unavailable, Symbol, "The file only hands it on; inspect the one that defines it."),
+    })
 }

@@ -20,7 +20,7 @@ use crate::values::Names;
 use crate::{CommonParams, Context, ReportFooter};
 
 const KIND: &str = "trace";
-const MODULES: Wanted = Wanted { modules: true, calls: false, sites: false, tokens: false, complexity: false };
+const MODULES: Wanted = Wanted { modules: true, ..Wanted::NOTHING };
 
 #[derive(Debug, Default, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]

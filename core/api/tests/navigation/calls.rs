@@ -1,0 +1,190 @@
+//! `context` and `trace`.
+
+use std::sync::Arc;
+
+use fallow_api::Engine;
+use fallow_api::pages::Pager;
+use fallow_host::{ErrorCode, Host, MemoryHost};
+use serde_json::{Value, json};
+
+use super::{ask, places, try_ask};
+
+fn callers(files: &[(&str, &str)], target: &str) -> Vec<String> {
+    places(&ask(files, "context", json!({ "target": target }))["callers"])
+}
+
+#[test]
+fn a_function_is_called_through_every_kind_of_import() {
+    let files = [
+        ("package.json", r#"{"workspaces": ["libs/*"]}"#),
+        ("libs/tax/package.json", r#"{"name": "@shop/tax", "main": "index.ts"}"#),
+        ("libs/tax/index.ts", "export * from './vat';\nexport { vat as rate, vat as default } from './vat';"),
+        ("libs/tax/vat.ts", "export function vat(): number;\nexport function vat(n?: number) { return n; }"),
+        ("a.ts", "import { rate as r } from '@shop/tax';\nr();\nconst go = () => [1].map(() => r());\n[1].map(r);"),
+        (
+            "b.ts",
+            "import * as tax from '@shop/tax';\nexport function b() { tax.vat(); }\nconst { rate } = tax;\nrate();",
+        ),
+        ("c.js", "const { vat } = require('@shop/tax');\nexports.c = function () { vat.call(null); };"),
+        ("d.ts", "async function d() { (await import('@shop/tax')).default(); }\nfunction other(vat) { vat(); }"),
+        ("e.vue", "<script setup>\nimport { vat } from '@shop/tax';\n</script>\n<template>{{ vat() }}</template>"),
+        ("f.ts", "function vat() {}\nvat();"),
+    ];
+    let context = ask(&files, "context", json!({ "target": "libs/tax/vat.ts:vat" }));
+    let expected =
+        ["a.ts:2 <module>", "a.ts:3 go", "b.ts:2 b", "b.ts:4 <module>", "c.js:2 c", "d.ts:1 d", "e.vue:4 <module>"];
+    assert_eq!(places(&context["callers"]), expected);
+    assert!(places(&context["references"]).contains(&"a.ts:4 <module>".to_owned()));
+    assert_eq!(context["target"]["line"], 2);
+    let first = ask(&files, "context", json!({ "target": "vat.ts:1", "limit": 2 }));
+    assert_eq!((places(&first["callers"]).len(), &first["callers_total"]), (2, &json!(7)));
+}
+
+#[test]
+fn a_component_is_called_where_it_is_rendered() {
+    let files = [
+        ("card.tsx", "import { memo } from 'react';\nconst Card = () => null;\nexport default memo(Card);"),
+        ("menu.tsx", "const Item = () => null;\nexport const Menu = { Item };"),
+        (
+            "page.tsx",
+            "import Tile from './card';\nimport { Menu } from './menu';\nconst Page = () => <Tile>\n<Menu.Item />\n</Tile>;",
+        ),
+    ];
+    assert_eq!(callers(&files, "Card"), ["page.tsx:3 Page"]);
+    assert_eq!(callers(&files, "Item"), ["page.tsx:4 Page"]);
+}
+
+const STORES: [(&str, &str); 4] = [
+    (
+        "stores.ts",
+        "export interface Store { persist(): void }
+export class Disk implements Store { constructor() {} persist() { this.sync(); } sync() {} }
+export class Cache extends Disk { persist() { super.persist(); } evictAll() {} }
+export class Diary { persist() {} }",
+    ),
+    (
+        "main.ts",
+        "import { type Store, Disk, Diary } from './stores';
+export function keep(store: Store) { store.persist(); }
+export function note() { new Diary().persist(); }
+export function start() { keep(new Disk()); }
+export function guess(it: any, canvas: HTMLElement) { it.evictAll(); it.persist(); canvas.evictAll(); }",
+    ),
+    ("main.test.ts", "import { start } from './main';\nit('starts', () => start());"),
+    ("far.ts", "export const far = 1;"),
+];
+
+#[test]
+fn a_method_is_called_by_the_type_of_its_receiver() {
+    assert_eq!(callers(&STORES, "Diary.persist"), ["main.ts:3 note"]);
+    assert_eq!(callers(&STORES, "Disk::persist"), ["main.ts:2 keep", "stores.ts:3 Cache.persist"]);
+    assert_eq!(callers(&STORES, "Cache.sync"), ["stores.ts:2 Disk.persist"]);
+    assert_eq!(callers(&STORES, "Disk.constructor"), ["main.ts:4 start"]);
+    assert_eq!(callers(&STORES, "evictAll"), ["main.ts:5 guess?"]);
+
+    let disk = ask(&STORES, "context", json!({ "target": "Disk.persist" }));
+    assert_eq!((&disk["callers"][0]["via"], &disk["is_lower_bound"]), (&json!("Store.persist"), &json!(true)));
+    assert_eq!(places(&disk["possible_callers"]), ["main.ts:5 guess"]);
+    assert_eq!(places(&disk["callees"]), ["stores.ts:2 Disk.sync"]);
+    assert_eq!(
+        (places(&disk["tests"]), &disk["tests"][0]["depth"]),
+        (vec!["main.test.ts:2 <module>".to_owned()], &json!(3))
+    );
+    assert_eq!(
+        places(&ask(&STORES, "context", json!({ "target": "Store" }))["subtypes"]),
+        ["stores.ts:2 Disk", "stores.ts:3 Cache"]
+    );
+}
+
+#[test]
+fn a_file_has_an_outline_and_callers_from_outside() {
+    let file = ask(&STORES, "context", json!({ "target": "./main.ts" }));
+    assert_eq!(places(&file["members"]).len(), 4);
+    assert_eq!((&file["imports"], &file["importers"]), (&json!(["stores.ts"]), &json!(["main.test.ts"])));
+    assert_eq!(places(&file["callers"]), ["main.test.ts:2 <module>"]);
+}
+
+#[test]
+fn code_is_the_same_however_the_file_is_saved() {
+    let text = "// Header.\n\n/** Adds é. */\nexport function add() {\n  return 1;\n}\n";
+    let code = |text: &str, lines| {
+        ask(&[("my app/é.ts", text)], "context", json!({ "target": "my app/é.ts:5", "code_lines": lines }))["code"]
+            .clone()
+    };
+    assert_eq!(code(text, 60), json!({ "start_line": 3, "text": text[12..].trim_end(), "lines_omitted": 0 }));
+    assert_eq!(code(&format!("\u{feff}{}", text.replace('\n', "\r\n")), 60), code(text, 60));
+    assert_eq!([&code(text, 1)["lines_omitted"], &code(text, 0)], [&json!(2), &Value::Null]);
+}
+
+#[test]
+fn a_name_that_is_ambiguous_or_unknown_gets_choices() {
+    let several = ask(&STORES, "context", json!({ "target": "persist" }));
+    assert_eq!((&several["target"], &several["candidates_total"]), (&Value::Null, &json!(4)));
+    let refusal = try_ask(&STORES, "trace", json!({ "from": "persist" })).unwrap_err();
+    assert_eq!(refusal.code, ErrorCode::AmbiguousTarget);
+    for (typed, near) in
+        [("evictAl", "Cache.evictAll (stores.ts:3)"), ("store.ts", "stores.ts"), ("far.ts:9", "lines 1 to 1")]
+    {
+        let error = try_ask(&STORES, "context", json!({ "target": typed })).unwrap_err();
+        assert!(
+            error.code == ErrorCode::TraceTargetNotFound && error.help.as_ref().unwrap().contains(near),
+            "{error:?}"
+        );
+    }
+}
+
+#[test]
+fn trees_go_both_ways_and_end_on_recursion() {
+    let files =
+        [("a.ts", "function a() { b(); }\nfunction b() { c(); a(); }\nfunction c() {}\nfunction d() { [1].map(b); }")];
+    let trace = ask(&files, "trace", json!({ "from": "c", "direction": "callers" }));
+    assert_eq!(places(&trace["callers"]), ["a.ts:2 b", "a.ts:1 a", "a.ts:4 d"]);
+    assert_eq!((&trace["callers"][2]["is_reference"], &trace["callees"]), (&json!(true), &Value::Null));
+    assert_eq!(places(&ask(&files, "trace", json!({ "from": "a", "depth": 1 }))["callees"]), ["a.ts:2 b"]);
+}
+
+#[test]
+fn a_path_falls_back_on_the_reverse_and_then_on_imports() {
+    let path = |from: &str, to: &str| {
+        let trace = ask(&STORES, "trace", json!({ "from": from, "to": to }));
+        format!("{}: {}", trace["path_kind"].as_str().unwrap(), places(&trace["path"]).join(", "))
+    };
+    let calls = "main.ts:4 start, main.ts:2 keep, stores.ts:2 Disk.persist, stores.ts:2 Disk.sync";
+    assert_eq!(path("start", "sync"), format!("calls: {calls}"));
+    assert_eq!(path("sync", "start"), format!("reverse-calls: {calls}"));
+    assert_eq!(path("note", "sync"), "imports: main.ts:1 <module>, stores.ts:1 <module>");
+    assert_eq!(path("note", "far"), "none: ");
+}
+
+#[test]
+fn inspect_has_the_same_chain() {
+    let target = json!({ "type": "symbol", "file": "main.ts", "export_name": "keep" });
+    let bundle = ask(&STORES, "inspect_target", json!({ "target": target, "symbol_chain": true }));
+    assert_eq!(
+        places(&bundle["evidence"]["symbol_chain"]["data"]["callers"]),
+        ["main.ts:4 start", "main.test.ts:2 <module>"]
+    );
+}
+
+#[test]
+fn an_agent_gets_text_in_pages_and_sees_each_edit() {
+    let calls: String = (0..200).map(|at| format!("function caller{at}() {{ target(); }}\n")).collect();
+    let host = Arc::new(MemoryHost::new(&[("a.ts", &format!("function target() {{}}\n{calls}"))]));
+    let (engine, pager) = (Engine::warm(host.clone()), Pager::default());
+    let call = |params| pager.call(&engine, &engine.context(), "trace", params).unwrap();
+    let whole = call(json!({ "from": "target", "limit": 500 }));
+    assert!(whole.starts_with("a.ts:1 target\nCallers to depth 3 (200):\n  a.ts:2 caller0\n"), "{whole}");
+
+    let (mut page, mut joined) =
+        (call(json!({ "from": "target", "limit": 500, "max_output_bytes": 1024 })), String::new());
+    while let Some((text, cursor)) = page.clone().split_once("\nMore: call again with cursor ") {
+        assert!(page.len() <= 1024);
+        joined += text;
+        page = call(json!({ "cursor": cursor.trim_matches('"') }));
+    }
+    assert_eq!(joined + &page, whole);
+
+    host.write(&host.cwd().join("a.ts"), b"function target() {}\ntarget();").unwrap();
+    let after: Value = serde_json::from_str(&call(json!({ "from": "target", "format": "json" }))).unwrap();
+    assert_eq!(places(&after["callers"]), ["a.ts:2 <module>"]);
+}

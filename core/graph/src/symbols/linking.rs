@@ -1,0 +1,150 @@
+//! Resolves every call and name in a session to the definitions that it means.
+
+use fallow_host::parallel::prelude::*;
+use fallow_project::{Role, is_test_path};
+use fallow_syntax::{DeclKind, DefinitionId, DefinitionKind, Language, Name, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::referents::{Referents, Search};
+use super::{DeclRef, SymbolGraph, UnitId, hopeful};
+use crate::linked::{DefinitionRef, LinkedFile, LinkedUse};
+use crate::{Module, ModuleId, Session};
+
+struct Linker<'g> {
+    graph: &'g SymbolGraph<'g>,
+    /// The methods of product code, by name.
+    methods: FxHashMap<&'g str, Vec<DefinitionRef>>,
+    /// The names of all definitions, which most member reads are not.
+    names: FxHashSet<&'g str>,
+    entries: FxHashMap<ModuleId, String>,
+}
+
+impl Session {
+    /// One for each of [`Self::sources`]. The session needs `Wanted::outline`.
+    pub fn linked_files(&self) -> Vec<LinkedFile> {
+        let graph = &SymbolGraph::new(self);
+        let mut linker =
+            Linker { graph, methods: Default::default(), names: Default::default(), entries: Default::default() };
+        for (id, module) in self.sources() {
+            for (definition, facts) in module.facts.outline.definitions.iter_enumerated() {
+                linker.names.insert(&facts.name);
+                if facts.kind == DefinitionKind::Method && !is_test_path(&module.path) && module.folder.is_none() {
+                    linker.methods.entry(&facts.name).or_default().push(DefinitionRef { file: id.index(), definition });
+                }
+            }
+            linker.names.extend(module.facts.module.exports.iter().map(|export| export.name.as_str()));
+        }
+        for (module, entry) in self.entries().filter(|(_, entry)| entry.role == Role::Runtime) {
+            linker.entries.entry(module).or_insert_with(|| entry.origin.label());
+        }
+        Vec::from_iter(self.sources())
+            .into_par_iter()
+            .with_max_len(4)
+            .map(|(id, module)| linker.link(id, module))
+            .collect()
+    }
+}
+
+impl Linker<'_> {
+    fn link(&self, id: ModuleId, module: &Module) -> LinkedFile {
+        let session = self.graph.session;
+        let targets = module.links.iter().flat_map(|link| &link.targets);
+        let mut imports: Vec<usize> = targets.filter(|it| session.modules[**it].is_own).map(|it| it.index()).collect();
+        imports.sort_unstable();
+        imports.dedup();
+        let mut file = LinkedFile {
+            path: module.path.clone(),
+            language: language_name(module.language),
+            lines: module.facts.lines.clone(),
+            definitions: module.facts.outline.definitions.clone(),
+            imports,
+            entry: self.entries.get(&id).cloned(),
+            is_test: is_test_path(&module.path),
+            tests: Vec::new(),
+            uses: Vec::new(),
+            owners: Vec::new(),
+            supertypes: self.supertypes(id, module),
+            unresolved: Vec::new(),
+        };
+        self.add_uses(id, module, &mut file);
+        file
+    }
+
+    fn add_uses(&self, id: ModuleId, module: &Module, file: &mut LinkedFile) {
+        let (unit, facts, references) =
+            (UnitId::new(id.index()), &module.facts.symbols, &module.facts.outline.references);
+        let mut known: FxHashMap<Term, Referents> = FxHashMap::default();
+        let is_called = |offset: u32| references.binary_search_by_key(&offset, |it| it.offset).is_ok();
+        let reads = facts
+            .accesses
+            .iter()
+            .filter(|it| self.names.contains(facts.names[it.name].as_str()) && !is_called(it.offset));
+        let reads = reads.map(|it| (Term::Member(it.receiver, it.name), None, it.name, it.offset, false));
+        let named =
+            references.iter().map(|it| (facts.terms[it.target], Some(it.target), it.name, it.offset, it.is_call));
+        for (term, term_id, name, offset, is_call) in named.chain(reads) {
+            let name: &Name = &facts.names[name];
+            let found = known.entry(term).or_insert_with(|| match (term, term_id) {
+                (Term::Member(receiver, _), _) => Search::of_member(self.graph, unit, receiver, name),
+                (_, id) => id.map(|id| Search::of_term(self.graph, unit, id)).unwrap_or_default(),
+            });
+            let offset = module.facts.lines.source_offset(offset);
+            let used = |target, by_name| LinkedUse { offset, target, is_call, by_name };
+            file.uses.extend(found.definitions.iter().map(|&target| used(target, false)));
+            if is_call && found.is_unknown && found.definitions.is_empty() && self.names.contains(name.as_str()) {
+                match self.only_method(name, id, &file.imports) {
+                    Some(target) => file.uses.push(used(target, true)),
+                    None => file.unresolved.push((offset, name.clone())),
+                }
+            }
+        }
+    }
+
+    /// The one method of this name, in the project or else in the files at hand. Many names are the platform's too.
+    fn only_method(&self, name: &str, caller: ModuleId, imports: &[usize]) -> Option<DefinitionRef> {
+        let all = self.methods.get(name).filter(|_| !hopeful::is_common_method(name))?;
+        let only = |keep: &dyn Fn(&DefinitionRef) -> bool| {
+            let mut kept = all.iter().copied().filter(|it| keep(it));
+            kept.next().filter(|_| kept.next().is_none())
+        };
+        only(&|_| true)
+            .or_else(|| only(&|it| self.is_of_class(*it)))
+            .or_else(|| only(&|it| it.file == caller.index() || imports.binary_search(&it.file).is_ok()))
+    }
+
+    fn is_of_class(&self, DefinitionRef { file, definition }: DefinitionRef) -> bool {
+        let definitions = &self.graph.session.modules[ModuleId::new(file)].facts.outline.definitions;
+        definitions[definition].parent.is_some_and(|parent| definitions[parent].kind == DefinitionKind::Class)
+    }
+
+    fn supertypes(&self, id: ModuleId, module: &Module) -> Vec<(DefinitionId, DefinitionRef)> {
+        let (unit, facts) = (UnitId::new(id.index()), &module.facts.symbols);
+        let mut pairs = Vec::new();
+        for (decl, declared) in facts.decls.iter_enumerated() {
+            let is_type = matches!(declared.kind, DeclKind::Class | DeclKind::Interface);
+            let details = self.graph.decl(DeclRef { unit, decl }).details.as_ref().filter(|_| is_type);
+            let Some((details, own)) = details.zip(module.facts.outline.anchored_at(declared.offset)) else { continue };
+            for &base in facts.list(details.extends).iter().chain(facts.list(details.implements)) {
+                if let Term::Instance(named, _) = facts.terms[base] {
+                    pairs.extend(
+                        Search::of_term(self.graph, unit, named).definitions.into_iter().map(|base| (own, base)),
+                    );
+                }
+            }
+        }
+        pairs
+    }
+}
+
+fn language_name(language: Language) -> &'static str {
+    match language {
+        Language::Script(_) if language.is_typescript() => "typescript",
+        Language::Script(_) => "javascript",
+        Language::Vue => "vue",
+        Language::Svelte => "svelte",
+        Language::Astro => "astro",
+        Language::Mdx => "mdx",
+        Language::Html => "html",
+        Language::Css | Language::Sass | Language::Less => "css",
+    }
+}
