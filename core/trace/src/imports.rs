@@ -64,7 +64,7 @@ impl crate::Tracer<'_> {
     }
 
     /// The other files that depend on `seeds`, each with its number of hops.
-    pub(crate) fn closure(&self, seeds: &[ModuleId]) -> BTreeMap<ModuleId, usize> {
+    pub fn closure(&self, seeds: &[ModuleId]) -> BTreeMap<ModuleId, usize> {
         let mut hops: BTreeMap<ModuleId, usize> = seeds.iter().map(|seed| (*seed, 0)).collect();
         let mut pending = std::collections::VecDeque::from(seeds.to_vec());
         while let Some(module) = pending.pop_front() {

@@ -57,8 +57,12 @@ impl<'s> Tracer<'s> {
         }
     }
 
+    pub fn liveness(&self, module: ModuleId) -> Liveness {
+        self.verdicts.usage().modules[module]
+    }
+
     fn is_reachable(&self, module: ModuleId) -> bool {
-        self.verdicts.usage().modules[module] == Liveness::Used
+        self.liveness(module) == Liveness::Used
     }
 }
 

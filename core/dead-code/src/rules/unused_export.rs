@@ -34,6 +34,9 @@ pub struct UnusedExport {
     pub is_re_export: bool,
     /// The file itself uses the declaration, so only the `export` can go.
     pub used_in_file: bool,
+    /// In a type-aware run: whether the checker saw every file that could use it, and no use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checker_confirmed: Option<bool>,
     #[serde(skip)]
     imported_by_dead_code: bool,
 }
@@ -71,6 +74,7 @@ fn check(context: &Context, types: bool) -> Vec<Draft<UnusedExport>> {
                 span_start: facts.offset,
                 is_re_export: !matches!(facts.source, ExportSource::Local(_)),
                 used_in_file: facts.used_locally,
+                checker_confirmed: None,
                 imported_by_dead_code: liveness == Liveness::UsedByDeadCode,
             };
             drafts.push(Draft::new(subject, context.usage.doubt(liveness)));

@@ -31,6 +31,9 @@ pub struct UnusedMember {
     pub member_name: String,
     #[tsify(type = "\"class_method\" | \"class_property\" | \"enum_member\" | \"store_member\"")]
     pub kind: &'static str,
+    /// In a type-aware run: whether the checker saw every file that could use it, and no use.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checker_confirmed: Option<bool>,
     /// No member of its enum is named, so the enum serves as a type for values from elsewhere.
     #[serde(skip)]
     pub(crate) empties_enum: bool,
@@ -60,6 +63,7 @@ fn check(context: &Context, of_enums: bool) -> Vec<Draft<UnusedMember>> {
                 DeclKind::Method => "class_method",
                 _ => "class_property",
             },
+            checker_confirmed: None,
             empties_enum: of_enums && dead_in[&(member.module, member.owner.as_str())] == member.owner_size,
         };
         Draft::new(subject, member.doubt.clone())

@@ -8,7 +8,7 @@ use super::{Severity, unsupported};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-#[schemars(deny_unknown_fields, transform = unsupported(&["typeAware", "cacheMaxAgeDays", "cacheMaxSizeMb"]))]
+#[schemars(deny_unknown_fields, transform = unsupported(&["cacheMaxAgeDays", "cacheMaxSizeMb"]))]
 pub struct AuditConfig {
     /// Which findings decide the verdict; `new-only` unless set.
     pub gate: Option<AuditGate>,
@@ -26,6 +26,8 @@ pub struct AuditConfig {
     pub css: Option<bool>,
     /// `false` leaves out unused and undefined styles, which take the whole project to tell.
     pub css_deep: Option<bool>,
+    /// Stands in for `typeAware.enabled` in an audit.
+    pub type_aware: Option<bool>,
     /// Stands in for `baselines.deadCode` in an audit.
     pub dead_code_baseline: Option<String>,
     /// Stands in for `baselines.health` in an audit.

@@ -15,6 +15,7 @@ mod production;
 mod rules;
 mod sections;
 mod syntax;
+mod type_aware;
 mod validate;
 mod workspaces;
 
@@ -35,6 +36,7 @@ pub use production::*;
 pub use rules::*;
 pub use sections::*;
 pub use syntax::{GlobList, GlobPattern, GlobText, unsupported};
+pub use type_aware::*;
 pub use workspaces::*;
 
 /// The configuration of fallow. Globs and paths are relative to the project root.
@@ -42,7 +44,7 @@ pub use workspaces::*;
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "fallow configuration", deny_unknown_fields, transform = load::describe_header)]
 #[schemars(transform = unsupported(&[
-    "ignoreBinaries", "ignoreDependencyOverrides", "flags", "security", "typeAware", "similarCode",
+    "ignoreBinaries", "ignoreDependencyOverrides", "flags", "security", "similarCode",
     "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
 ]))]
 pub struct Config {
@@ -141,6 +143,10 @@ pub struct Config {
     pub health: HealthConfig,
     /// Settings of `fallow audit`.
     pub audit: AuditConfig,
+    /// Proof from the TypeScript checker.
+    #[serde(deserialize_with = "syntax::null_as_default")]
+    #[schemars(with = "Option<TypeAwareConfig>")]
+    pub type_aware: TypeAwareConfig,
     /// Where the git history is cached.
     #[serde(deserialize_with = "syntax::null_as_default")]
     #[schemars(with = "Option<CacheConfig>")]

@@ -75,9 +75,9 @@ pub(super) fn decide(detected: &DetectedProject, entry_count: usize, proposed: &
         decisions.push(stated(SettingKind::Auto, "workspaces", Value::Null, rationale));
     }
     if detected.has_typescript {
-        let rationale = "This project has TypeScript. The opt-in (`fallow dead-code --type-aware`) stands for a slower \
-             pass with the type checker. This version has no such pass, and the setting has no effect. \
-             Guide: docs/setup.md#type-aware-analysis";
+        let rationale = "This project has TypeScript. The opt-in (`fallow dead-code --type-aware`) has its own \
+             compiler judge the unused exports, types and members. That takes seconds where a plain run takes a \
+             fraction of one, and needs the dependencies installed. Guide: docs/type-aware.md";
         decisions.push(stated(SettingKind::Default, "typeAware.enabled", Value::Null, rationale));
     }
     decisions.extend(defaults());

@@ -41,6 +41,7 @@ pub(crate) fn check(context: &Context) -> Vec<Draft<UnusedMember>> {
                         parent_name: display_name(module, &store.name),
                         member_name: member.name.to_string(),
                         kind: "store_member",
+                        checker_confirmed: None,
                         empties_enum: false,
                     })
                 }),

@@ -1,0 +1,141 @@
+// Questions to one program's checker: what a name stands for, and how members are related.
+"use strict";
+
+const { declaredName, descendants, wholeAccess } = require("./syntax.js");
+
+/** @import * as TS from "typescript" */
+/** @import { Target } from "./protocol.js" */
+
+class Symbols {
+  /**
+   * @param {typeof TS} ts
+   * @param {TS.Program} program
+   */
+  constructor(ts, program) {
+    this.ts = ts;
+    this.checker = program.getTypeChecker();
+  }
+
+  /**
+   * @param {TS.SourceFile} file
+   * @param {string} name
+   */
+  exportOf(file, name) {
+    const { ts, checker } = this;
+    // The checker offers no way to the symbol of a CommonJS file.
+    const module = checker.getSymbolAtLocation(file) ?? /** @type {{ symbol?: TS.Symbol }} */ (file).symbol;
+    if (!module) return undefined;
+    const assigned = module.exports?.get(ts.InternalSymbolName.ExportEquals);
+    const ofAssigned = () => (name === "default" ? assigned : assigned && checker.getTypeOfSymbol(assigned).getProperty(name));
+    return checker.tryGetMemberInModuleExports(name, module) ?? ofAssigned();
+  }
+
+  /**
+   * @param {TS.SourceFile} file
+   * @param {string} owner
+   * @param {NonNullable<Target["member"]>} member
+   */
+  memberOf(file, owner, { name, line }) {
+    const { ts } = this;
+    const isMember = (/** @type {TS.Node} */ node) =>
+      ts.isClassElement(node) || ts.isEnumMember(node) || ts.isObjectLiteralElement(node) || ts.isParameterPropertyDeclaration(node, node.parent);
+    const named = [...descendants(file)]
+      .filter((node) => declaredName(ts, node) === name && isMember(node))
+      .filter((node) => file.getLineAndCharacterOfPosition(node.end).line + 1 >= line)
+      .sort((a, b) => a.pos - b.pos);
+    const node = named.find(({ parent }) => declaredName(ts, parent) === owner) ?? named[0];
+    if (node && ts.isParameter(node)) return this.checker.getSymbolsOfParameterPropertyDeclaration(node, name)[1];
+    const nameNode = /** @type {TS.NamedDeclaration | undefined} */ (node)?.name;
+    return nameNode && this.checker.getSymbolAtLocation(nameNode);
+  }
+
+  /**
+   * The symbol, then each that it is an alias of.
+   * @param {TS.Symbol | undefined} symbol
+   */
+  chain(symbol) {
+    /** @type {TS.Symbol[]} */
+    const chain = [];
+    while (symbol && !chain.includes(symbol)) {
+      chain.push(symbol);
+      symbol = symbol.flags & this.ts.SymbolFlags.Alias ? this.checker.getImmediateAliasedSymbol(symbol) : undefined;
+    }
+    return chain;
+  }
+
+  /**
+   * What a name stands for in its scope.
+   * @param {TS.Node} name
+   */
+  variable(name) {
+    const { ts, checker } = this;
+    const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
+    return isShorthand ? checker.getShorthandAssignmentValueSymbol(name.parent) : checker.getSymbolAtLocation(name);
+  }
+
+  /**
+   * The type of the object on which `name` is read, or for which it is written.
+   * @param {TS.Node} name
+   */
+  receiver(name) {
+    const { ts, checker } = this;
+    const [access, { parent }] = [wholeAccess(ts, name), name];
+    if (ts.isPropertyAccessExpression(access) || ts.isElementAccessExpression(access)) {
+      return checker.getTypeAtLocation(access.expression);
+    }
+    if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent)) {
+      return (parent.propertyName ?? parent.name) === name ? checker.getTypeAtLocation(parent.parent) : undefined;
+    }
+    if (!ts.isObjectLiteralElement(parent) || parent.name !== name) return undefined;
+    const object = parent.parent;
+    if (!ts.isObjectLiteralExpression(object) && !ts.isJsxAttributes(object)) return undefined;
+    const isDestructured = ts.isBinaryExpression(object.parent) && object.parent.left === object;
+    return isDestructured ? checker.getTypeAtLocation(object.parent.right) : checker.getContextualType(object);
+  }
+
+  /**
+   * The property of that name on each type that `type` may be.
+   * @param {TS.Type} type
+   * @param {string} name
+   */
+  properties(type, name) {
+    const { checker } = this;
+    const apparent = checker.getApparentType(checker.getNonNullableType(type));
+    const each = apparent.isUnion() ? apparent.types : [apparent];
+    return each.flatMap((one) => checker.getPropertyOfType(one, name) ?? []);
+  }
+
+  /**
+   * The type whose objects have this member.
+   * @param {TS.Declaration} member
+   */
+  ownerType(member) {
+    const { ts, checker } = this;
+    const symbol = checker.getTypeAtLocation(ts.isParameter(member) ? member.parent.parent : member.parent).symbol;
+    if (!symbol) return undefined;
+    const isStatic = ts.isEnumMember(member) || ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
+    return isStatic || !(symbol.flags & ts.SymbolFlags.Type) ? checker.getTypeOfSymbol(symbol) : checker.getDeclaredTypeOfSymbol(symbol);
+  }
+
+  /**
+   * The declarations themselves, and all that they override or implement.
+   * @param {TS.Declaration[]} members
+   * @param {string} name
+   */
+  withInherited(members, name) {
+    const { ts, checker } = this;
+    const all = new Set(members);
+    for (const member of all) {
+      const owner = ts.isParameter(member) ? member.parent.parent : member.parent;
+      if (!owner || !(ts.isClassLike(owner) || ts.isInterfaceDeclaration(owner))) continue;
+      const isStatic = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
+      for (const base of owner.heritageClauses?.flatMap((clause) => [...clause.types]) ?? []) {
+        const inherited = this.properties(checker.getTypeAtLocation(isStatic ? base.expression : base), name);
+        inherited.flatMap((symbol) => symbol.declarations ?? []).forEach((declaration) => all.add(declaration));
+      }
+    }
+    return all;
+  }
+}
+
+module.exports = { Symbols };

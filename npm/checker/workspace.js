@@ -1,0 +1,97 @@
+// The project's files as fallow read and linked them, and programs over those.
+"use strict";
+
+const { realpathSync } = require("node:fs");
+const { relative, resolve } = require("node:path");
+
+/** @import * as TS from "typescript" */
+/** @import { Request } from "./protocol.js" */
+/** @import { Project } from "./projects.js" */
+
+/** @param {string} path */
+const withSlashes = (path) => path.replaceAll("\\", "/");
+
+class Workspace {
+  /** Libraries, which most programs share. @type {Map<string, TS.SourceFile | undefined>} */
+  #libraries = new Map();
+
+  /**
+   * @param {typeof TS} ts
+   * @param {Request} request
+   */
+  constructor(ts, request) {
+    this.ts = ts;
+    // TypeScript follows links when it resolves a package.
+    this.root = withSlashes(realpathSync(request.root));
+    this.files = new Map(request.files.map((file) => [file.path, file]));
+  }
+
+  /** @param {string} path */
+  absolute(path) {
+    return withSlashes(resolve(this.root, path));
+  }
+
+  /** @param {string} fileName */
+  relative(fileName) {
+    const isInside = fileName.startsWith(`${this.root}/`);
+    return isInside ? fileName.slice(this.root.length + 1) : withSlashes(relative(this.root, fileName));
+  }
+
+  /**
+   * The files that fallow resolves an import to.
+   * @param {string} fileName
+   * @param {string} specifier
+   */
+  targets(fileName, specifier) {
+    const links = this.files.get(this.relative(fileName))?.links ?? [];
+    return links.filter((link) => link.specifier === specifier).flatMap((link) => link.targets);
+  }
+
+  /**
+   * Referenced projects are read from their sources, so nothing has to be built. Only an editor loads `plugins`.
+   * @param {Project} project
+   * @param {string[]} paths Files to hold besides the project's own.
+   */
+  program(project, paths) {
+    const { ts } = this;
+    const options = { ...project.options, allowJs: true, noEmit: true, noResolve: false };
+    const host = ts.createCompilerHost(options, true);
+    const { getSourceFile, readFile } = host;
+    host.getCurrentDirectory = () => this.root;
+    host.readFile = (fileName) => this.files.get(this.relative(fileName))?.text ?? readFile(fileName);
+    host.getSourceFile = (fileName, format, ...rest) => {
+      if (!/\/node_modules\/.*\.d\.[cm]?ts$/.test(fileName)) return getSourceFile(fileName, format, ...rest);
+      const key = `${fileName}\0${JSON.stringify(format)}`;
+      if (!this.#libraries.has(key)) this.#libraries.set(key, getSourceFile(fileName, format, ...rest));
+      return this.#libraries.get(key);
+    };
+    const cache = ts.createModuleResolutionCache(this.root, host.getCanonicalFileName, options);
+    host.getModuleResolutionCache = () => cache;
+    host.resolveModuleNameLiterals = (literals, from, redirect, _, file) =>
+      literals.map((literal) => {
+        const mode = ts.getModeForUsageLocation(file, literal, options);
+        return this.#toSource(ts.resolveModuleName(literal.text, from, options, host, cache, redirect, mode), from, literal.text);
+      });
+    const rootNames = [...new Set([...project.fileNames, ...paths.map((path) => this.absolute(path))])];
+    return ts.createProgram({ rootNames, options, host });
+  }
+
+  /**
+   * TypeScript's answer stands if it is a source file. It knows no bundler's aliases, and takes a workspace for its
+   * build output, so there fallow's answer is better.
+   * @param {TS.ResolvedModuleWithFailedLookupLocations} resolution
+   * @param {string} from
+   * @param {string} specifier
+   * @returns {TS.ResolvedModuleWithFailedLookupLocations}
+   */
+  #toSource(resolution, from, specifier) {
+    const resolved = resolution.resolvedModule && this.relative(resolution.resolvedModule.resolvedFileName);
+    const candidates = [resolved ?? [], this.targets(from, specifier)].flat();
+    const source = candidates.find((path) => this.files.get(path)?.is_foreign === false);
+    if (!source) return resolution;
+    const extension = /(\.d)?\.[^.]+$/.exec(source)?.[0] ?? "";
+    return { resolvedModule: { resolvedFileName: this.absolute(source), extension, isExternalLibraryImport: false } };
+  }
+}
+
+module.exports = { Workspace };
