@@ -20,7 +20,8 @@ pub(super) fn ranked(index: &Index, files: &[FileId]) -> Vec<FileId> {
     let followed = entries.len().min(MOST_FOLLOWED);
     entries[..followed].sort_by_cached_key(|&it| {
         // Each doubling of what it leads to is worth half a level of folders.
-        let worth = i64::from(files_reached(index, it).ilog2()) - 2 * depth(it) as i64 + if is_main(it) { 3 } else { 0 };
+        let worth =
+            i64::from(files_reached(index, it).ilog2()) - 2 * depth(it) as i64 + if is_main(it) { 3 } else { 0 };
         (purpose(it), index.files[it].imports.is_empty(), Reverse(worth))
     });
     entries

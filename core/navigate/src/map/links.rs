@@ -73,7 +73,8 @@ impl Links {
             links.values_mut().for_each(|link| link.bond = link.bond.sqrt());
             for &to in file.imports.iter().filter(|to| counts[id] && counts[**to]) {
                 // All the imports of a barrel, and all the imports in it, are worth about one bond each.
-                let sharers = index.files[to].importers.len().max(if file.is_barrel() { file.imports.len() } else { 1 });
+                let sharers =
+                    index.files[to].importers.len().max(if file.is_barrel() { file.imports.len() } else { 1 });
                 links.entry(to).or_insert(Link { to, symbols: 0, bond: 1.0 / sharers as f64 });
             }
             let mut links: Vec<Link> = links.into_values().collect();

@@ -62,7 +62,8 @@ impl Graph {
                 let own = community[node];
                 totals[own] -= degree;
                 let gain = |to: usize| pull[to] - totals[to] * degree / whole;
-                let best = pulling.iter().fold(own, |best, &to| if gain(to) > gain(best) + LEAST_GAIN { to } else { best });
+                let best =
+                    pulling.iter().fold(own, |best, &to| if gain(to) > gain(best) + LEAST_GAIN { to } else { best });
                 totals[best] += degree;
                 community[node] = best;
                 has_moved |= best != own;

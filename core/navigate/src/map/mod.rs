@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use fallow_host::SlashPath;
-pub(crate) use links::Purpose;
 use links::Links;
+pub(crate) use links::Purpose;
 pub(crate) use modules::Modules;
 pub use report::*;
 
@@ -127,8 +127,11 @@ impl Survey<'_> {
     fn languages(&self) -> Vec<MapLanguage> {
         let mut by_language: BTreeMap<&'static str, Vec<FileId>> = BTreeMap::new();
         self.files.iter().for_each(|&it| by_language.entry(self.index.files[it].language).or_default().push(it));
-        let describe =
-            |(language, files): (_, Vec<FileId>)| MapLanguage { language, files: files.len(), lines: self.lines(&files) };
+        let describe = |(language, files): (_, Vec<FileId>)| MapLanguage {
+            language,
+            files: files.len(),
+            lines: self.lines(&files),
+        };
         let mut languages: Vec<MapLanguage> = by_language.into_iter().map(describe).collect();
         languages.sort_by_key(|it| Reverse(it.lines));
         languages

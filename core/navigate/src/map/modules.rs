@@ -47,10 +47,6 @@ impl Modules {
         Self { all: names::name(index, groups), of_file }
     }
 
-    pub fn name_of(&self, file: FileId) -> Option<&str> {
-        self.of_file[file].map(|at| self.all[at].name.as_str())
-    }
-
     /// The modules of these files, each with how many of them it holds; the most first.
     pub fn tally(&self, files: impl Iterator<Item = FileId>) -> Vec<(usize, usize)> {
         let mut counts: BTreeMap<usize, usize> = BTreeMap::new();

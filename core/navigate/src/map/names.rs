@@ -63,7 +63,8 @@ fn home<'i>(index: &'i Index, files: &[FileId], sizes: &BTreeMap<&str, usize>) -
         held.keys().copied().filter(|it| keep(it)).max_by(|a, b| fit(a).total_cmp(&fit(b)))
     };
     let first = best(&|_| true).unwrap_or_default();
-    let is_inside = |inner: &str, outer: &str| outer.is_empty() || format!("{inner}/").starts_with(&format!("{outer}/"));
+    let is_inside =
+        |inner: &str, outer: &str| outer.is_empty() || format!("{inner}/").starts_with(&format!("{outer}/"));
     let second = best(&|it| share(it) >= SECOND_FOLDER && !is_inside(it, first) && !is_inside(first, it));
     let folders = Vec::from_iter([first].into_iter().chain(second));
     let is_whole = folders.iter().map(|it| share(it)).sum::<f64>() >= WHOLE_FOLDER

@@ -147,8 +147,9 @@ impl ProjectMap {
             format!("{}, used by {}{separator}{}", it.file, it.used_by, it.symbols.join(", "))
         };
         page.list("Central files", self.central_files_total, self.central_files.iter().map(central).collect());
-        let used =
-            |it: &UsedSymbol| format!("{} ({}), {}", it.place.text(), it.place.kind.name(), counted(it.used_by, "file"));
+        let used = |it: &UsedSymbol| {
+            format!("{} ({}), {}", it.place.text(), it.place.kind.name(), counted(it.used_by, "file"))
+        };
         page.list("Most used symbols", self.most_used_symbols_total, self.most_used_symbols.iter().map(used).collect());
         page.list("Outline", self.outline_total, self.outline.iter().map(FileOutline::text).collect());
     }

@@ -53,6 +53,16 @@ pub struct ChangedFile {
 impl Change {
     /// `root` is absolute, with links resolved.
     pub fn read(disk: &Arc<dyn Host>, root: &SlashPath, base: Base) -> Result<Self, Error> {
+        Self::read_following(disk, root, base, &|path| Language::of(path).is_some())
+    }
+
+    /// As [`Self::read`], finding the renames among the files that `is_source` accepts.
+    pub fn read_following(
+        disk: &Arc<dyn Host>,
+        root: &SlashPath,
+        base: Base,
+        is_source: &dyn Fn(&SlashPath) -> bool,
+    ) -> Result<Self, Error> {
         let fail = |cause: GitError| failure(CANNOT_READ, &cause);
         let top = find_repository(&**disk, root).ok_or(GitError::NotARepository).map_err(fail)?;
         let git = Git::at(&**disk, &top, root);
@@ -68,7 +78,7 @@ impl Change {
         };
         let earlier = absolute(earlier_state(&git, &status, &start, is_staged).map_err(fail)?);
         let before: Arc<dyn Host> = Arc::new(Overlay::new(after.clone(), &top, earlier.clone()).map_err(fail)?);
-        let files = changed_files(&earlier, root, &*before, &*after);
+        let files = changed_files(&earlier, root, &*before, &*after, is_source);
         let index = |side: fn(&ChangedFile) -> &Option<SlashPath>| {
             files.iter().enumerate().filter_map(|(at, file)| Some((side(file).clone()?, at))).collect()
         };
@@ -106,6 +116,13 @@ impl Change {
     pub fn texts(&self) -> impl Iterator<Item = (&SlashPath, String)> {
         let sources = self.files.iter().filter_map(|file| file.after.as_ref()).filter(|it| Language::of(it).is_some());
         sources.filter_map(|path| Some((path, self.after.read_text(&self.root.join(path), MOST_READ_BYTES).ok()?)))
+    }
+
+    /// A changed file's path and text, before and after. A text that cannot be read is empty.
+    pub fn both_texts<'f>(&self, file: &'f ChangedFile) -> [Option<(&'f SlashPath, String)>; 2] {
+        [(&file.before, &self.before), (&file.after, &self.after)].map(|(path, host)| {
+            path.as_ref().map(|path| (path, host.read_text(&self.root.join(path), MOST_READ_BYTES).unwrap_or_default()))
+        })
     }
 
     /// What a file was called before; `None` if it is new.
@@ -206,6 +223,7 @@ fn changed_files(
     root: &SlashPath,
     before: &dyn Host,
     after: &dyn Host,
+    is_source: &dyn Fn(&SlashPath) -> bool,
 ) -> Vec<ChangedFile> {
     let is_file = |host: &dyn Host, path| host.kind(path).is_ok_and(|kind| kind == fallow_host::EntryKind::File);
     let side = |exists: bool, path: &SlashPath| exists.then(|| path.relative_to(root));
@@ -216,7 +234,7 @@ fn changed_files(
         })
         .collect();
     let only = |own: fn(&ChangedFile) -> (&Option<SlashPath>, &Option<SlashPath>)| -> Vec<(usize, SlashPath)> {
-        let is_followed = |path: &&SlashPath| Language::of(path).is_some() || path.file_name() == "package.json";
+        let is_followed = |path: &&SlashPath| is_source(path) || path.file_name() == "package.json";
         let alone =
             |(at, file)| Some((at, own(file).0.as_ref().filter(is_followed).filter(|_| own(file).1.is_none())?));
         files.iter().enumerate().filter_map(alone).map(|(at, path)| (at, path.clone())).collect()

@@ -1,0 +1,151 @@
+//! What a change removes, and the code that still relies on it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Edit;
+use super::code::{Code, Line};
+use super::report::BrokenUse;
+use crate::{CallSite, Edge, File, FileId, Index, SymbolId, SymbolPlace};
+
+/// Files that an import names by their folder.
+const FOLDER_FILES: &[&str] = &["index", "mod", "__init__"];
+
+/// The indexes on both sides of a change.
+pub(super) struct Sides<'a> {
+    pub before: &'a Index,
+    after: &'a Index,
+    /// By the file's id in `before`.
+    edits: FxHashMap<FileId, &'a Edit>,
+    /// Symbols of `before` that their file no longer has, in order.
+    pub removed: Vec<SymbolId>,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(before: &'a Index, after: &'a Index, edits: &'a [Edit]) -> Self {
+        let edits = edits.iter().filter_map(|edit| Some((before.file_at(edit.old_path()?)?, edit))).collect();
+        let mut sides = Self { before, after, edits, removed: Vec::new() };
+        let removed_from = |&file: &FileId| {
+            let now = sides.file_now(file).into_iter().flat_map(|it| after.files[it].symbols());
+            let kept: FxHashSet<String> = now.map(|it| after.qualified_name(it)).collect();
+            before.files[file].symbols().filter(move |it| !kept.contains(&before.qualified_name(*it)))
+        };
+        sides.removed = sides.edits.keys().flat_map(removed_from).collect();
+        sides.removed.sort_unstable();
+        sides
+    }
+
+    fn file_now(&self, file: FileId) -> Option<FileId> {
+        self.after.file_at(self.edits.get(&file).map_or(Some(&self.before.files[file].path), |edit| edit.new_path())?)
+    }
+
+    pub fn is_removed(&self, symbol: SymbolId) -> bool {
+        self.removed.binary_search(&symbol).is_ok()
+    }
+
+    /// The first and last lines of what an edit removes.
+    pub fn removed_lines(&self, edit: &Edit) -> Vec<(u32, u32)> {
+        let file = edit.old_path().and_then(|path| self.before.file_at(path));
+        let removed = file.into_iter().flat_map(|it| self.before.files[it].symbols()).filter(|it| self.is_removed(*it));
+        removed.map(|it| (self.before.symbols[it].first_line, self.before.symbols[it].last_line)).collect()
+    }
+
+    /// Each with the symbol of `after` that holds it. Product code first, then by place. `read` gives a file's text.
+    pub fn broken_uses(&self, read: &dyn Fn(&File) -> Option<String>) -> Vec<(SymbolId, BrokenUse)> {
+        let edges = self.before.symbols.indices().flat_map(|it| self.before.outgoing(it));
+        let mut broken: Vec<_> = edges.filter_map(|edge| self.broken_use(edge)).collect();
+        let told: FxHashSet<FileId> = broken.iter().map(|(holder, _)| self.after.symbols[*holder].file).collect();
+        for (&file, _) in self.edits.iter().filter(|(_, edit)| edit.old_path() != edit.new_path()) {
+            let stale = self.before.files[file].importers.iter().filter_map(|&it| self.stale_import(it, file, read));
+            broken.extend(stale.filter(|(holder, _)| !told.contains(&self.after.symbols[*holder].file)));
+        }
+        broken.sort_by_cached_key(|(holder, it)| {
+            (self.after.symbols[*holder].is_test, it.site.place.file.clone(), it.site.place.line, it.missing.clone())
+        });
+        broken.dedup_by(|(_, a), (_, b)| (a.site.place.text(), &a.missing) == (b.site.place.text(), &b.missing));
+        broken
+    }
+
+    /// A use is broken when it is still written and leads nowhere, since its symbol, the export or the file is gone.
+    fn broken_use(&self, edge: &Edge) -> Option<(SymbolId, BrokenUse)> {
+        let (before, after) = (self.before, self.after);
+        let (from, to) = (&before.symbols[edge.from], &before.symbols[edge.to]);
+        let is_removed = self.is_removed(edge.to);
+        let is_imported = to.parent.is_none() && to.file != from.file;
+        // The loss of a class says all about its members.
+        let is_implied = to.is_constructor() || to.parent.is_some_and(|it| self.is_removed(it));
+        if edge.via.is_some() || is_implied || !(is_removed || is_imported) || self.is_still_linked(edge) {
+            return None;
+        }
+        let (file, edit) = (self.file_now(from.file)?, self.edits.get(&from.file));
+        let line = edit.map_or(Some(edge.line), |edit| edit.line_now(edge.line, &to.name))?;
+        let on_the_way = before.files[from.file].imports.iter().filter(|it| is_removed || **it != to.file);
+        let is_rebound = |file: &FileId| self.edits.get(file).is_some_and(|edit| edit.rebinds(&to.name));
+        if on_the_way.chain([&from.file]).any(is_rebound) {
+            return None;
+        }
+        let holder = after.symbol_on(file, line);
+        let now = after.files[file].symbols().chain([after.files[file].top]);
+        let spans = |it: &SymbolId| (after.symbols[*it].first_line..=after.symbols[*it].last_line).contains(&line);
+        let mut targets = now.filter(spans).flat_map(|it| after.outgoing(it)).filter(|it| it.line == line);
+        let was_there = |name: &str| {
+            before.outgoing(edge.from).iter().any(|it| it.line == edge.line && before.symbols[it.to].name == name)
+        };
+        let is_rewritten = edit.is_some_and(|edit| edit.rewrites(edge.line));
+        // An alias or a default import may now lead to a symbol of another name.
+        let takes_its_place = |it: &Edge| {
+            let name = &after.symbols[it.to].name;
+            (*name == to.name && (edge.by_name || !it.by_name)) || (!was_there(name) && !is_rewritten)
+        };
+        if targets.any(takes_its_place) {
+            return None;
+        }
+        let site = CallSite { place: SymbolPlace { line, ..after.place(holder) }, ..before.caller(edge) };
+        let missing_from = before.files[to.file].path.clone();
+        Some((holder, BrokenUse { site, missing: Some(before.qualified_name(edge.to)), missing_from }))
+    }
+
+    /// A quick answer for the many files that the change leaves alone, whose symbols are numbered alike on both sides.
+    fn is_still_linked(&self, edge: &Edge) -> bool {
+        let file = self.before.symbols[edge.from].file;
+        let Some(now) = self.file_now(file).filter(|_| !self.edits.contains_key(&file)) else { return false };
+        let from = self.after.files[now].top + (edge.from.index() - self.before.files[file].top.index());
+        let edges = self.after.symbols.get(from).map_or(&[][..], |_| self.after.outgoing(from));
+        let on_line =
+            edges[edges.partition_point(|it| it.line < edge.line)..].iter().take_while(|it| it.line == edge.line);
+        let name = &self.before.symbols[edge.to].name;
+        on_line.into_iter().any(|it| !it.by_name && self.after.symbols[it.to].name == *name)
+    }
+
+    /// An import of a file that was deleted or moved, which nothing has taken the place of.
+    fn stale_import(
+        &self,
+        importer: FileId,
+        gone: FileId,
+        read: &dyn Fn(&File) -> Option<String>,
+    ) -> Option<(SymbolId, BrokenUse)> {
+        let (now, gone) = (&self.after.files[self.file_now(importer)?], &self.before.files[gone]);
+        let name = imported_name(gone);
+        let code = Code::new(&now.path, &read(now)?);
+        let is_import = |line: &&Line| {
+            let is_quoted = |text: &str| text.rsplit('/').next().is_some_and(|it| it.split('.').next() == Some(name));
+            let opens =
+                line.words().find(|word| *word != "pub").is_some_and(|it| matches!(it, "from" | "import" | "mod"));
+            match line.text.contains(['"', '\'']) {
+                true => line.text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.contains('/') && is_quoted(it)),
+                false => opens && line.mentions(name),
+            }
+        };
+        let is_replaced = now.imports.iter().any(|it| imported_name(&self.after.files[*it]) == name);
+        // A Go import names a folder, which outlives any one of its files.
+        let line = code.lines.iter().find(is_import).filter(|_| !is_replaced && gone.language != "go")?.number;
+        let edge = Edge { from: now.top, to: now.top, line, is_call: false, by_name: false, via: None };
+        Some((now.top, BrokenUse { site: self.after.caller(&edge), missing: None, missing_from: gone.path.clone() }))
+    }
+}
+
+/// The last name in an import of the file.
+pub(super) fn imported_name(file: &File) -> &str {
+    let mut names = file.path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
+    let own = names.next().unwrap_or_default();
+    if FOLDER_FILES.contains(&own) { names.next().unwrap_or(own) } else { own }
+}
