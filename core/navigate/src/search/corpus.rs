@@ -17,15 +17,15 @@ const WORDS_IN_CHUNK: u32 = 300;
 /// The files of one batch share what is known about words.
 const FILES_IN_BATCH: usize = 128;
 
-/// Files are counted apart and never merged: a query looks each of its few terms up in every file.
 pub struct Corpus {
     pub files: IndexVec<FileId, FileTerms>,
     pub chunk_count: usize,
     pub mean_chunk_length: f32,
     pub mean_file_length: f32,
+    /// Each term with each file that has it in its text or its path. Sorted.
+    holders: Vec<(Term, FileId)>,
 }
 
-#[derive(Default)]
 pub struct FileTerms {
     pub chunks: Vec<Chunk>,
     /// The chunks of all the files before this one.
@@ -88,7 +88,17 @@ impl Corpus {
         let length = files.iter().map(|file| u64::from(file.length)).sum::<u64>().max(1) as f32;
         let mean = |count: usize| length / count.max(1) as f32;
         let (mean_chunk_length, mean_file_length) = (mean(chunk_count), mean(files.len()));
-        Self { files: IndexVec::from_vec(files), chunk_count, mean_chunk_length, mean_file_length }
+        let files = IndexVec::from_vec(files);
+        let mut holders = Vec::new();
+        files.iter_enumerated().for_each(|(id, file)| holders.extend(file.terms().map(|term| (term, id))));
+        holders.par_sort_unstable();
+        holders.dedup();
+        Self { files, chunk_count, mean_chunk_length, mean_file_length, holders }
+    }
+
+    pub fn holders(&self, term: Term) -> &[(Term, FileId)] {
+        let rest = &self.holders[self.holders.partition_point(|it| it.0 < term)..];
+        &rest[..rest.partition_point(|it| it.0 == term)]
     }
 }
 
@@ -115,9 +125,9 @@ impl FileTerms {
         }
     }
 
-    pub fn holds(&self, term: Term) -> bool {
-        let is_in_text = self.postings.binary_search_by_key(&term, |it| it.term).is_ok();
-        is_in_text || self.name.contains(&term) || self.folders.contains(&term)
+    fn terms(&self) -> impl Iterator<Item = Term> {
+        let in_text = self.postings.chunk_by(|a, b| a.term == b.term).map(|same| same[0].term);
+        in_text.chain(self.name.iter().chain(&self.folders).copied())
     }
 
     pub fn postings(&self, term: Term) -> &[Posting] {

@@ -6,6 +6,7 @@ mod excerpt;
 mod query;
 mod rank;
 mod score;
+mod standing;
 mod terms;
 
 use fallow_host::{Error, ErrorCode, SlashPath};
@@ -19,11 +20,6 @@ use self::rank::{Candidate, Ranker};
 use self::score::Scores;
 use self::terms::Term;
 use crate::{FileId, Index, Page, SymbolId, SymbolKind, SymbolPlace, first_of};
-
-pub static KNOBS: std::sync::RwLock<Vec<(String, f32)>> = std::sync::RwLock::new(Vec::new());
-fn k(name: &str, default: f32) -> f32 {
-    KNOBS.read().unwrap().iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}
 
 pub struct SearchOptions<'a> {
     pub limit: usize,
@@ -140,10 +136,9 @@ fn unmatched(corpus: &Corpus, typed: &str) -> Vec<String> {
     let mut missing: Vec<String> = Vec::new();
     for word in query::leading_words(typed) {
         let joined = terms::parts(word).concat();
-        let term = Term::of(&joined);
-        let is_present = |file: &corpus::FileTerms| file.holds(term);
+        let is_meant = !joined.is_empty() && !english::is_stop_word(&joined);
         let is_repeated = missing.iter().any(|known| known == word);
-        if !is_repeated && !english::is_stop_word(&joined) && !corpus.files.iter().any(is_present) {
+        if is_meant && !is_repeated && corpus.holders(Term::of(&joined)).is_empty() {
             missing.push(word.to_owned());
         }
     }

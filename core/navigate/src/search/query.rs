@@ -3,13 +3,18 @@
 use std::sync::LazyLock;
 
 use super::english::{is_stop_word, synonym_groups};
-use super::k;
 use super::terms::{Term, is_word_character, parts, words};
 
 /// The rest of a longer query is left out.
 const MOST_WORDS: usize = 48;
 /// How long an abbreviation such as `dir` or `config` is.
 const ABBREVIATION_LENGTHS: std::ops::RangeInclusive<usize> = 3..=6;
+
+// Against 1 for a word as it was typed.
+const SYNONYM_WEIGHT: f32 = 0.7;
+const ABBREVIATION_WEIGHT: f32 = 0.5;
+/// Two words in a row, found in a row in an identifier. Each has counted by itself already.
+const NEIGHBOURS_WEIGHT: f32 = 0.2;
 
 static SYNONYMS: LazyLock<Vec<Vec<Term>>> =
     LazyLock::new(|| synonym_groups().map(|group| group.map(Term::of).collect()).collect());
@@ -37,7 +42,8 @@ impl<'a> Query<'a> {
         let split: Vec<Vec<String>> = typed.iter().map(|word| parts(word)).collect();
         let all = split.concat();
         let is_all_stop_words = all.iter().all(|part| is_stop_word(part));
-        let mut query = Self { concepts: Vec::new(), identifier: Vec::new(), code_words: Vec::new(), joined: all.concat() };
+        let mut query =
+            Self { concepts: Vec::new(), identifier: Vec::new(), code_words: Vec::new(), joined: all.concat() };
         for (word, parts) in typed.iter().zip(&split) {
             let is_code = parts.len() > 1;
             for part in parts.iter().filter(|part| is_all_stop_words || !is_stop_word(part)) {
@@ -49,13 +55,19 @@ impl<'a> Query<'a> {
             }
         }
         for pair in all.windows(2).filter(|pair| !is_stop_word(&pair[0])) {
-            query.add(vec![(Term::of(&pair.concat()), k("pair", 0.4))], true);
+            query.add(vec![(Term::of(&pair.concat()), NEIGHBOURS_WEIGHT)], true);
         }
         let bare = text.trim().trim_end_matches("()");
         if bare.chars().all(|it| is_word_character(it) || "$.:#-!".contains(it)) {
-            query.identifier = bare.rsplit(['.', ':', '#', '!']).filter(|name| !name.is_empty()).collect();
+            let is_name = |name: &&str| name.contains(|it| is_word_character(it) || it == '$');
+            query.identifier = bare.rsplit(['.', ':', '#', '!']).filter(is_name).collect();
         }
         query
+    }
+
+    /// It is one word in lower case, which may be meant as a name or as English.
+    pub fn is_plain_word(&self) -> bool {
+        self.identifier == [self.joined.as_str()]
     }
 
     fn add(&mut self, variants: Vec<(Term, f32)>, is_compound: bool) {
@@ -71,8 +83,8 @@ pub fn leading_words(query: &str) -> impl Iterator<Item = &str> {
 
 fn variants(word: &str) -> Vec<(Term, f32)> {
     let term = Term::of(word);
-    let synonyms = SYNONYMS.iter().filter(|group| group.contains(&term)).flatten().map(|&it| (it, k("syn", 0.5)));
+    let synonyms = SYNONYMS.iter().filter(|group| group.contains(&term)).flatten().map(|&it| (it, SYNONYM_WEIGHT));
     let starts = ABBREVIATION_LENGTHS.filter(|length| length + 3 <= word.len()).filter_map(|length| word.get(..length));
-    let abbreviations = starts.filter(|start| !is_stop_word(start)).map(|start| (Term::of(start), k("abbr", 0.5)));
+    let abbreviations = starts.filter(|start| !is_stop_word(start)).map(|start| (Term::of(start), ABBREVIATION_WEIGHT));
     [(term, 1.0)].into_iter().chain(synonyms.chain(abbreviations).filter(|(other, _)| *other != term)).collect()
 }

@@ -3,14 +3,27 @@
 use rustc_hash::FxHashMap;
 
 use super::corpus::{Chunk, Corpus, SymbolName};
-use super::k;
 use super::query::Query;
 use super::score::{ChunkScore, Scores};
+use super::standing::{is_aside, standing};
 use super::terms::parts;
-use crate::{FileId, Index, SymbolId, SymbolKind};
+use crate::{Edge, FileId, Index, SymbolId};
 
 /// A shorter piece of a name is in too many names by chance.
 const SHORTEST_FRAGMENT: usize = 4;
+/// The `k` of reciprocal rank fusion. The usual 60 would leave little between the first ten ranks.
+const FUSION_RANK: f32 = 8.0;
+/// The part of the vote that goes by name. The rest goes by text.
+const NAME_SHARE: f32 = 0.45;
+
+// The part of its best neighbour's score that a symbol gains.
+const FROM_CALLER: f32 = 0.25;
+const FROM_CALLEE: f32 = 0.4;
+const FROM_MEMBER: f32 = 0.15;
+
+/// What each result leaves of the next one from its file, down to [`LEAST_IN_FILE`].
+const NEXT_IN_FILE: f32 = 0.65;
+const LEAST_IN_FILE: f32 = 0.1;
 
 pub struct Candidate<'a> {
     /// The best of its symbol.
@@ -46,7 +59,11 @@ pub struct Ranker<'a> {
 
 impl<'a> Ranker<'a> {
     /// Every wanted symbol that matches, the best first. Equals stay in the order of the index.
-    pub fn rank(&self, files: impl Iterator<Item = FileId>, is_wanted: impl Fn(SymbolId) -> bool) -> Vec<Candidate<'a>> {
+    pub fn rank(
+        &self,
+        files: impl Iterator<Item = FileId>,
+        is_wanted: impl Fn(SymbolId) -> bool,
+    ) -> Vec<Candidate<'a>> {
         let spelling: Vec<String> = self.query.identifier.iter().map(|name| parts(name).concat()).collect();
         let mut found = Vec::new();
         for id in files {
@@ -60,8 +77,11 @@ impl<'a> Ranker<'a> {
                 scores = &scores[chunks.len()..];
             }
         }
+        self.lend(&mut found);
         fuse(&mut found);
         self.spread(&mut found);
+        self.raise_named(&mut found);
+        sort_by(&mut found, |it| it.score);
         found
     }
 
@@ -77,9 +97,27 @@ impl<'a> Ranker<'a> {
         if score.text == 0.0 && fit == 0.0 && exactness == Exactness::None {
             return None;
         }
-        let (standing, file) = (self.standing(chunk.symbol), self.index.symbols[chunk.symbol].file);
-        let by_text = standing * (score.text + k("file", 0.7) * self.scores.files[file]);
+        let standing = standing(self.index, self.corpus, chunk.symbol);
+        let by_text = standing * (score.text + self.scores.files[self.index.symbols[chunk.symbol].file]);
         Some(Candidate { chunk, score: 0.0, by_text, by_name: standing * fit, exactness })
+    }
+
+    /// Code that does a thing is often described by the code around it, so neighbours that match support each other.
+    /// One neighbour among many says less.
+    fn lend(&self, found: &mut [Candidate]) {
+        let mut own = vec![0.0; self.index.symbols.len()];
+        found.iter().for_each(|it| own[it.chunk.symbol.index()] = it.by_text);
+        for candidate in found {
+            let id = candidate.chunk.symbol;
+            let best = |edges: &[Edge], other: fn(&Edge) -> Option<SymbolId>, crowding: f32| {
+                let scores = edges.iter().filter_map(other).filter(|it| *it != id).map(|it| own[it.index()]);
+                scores.fold(0.0, f32::max) / libm::powf(edges.len().max(1) as f32, crowding)
+            };
+            let caller = best(self.index.incoming(id), |edge| edge.is_call.then_some(edge.from), 0.25);
+            let callee = best(self.index.outgoing(id), |edge| Some(edge.to), 0.1);
+            let member = self.index.symbols[id].members.iter().map(|it| own[it.index()]).fold(0.0, f32::max);
+            candidate.by_text += FROM_CALLER * caller + FROM_CALLEE * callee + FROM_MEMBER * member;
+        }
     }
 
     fn exactness(&self, symbol: SymbolId, name: &SymbolName, spelling: &[String]) -> Exactness {
@@ -96,15 +134,17 @@ impl<'a> Ranker<'a> {
         });
         match is_qualified {
             true if names().zip(&self.query.identifier).all(|(own, typed)| own == *typed) => Exactness::Exact,
-            true => Exactness::Respelled,
-            false => Exactness::None,
+            true if !name.joined.is_empty() => Exactness::Respelled,
+            _ => Exactness::None,
         }
     }
 
     /// From 0 to 1: the query covers the name and the name the query, or what was typed is a fragment of it.
     fn name_fit(&self, symbol: SymbolId, name: &SymbolName, score: &ChunkScore) -> f32 {
         let Query { joined, identifier, code_words, .. } = self.query;
-        if name.joined == joined || code_words.contains(&self.index.symbols[symbol].name.as_str()) {
+        if (name.joined == joined && !joined.is_empty())
+            || code_words.contains(&self.index.symbols[symbol].name.as_str())
+        {
             return 1.0;
         }
         let covered = (score.name_parts / f32::from(name.part_count)).min(1.0);
@@ -113,56 +153,40 @@ impl<'a> Ranker<'a> {
         as_fragment.max(score.query_in_name * libm::sqrtf(covered))
     }
 
-    /// How likely the symbol is to be what anyone looks for, whatever they ask.
-    fn standing(&self, id: SymbolId) -> f32 {
-        let symbol = &self.index.symbols[id];
-        let by_place = match () {
-            () if symbol.is_test => k("test", 0.5),
-            () if self.corpus.files[symbol.file].is_sample => k("sample", 0.6),
-            () => 1.0,
-        };
-        let owner = symbol.parent.map(|it| self.index.symbols[it].kind);
-        let by_kind = match (symbol.kind, owner) {
-            (SymbolKind::Interface | SymbolKind::Type, _) | (_, Some(SymbolKind::Interface | SymbolKind::Type)) => k("type", 0.8),
-            (SymbolKind::Module, _) => k("module", 0.8),
-            (SymbolKind::Variable | SymbolKind::Property, _) => k("var", 0.85),
-            (_, Some(SymbolKind::Function | SymbolKind::Method)) => k("local", 0.9),
-            _ => 1.0,
-        };
-        let is_shared = self.index.incoming(id).iter().any(|edge| self.index.symbols[edge.from].file != symbol.file);
-        by_place * by_kind * if is_shared { 1.0 } else { k("private", 0.9) }
-    }
-
-    /// Each further result from one file counts for less, so that one file does not fill the list. Then exact
-    /// names go to the top: their scores are above 1 and all others below.
+    /// Each further result from one file counts for less, so that one file does not fill the list.
     fn spread(&self, found: &mut [Candidate]) {
         let mut weights: FxHashMap<FileId, f32> = FxHashMap::default();
         sort_by(found, |it| it.score);
-        for candidate in found.iter_mut() {
-            let symbol = &self.index.symbols[candidate.chunk.symbol];
-            let weight = weights.entry(symbol.file).or_insert(1.0);
-            if !candidate.is_named() {
-                candidate.score *= *weight;
-            } else {
-                let is_aside = symbol.is_test || self.corpus.files[symbol.file].is_sample;
-                let is_outermost = self.index.lineage(candidate.chunk.symbol).count() <= self.query.identifier.len();
-                let precedence = 2.0 * f32::from(!is_aside) + f32::from(is_outermost);
-                candidate.score = f32::from(candidate.exactness as u8) + (precedence + candidate.score) / 4.0;
-            }
-            *weight = (*weight * k("repeat", 0.7)).max(k("floor", 0.1));
+        for candidate in found {
+            let weight = weights.entry(self.index.symbols[candidate.chunk.symbol].file).or_insert(1.0);
+            candidate.score *= *weight;
+            *weight = (*weight * NEXT_IN_FILE).max(LEAST_IN_FILE);
         }
-        sort_by(found, |it| it.score);
+    }
+
+    /// Lifts the symbols that the query names above 1, and so above all others: by spelling, then source before
+    /// tests, outer before nested, and last by score and use.
+    fn raise_named(&self, found: &mut [Candidate]) {
+        let is_aside = |it: &Candidate| is_aside(self.index, self.corpus, it.chunk.symbol);
+        // Tests are full of helpers called `user` or `server`, and are not what such a word asks for.
+        let skips_aside = self.query.is_plain_word() && found.iter().any(|it| it.is_named() && !is_aside(it));
+        for candidate in found.iter_mut().filter(|it| it.is_named() && !(skips_aside && is_aside(it))) {
+            let is_outermost = self.index.lineage(candidate.chunk.symbol).count() <= self.query.identifier.len();
+            let precedence = 2.0 * f32::from(!is_aside(candidate)) + f32::from(is_outermost);
+            let uses = self.index.incoming(candidate.chunk.symbol).len() as f32;
+            let merit = (candidate.score + uses / (uses + 10.0)) / 2.0;
+            candidate.score = f32::from(candidate.exactness as u8) + (precedence + merit) / 4.0;
+        }
     }
 }
 
 /// Reciprocal rank fusion. The vote of a name is weighted by its fit, since the best name may be a poor one.
 fn fuse(found: &mut [Candidate]) {
-    let vote = |rank: usize| k("rrf", 5.0) / (k("rrf", 5.0) + rank as f32);
-    let share = k("names", 0.5);
+    let vote = |rank: usize| FUSION_RANK / (FUSION_RANK + rank as f32);
     sort_by(found, |it| it.by_text);
-    found.iter_mut().enumerate().for_each(|(rank, it)| it.score = (1.0 - share) * vote(rank));
+    found.iter_mut().enumerate().for_each(|(rank, it)| it.score = (1.0 - NAME_SHARE) * vote(rank));
     sort_by(found, |it| it.by_name);
-    found.iter_mut().enumerate().for_each(|(rank, it)| it.score += share * it.by_name * vote(rank));
+    found.iter_mut().enumerate().for_each(|(rank, it)| it.score += NAME_SHARE * it.by_name * vote(rank));
 }
 
 fn sort_by(found: &mut [Candidate], score: impl Fn(&Candidate) -> f32) {

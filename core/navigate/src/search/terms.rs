@@ -33,7 +33,9 @@ pub fn parts(name: &str) -> Vec<String> {
     let mut parts: Vec<String> = Vec::new();
     for (at, character) in characters.iter().enumerate().filter(|(_, it)| it.is_alphanumeric()) {
         match parts.last_mut() {
-            Some(part) if continues_part(characters[at - 1], &characters[at..]) => part.extend(character.to_lowercase()),
+            Some(part) if continues_part(characters[at - 1], &characters[at..]) => {
+                part.extend(character.to_lowercase())
+            }
             _ => parts.push(character.to_lowercase().collect()),
         }
     }
