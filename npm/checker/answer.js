@@ -33,7 +33,7 @@ function answer(request) {
       target.files.some((path) => paths.has(path)) ? [{ target, found: found[index] }] : [],
     );
     const homes = asked.map(({ target }) => target.file).filter((path) => !workspace.files.get(path)?.is_foreign);
-    const program = workspace.program(project, [...paths, ...homes]);
+    const program = workspace.program(project, [...paths, ...homes], asked.some(({ target }) => target.member));
     const search = new Search(workspace, program, asked);
     const mentioning = new Set(asked.flatMap(({ target }) => target.files));
     for (const path of paths) {

@@ -50,19 +50,22 @@ class Workspace {
   /**
    * Referenced projects are read from their sources, so nothing has to be built. Only an editor loads `plugins`.
    * @param {Project} project
-   * @param {string[]} paths Files to hold besides the project's own.
+   * @param {string[]} paths The files to search.
+   * @param {boolean} isWhole Types may rest on globals from any file of the project. Imports rest on none.
    */
-  program(project, paths) {
+  program(project, paths, isWhole) {
     const { ts } = this;
     const options = { ...project.options, allowJs: true, noEmit: true, noResolve: false };
-    const host = ts.createCompilerHost(options, true);
+    const host = ts.createCompilerHost(options);
     const { getSourceFile, readFile } = host;
     host.getCurrentDirectory = () => this.root;
     host.readFile = (fileName) => this.files.get(this.relative(fileName))?.text ?? readFile(fileName);
     host.getSourceFile = (fileName, format, ...rest) => {
       if (!/\/node_modules\/.*\.d\.[cm]?ts$/.test(fileName)) return getSourceFile(fileName, format, ...rest);
       const key = `${fileName}\0${JSON.stringify(format)}`;
-      if (!this.#libraries.has(key)) this.#libraries.set(key, getSourceFile(fileName, format, ...rest));
+      // Their comments hold no references. TypeScript 5.2 and older always parse them.
+      const bare = typeof format === "object" ? { ...format, jsDocParsingMode: ts.JSDocParsingMode?.ParseNone } : format;
+      if (!this.#libraries.has(key)) this.#libraries.set(key, getSourceFile(fileName, bare, ...rest));
       return this.#libraries.get(key);
     };
     const cache = ts.createModuleResolutionCache(this.root, host.getCanonicalFileName, options);
@@ -72,7 +75,8 @@ class Workspace {
         const mode = ts.getModeForUsageLocation(file, literal, options);
         return this.#toSource(ts.resolveModuleName(literal.text, from, options, host, cache, redirect, mode), from, literal.text);
       });
-    const rootNames = [...new Set([...project.fileNames, ...paths.map((path) => this.absolute(path))])];
+    const own = [...project.fileNames].filter((fileName) => isWhole || /\.d\.[cm]?ts$/.test(fileName));
+    const rootNames = [...new Set([...own, ...paths.map((path) => this.absolute(path))])];
     return ts.createProgram({ rootNames, options, host });
   }
 

@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -40,8 +41,19 @@ export function repository(files, changes = {}) {
   return root;
 }
 
+/** Files that install this checkout's TypeScript in a project. */
+export const TYPESCRIPT = {
+  "node_modules/typescript/package.json": { name: "typescript", version: "6.0.0", bin: { tsc: "tsc" } },
+  "node_modules/typescript/index.js": `module.exports = require(${JSON.stringify(createRequire(import.meta.url).resolve("typescript"))});`,
+};
+
 /** A project on which every one of `OPERATIONS` has something to say. */
-export const newShop = () => repository(SHOP, { "src/tax.ts": `${SHOP["src/tax.ts"]}export const newVat = 22;\n` });
+export const newShop = () =>
+  repository(SHOP, {
+    ...TYPESCRIPT,
+    ".git/info/exclude": "node_modules\n",
+    "src/tax.ts": `${SHOP["src/tax.ts"]}export const newVat = 22;\n`,
+  });
 
 const lines = (length, line) => Array.from({ length }, (_, index) => line(index)).join("\n");
 
@@ -117,10 +129,15 @@ export const OPERATIONS = [
   { command: ["review", "--base", "HEAD"], function: "review", type: "ReviewOutput", params: { base: "HEAD" } },
   { command: ["decision-surface", "--base", "HEAD"], tool: "decision_surface", function: "decisionSurface", type: "DecisionSurfaceOutput", params: { base: "HEAD" } },
   { command: ["inspect", "--symbol", "src/tax.ts:vat"], tool: "inspect_target", function: "inspectTarget", type: "InspectOutput", params: { target: { type: "symbol", file: "src/tax.ts", export_name: "vat" } } },
+  { command: ["map", "--focus", "src"], tool: "map", function: "map", type: "MapOutput", params: { format: "json", focus: "src" } },
+  { command: ["change-impact", "--changed"], tool: "change_impact", function: "changeImpact", type: "ChangeImpactOutput", params: { format: "json", changed: true } },
+  { command: ["search", "vat"], tool: "search", function: "search", type: "SearchOutput", params: { format: "json", query: "vat" } },
   { command: ["tokens"], tool: "get_token_blast_radius", function: "getTokenBlastRadius", type: "TokenBlastRadiusOutput" },
   { command: ["suppressions"], tool: "list_suppressions", function: "listSuppressions", type: "SuppressionsOutput" },
   { command: ["list"], tool: "project_info", function: "projectInfo", type: "ProjectInfoOutput" },
   { command: ["trace-export", "src/tax.ts:vat"], tool: "trace_export", function: "traceExport", type: "TraceExportOutput", params: { file: "src/tax.ts", export_name: "vat" } },
+  { command: ["trace-symbol", "src/tax.ts:vat"], tool: "trace_symbol", function: "traceSymbol", type: "TraceSymbolOutput", params: { file: "src/tax.ts", export_name: "vat" } },
+  { command: ["symbol-impact", "src/tax.ts:vat"], tool: "symbol_impact", function: "symbolImpact", type: "SymbolImpactOutput", params: { file: "src/tax.ts", export_name: "vat" } },
   { command: ["trace-file", "src/tax.ts"], tool: "trace_file", function: "traceFile", type: "TraceFileOutput", params: { file: "src/tax.ts" } },
   { command: ["trace-dependency", "@shop/money", "--sites"], tool: "trace_dependency", function: "traceDependency", type: "TraceDependencyOutput", params: { package_name: "@shop/money", sites: true } },
   { command: ["trace-clone", "src/cart.ts:8"], tool: "trace_clone", function: "traceClone", type: "TraceCloneOutput", params: { file: "src/cart.ts", line: 8 }, flags: ["--no-fragments"] },

@@ -1,5 +1,6 @@
 //! A dead-code check from request to verdict, shared by the operations that report such findings.
 
+use fallow_checker::Judgement;
 use fallow_dead_code::{BASELINE, DeadCodeFindings, DeadCodeReport, Options};
 use fallow_findings::{Collector, Confidence};
 use fallow_host::Error;
@@ -14,6 +15,7 @@ use crate::id_query::{self, FindingIdQuery};
 use crate::regression::{RegressionOutcome, RegressionParams};
 use crate::run::Run;
 use crate::sift::{Group, GroupParams, Sieve, Sifted};
+use crate::type_aware::TypeAwareParams;
 use crate::words::counted;
 use crate::{BaselineParams, GateOutcome, NextStep, ReportFooter, ReportHeader, shell};
 
@@ -42,6 +44,8 @@ pub struct PickParams {
 
 pub(crate) struct Check<'a> {
     pub params: DeadCodeParams,
+    /// Absent where no rule that the checker could judge is reported.
+    pub type_aware: Option<&'a TypeAwareParams>,
     /// The flags of the rules to report; empty for all.
     pub only: Vec<&'static str>,
     /// Those that the request spells out, which turns opt-in rules on.
@@ -73,6 +77,9 @@ pub struct CheckOutcome {
     pub regression_saved_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding_id_query: Option<FindingIdQuery>,
+    /// In a type-aware run: what the checker made of the findings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub type_aware: Option<Judgement>,
     /// On checks that were asked for and have nothing to go by.
     #[serde(skip)]
     remarks: Vec<fallow_project::Diagnostic>,
@@ -117,6 +124,7 @@ impl Check<'_> {
         let mut report = run.stage("dead code", || fallow_dead_code::analyze_with(session, &options, collector));
         let is_as_configured = options.only.is_empty() && !include_entry_exports;
         let debts = is_as_configured.then(|| crate::operations::check_health::inputs::dead_code(&report.findings));
+        let type_aware = self.type_aware.map_or(Ok(None), |params| params.judge(run, &mut report.findings))?;
         let existing = is_query.then(|| report.headlines().into_iter().map(|finding| finding.id).collect());
 
         let configured = session.project.config.baselines.dead_code.as_deref();
@@ -131,6 +139,8 @@ impl Check<'_> {
         let (regression, gate) = self.regression.compare(run, report.total_issues)?.unzip();
         let regression_saved_to = self.regression.save(run, &report)?;
         sifted.gates.extend(gate);
+        let proven = self.type_aware.zip(type_aware.as_ref());
+        sifted.gates.extend(proven.and_then(|(params, judgement)| params.checker.gate(run, &judgement.proof)));
 
         let finding_id_query = existing.map(|existing| {
             let is_reported = |flag| self.only.is_empty() || self.only.contains(&flag);
@@ -148,6 +158,7 @@ impl Check<'_> {
                 regression,
                 regression_saved_to,
                 finding_id_query,
+                type_aware,
                 debts,
                 remarks: fallow_architecture::unconfigured(&session.project, &self.only),
             },

@@ -32,6 +32,7 @@ pub mod shell;
 mod sift;
 mod styling;
 mod survey;
+mod type_aware;
 mod values;
 pub mod words;
 

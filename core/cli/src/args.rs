@@ -17,7 +17,7 @@ pub(crate) const FOLDER: &str = "folder";
 const IDLE: &str = "Ignored";
 
 /// Flags of the published package that only add detail, so a CI line with one can still run.
-const UNSUPPORTED_FLAGS: [&str; 3] = ["include-dupes", "shared-state", "no-type-aware"];
+const UNSUPPORTED_FLAGS: [&str; 2] = ["include-dupes", "shared-state"];
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -11,6 +11,7 @@ const DEAD_CODE: &[&str] = &["dead-code", "check"];
 
 pub(crate) const SPELLINGS: &[Spelling] = &[
     Spelling { commands: DEAD_CODE, flag: "--trace", means: "trace-export" },
+    Spelling { commands: DEAD_CODE, flag: "--symbol-impact", means: "symbol-impact" },
     Spelling { commands: DEAD_CODE, flag: "--trace-file", means: "trace-file" },
     Spelling { commands: DEAD_CODE, flag: "--trace-dependency", means: "trace-dependency" },
     Spelling { commands: DEAD_CODE, flag: "--impact-closure", means: "impact-closure" },
@@ -30,7 +31,9 @@ pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
         let flag = options.iter().position(|word| word.split('=').next() == Some(spelling.flag))?;
         (command < flag).then_some((command, flag, spelling.means))
     });
+    let is_type_aware = options.iter().any(|word| word.starts_with("--type-aware"));
     if let Some((command, flag, means)) = found {
+        let means = if means == "trace-export" && is_type_aware { "trace-symbol" } else { means };
         let attached = args[flag].split_once('=').map(|(_, value)| value.to_owned());
         args.splice(flag..=flag, attached);
         means.clone_into(&mut args[command]);

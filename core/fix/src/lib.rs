@@ -44,6 +44,8 @@ pub struct Fixer<'a> {
     pub scope: &'a Scope,
     pub show_cascade: bool,
     pub delete_files: bool,
+    /// The ids of findings that have been proven wrong.
+    pub refuted: &'a [String],
 }
 
 pub struct Plan {

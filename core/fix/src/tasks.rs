@@ -111,7 +111,7 @@ impl List<'_> {
             let (path, line) = (headline.path().clone(), headline.line().unwrap_or_default());
             let origin = self.origins.entry(path.clone()).or_insert_with(|| Box::new(self.draft.line_origins(&path)));
             headline.places[0].line = headline.line().map(origin);
-            if !self.fixer.scope.contains(&headline) {
+            if !self.fixer.scope.contains(&headline) || self.fixer.refuted.contains(&headline.id) {
                 continue;
             }
             let manual = finding.actions.first().filter(|action| !action.auto_fixable);

@@ -13,6 +13,7 @@ use crate::issue_types::IssueTypes;
 use crate::regression::RegressionParams;
 use crate::run::Run;
 use crate::sift::GroupParams;
+use crate::type_aware::TypeAwareParams;
 use crate::{
     Advice, BaselineParams, CommonParams, Context, Family, Hints, Operation, ReportFooter, ReportHeader, ScopeParams,
 };
@@ -49,6 +50,9 @@ pub struct CheckRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub regression: RegressionParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,
@@ -128,6 +132,7 @@ impl Operation for Analyze {
         named.extend(request.boundary_violations.then_some("boundary-violations"));
         let check = Check {
             params: request.dead_code,
+            type_aware: Some(&request.type_aware),
             only: named.clone(),
             named: &named,
             finding_ids: &request.pick.finding_ids,
@@ -196,6 +201,8 @@ pub struct CheckChangedRequest {
     #[serde(flatten)]
     pub regression: RegressionParams,
     #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
+    #[serde(flatten)]
     pub common: CommonParams,
 }
 
@@ -211,12 +218,20 @@ impl Operation for CheckChanged {
     type Response = CheckOutput;
 
     fn run(context: &Context, request: &CheckChangedRequest) -> Result<CheckOutput, Error> {
-        let CheckChangedRequest { since, workspace, dead_code, baseline, regression, common } = request;
+        let CheckChangedRequest { since, workspace, dead_code, baseline, regression, type_aware, common } = request;
         let scope =
             ScopeParams { changed_since: Some(since.clone()), workspace: workspace.clone(), ..ScopeParams::default() };
         let group = GroupParams::default();
-        let check =
-            Check { params: *dead_code, only: Vec::new(), named: &[], finding_ids: &[], baseline, regression, group };
+        let check = Check {
+            params: *dead_code,
+            type_aware: Some(type_aware),
+            only: Vec::new(),
+            named: &[],
+            finding_ids: &[],
+            baseline,
+            regression,
+            group,
+        };
         context.analyze_in(common, &scope, wanted, |run| Ok(CheckOutput::new(run, check.run(run)?)))
     }
 

@@ -100,6 +100,7 @@ impl Operation for CheckArchitecture {
         };
         let check = Check {
             params: DeadCodeParams::default(),
+            type_aware: None,
             only: selected.flat_map(|(flags, _)| flags).copied().collect(),
             named: &[],
             finding_ids: &request.pick.finding_ids,

@@ -17,6 +17,7 @@ use crate::parts::{Analysis, AskedModes, PartParams};
 use crate::regression::RegressionParams;
 use crate::run::{Opening, Run};
 use crate::sift::GroupParams;
+use crate::type_aware::TypeAwareParams;
 use crate::{BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams};
 
 pub struct Combined;
@@ -54,6 +55,9 @@ pub struct CombinedRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub health: HealthInputParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,
@@ -179,6 +183,7 @@ impl Plan<'_> {
         let request @ &CombinedRequest { group, ref baseline, ref regression, .. } = self.request;
         let check = Check {
             params: request.dead_code,
+            type_aware: Some(&request.type_aware),
             only: request.parts.rule_flags(),
             named: &[],
             finding_ids: &[],

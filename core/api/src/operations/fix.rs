@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::{Advice, CommonParams, Context, Family, Hints, Operation, ReportFooter, ScopeParams};
+use crate::run::Run;
+use crate::type_aware::TypeAwareParams;
+use crate::{Advice, CommonParams, Context, Family, GateOutcome, Hints, Operation, ReportFooter, ScopeParams};
 
 pub struct FixApply;
 pub struct FixPreview;
@@ -35,6 +37,9 @@ pub struct FixRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub scope: ScopeParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,
@@ -112,13 +117,38 @@ fn fix(context: &Context, request: &FixRequest, dry_run: bool) -> Result<FixOutp
         |_| fallow_fix::wanted(),
         |run| {
             let FixRequest { show_cascade, delete_files, .. } = *request;
-            let fixer = Fixer { session: run.session, open: run.options, scope: run.scope, show_cascade, delete_files };
+            let (refuted, gate) = &ask_checker(run, &request.type_aware)?;
+            let dry_run = dry_run || gate.as_ref().is_some_and(GateOutcome::fails_the_run);
+            let fixer = Fixer {
+                session: run.session,
+                open: run.options,
+                scope: run.scope,
+                show_cascade,
+                delete_files,
+                refuted,
+            };
             let plan = run.stage("fix", || fixer.plan())?;
             let answer = context.confirm.as_ref().filter(|_| !dry_run && !request.yes && !plan.is_empty());
             let answer = answer.map(|confirm| confirm(&plan.preview()));
             let report =
                 if dry_run || answer == Some(false) { plan.preview() } else { fixer.apply(&plan, answer.is_some())? };
-            Ok(FixOutput { report, footer: run.footer(Vec::new(), Vec::new()), was_asked: answer.is_some() })
+            Ok(FixOutput {
+                report,
+                footer: run.footer(Vec::from_iter(gate.clone()), Vec::new()),
+                was_asked: answer.is_some(),
+            })
         },
     )
+}
+
+/// The ids of the findings that the checker sees used, and the gate on its proof.
+fn ask_checker(run: &Run, params: &TypeAwareParams) -> Result<(Vec<String>, Option<GateOutcome>), Error> {
+    if !params.is_on(run) {
+        return Ok(Default::default());
+    }
+    let options = fallow_dead_code::Options { show_cascade: true, ..Default::default() };
+    let mut findings = fallow_dead_code::analyze(run.session, &options).findings;
+    let judgement = params.checker.ask(run, |checker| checker.judge(&mut findings))?;
+    let gate = params.checker.gate(run, &judgement.proof);
+    Ok((judgement.dropped.into_iter().map(|it| it.finding_id).collect(), gate))
 }

@@ -18,6 +18,8 @@ const fn task(task: &'static str, command: &'static str, tool: &'static str) -> 
 pub const TASKS: &[Task] = &[
     task("Clean up a project", "fallow dead-code", "analyze"),
     task("Delete an export or a member", "fallow trace-export <file>:<export>", "trace_export"),
+    task("Prove who refers to a symbol", "fallow trace-symbol <file>:<export>", "trace_symbol"),
+    task("Rename a symbol or change its signature", "fallow symbol-impact <file>:<export>", "symbol_impact"),
     task("Delete or move a file", "fallow trace-file <file>", "trace_file"),
     task("Remove a dependency", "fallow trace-dependency <package>", "trace_dependency"),
     task("Apply automatic fixes", "fallow fix --dry-run", "fix_preview"),
@@ -26,6 +28,9 @@ pub const TASKS: &[Task] = &[
     task("Commit or open a pull request", "fallow audit", "audit"),
     task("Review a pull request", "fallow decision-surface", "decision_surface"),
     task("Get to know a file before editing it", "fallow inspect --file <file>", "inspect_target"),
+    task("Get to know a project", "fallow map", "map"),
+    task("Choose the tests to run after an edit", "fallow change-impact --changed", "change_impact"),
+    task("Find code by what it does or by name", "fallow search <words>", "search"),
     task("Clean up the files of a branch", "fallow dead-code --changed-since <ref>", "check_changed"),
     task("Keep new imports within the architecture", "fallow architecture", "check_architecture"),
     task("Cut a dependency between two files", "fallow trace-path <from> <to>", "trace_import_path"),

@@ -41,6 +41,8 @@ const RARE: &[&str] = &[
     "shallow_directories",
     "threads",
     "tolerance",
+    "type_aware_projects",
+    "type_aware_require",
     "type_coupling",
 ];
 
@@ -118,7 +120,10 @@ impl Tool {
 
     pub fn is_listed(&self, parameter: &str) -> bool {
         let is_idle = parameter == "workspace" && self.family == Family::Trace && self.name != "trace_dependency";
-        !is_idle && !RARE.contains(&parameter)
+        // These two are all about the checker.
+        let is_central = parameter.starts_with("type_aware") && matches!(self.name, "trace_symbol" | "symbol_impact");
+        let is_minor = parameter == "type_aware" && !matches!(self.name, "analyze" | "audit" | "inspect_target");
+        is_central || !(is_idle || is_minor || RARE.contains(&parameter))
     }
 
     /// The schema for `tools/list`. It leaves parameters out, so it must not forbid further ones.

@@ -50,6 +50,9 @@ pub(super) fn section(view: &mut View, body: &AuditBody, show_inherited: bool) {
         view.heading("Not counted", &format!("{} already in these files: {counts}", counted(rest.len(), "finding")));
         sifted::note(view, &format!("To list them: {}", view.rerun.again_with(&["--show-inherited"])));
     }
+    if let Some(judgement) = body.dead_code.as_ref().and_then(|it| it.checked.outcome.type_aware.as_ref()) {
+        super::trace::symbol::judgement(view, judgement);
+    }
 }
 
 /// Errors first.

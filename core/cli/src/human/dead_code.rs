@@ -83,6 +83,7 @@ fn notes(view: &mut View, outcome: &CheckOutcome) {
         })
     });
     regression.into_iter().chain(saved).chain(missing).for_each(|note| sifted::note(view, &note));
+    outcome.type_aware.iter().for_each(|judgement| super::trace::symbol::judgement(view, judgement));
 }
 
 fn is_doubtful(finding: &Headline) -> bool {

@@ -27,7 +27,14 @@ fn with_fixer<T: Send>(host: Arc<dyn Host>, flags: Flags, work: impl FnOnce(&Fix
     let open = OpenOptions { production: Some(production), ..OpenOptions::default() };
     let run = || {
         let session = Session::load(Project::open(host, &open).unwrap(), fallow_fix::wanted());
-        work(&Fixer { session: &session, open: &open, scope: &Default::default(), show_cascade, delete_files })
+        work(&Fixer {
+            session: &session,
+            open: &open,
+            scope: &Default::default(),
+            show_cascade,
+            delete_files,
+            refuted: &[],
+        })
     };
     parallel::with_workers(Some(1), run).unwrap()
 }

@@ -169,6 +169,7 @@ impl AuditRequest {
         let dead_code_baseline = self.dead_code_baseline.as_ref().or(self.baseline.baseline.as_ref());
         let check = Check {
             params: self.dead_code,
+            type_aware: Some(&self.type_aware),
             only: parts.rule_flags(),
             named: &[],
             finding_ids: &[],

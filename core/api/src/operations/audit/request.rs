@@ -10,6 +10,7 @@ use crate::operations::check_health::{HealthInputParams, HealthRequest, Matching
 use crate::parts::{Analysis, PartParams};
 use crate::review::ChangeParams;
 use crate::sift::GroupParams;
+use crate::type_aware::TypeAwareParams;
 use crate::values::{NonNegative, on_or_off};
 use crate::{BaselineParams, CommonParams, Policy};
 
@@ -86,6 +87,9 @@ pub struct AuditRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub group: GroupParams,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,

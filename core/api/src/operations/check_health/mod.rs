@@ -183,6 +183,11 @@ impl Operation for CheckHealth {
                 let mut footer = run.report_footer(gates, steps, !body.figures.findings.is_empty());
                 footer.gate_outcomes.values_mut().for_each(|gate| gate.enforced &= !request.report_only);
                 footer.warnings.extend_from_slice(&body.warnings);
+                if request.type_aware.asked() == Some(true) {
+                    footer
+                        .warnings
+                        .push("type_aware had no effect: health lists no dead code. Pass it to analyze.".into());
+                }
                 Ok(HealthOutput { kind: "health", header: run.header(), body, footer })
             },
         )

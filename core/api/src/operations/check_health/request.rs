@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::sift::GroupParams;
+use crate::type_aware::TypeAwareParams;
 use crate::values::{Names, NonNegative, Percent};
 use crate::{BaselineParams, CommonParams, ScopeParams};
 
@@ -80,6 +81,10 @@ pub struct HealthRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub matching: MatchingParams,
+    // On the command line, the flags get the warning of any flag that a command ignores.
+    #[arg(skip)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,

@@ -18,6 +18,7 @@ pub use self::subject::TargetIdentity;
 use super::trace::TraceParams;
 use super::trace::export::file_and_name;
 use crate::run::{Opening, Run};
+use crate::type_aware::TypeAwareParams;
 use crate::{Advice, Context, Family, Operation, ReportFooter, dead_code};
 
 pub struct InspectTarget;
@@ -57,6 +58,9 @@ pub struct InspectRequest {
     #[arg(long)]
     #[serde(default)]
     symbol_chain: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub type_aware: TypeAwareParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub params: TraceParams,
@@ -131,7 +135,8 @@ impl InspectRequest {
         let scope = Scope::resolve(&run.session.project, &workspaces)?;
         let subject = Subject::find(run, self)?;
         let evidence = run.stage("evidence", || sections::gather(&subject));
-        let (identity, mut footer) = (subject.identity(), run.footer(Vec::new(), Vec::new()));
+        let gate = subject.judged.as_ref().and_then(|(_, it)| self.type_aware.checker.gate(run, &it.proof));
+        let (identity, mut footer) = (subject.identity(), run.footer(Vec::from_iter(gate), Vec::new()));
 
         let mut warnings = std::mem::take(&mut footer.warnings);
         if !scope.contains_file(&identity.file) {

@@ -1,6 +1,6 @@
 //! The sections of the bundle. An analysis adds its own with one function and one line of [`SECTIONS`].
 
-use fallow_findings::{Collector, Headline};
+use fallow_findings::{Collector, Findings, Headline};
 use fallow_history::FileMeasure;
 use fallow_host::parallel::prelude::*;
 use fallow_navigate::Direction;
@@ -55,10 +55,12 @@ fn trace_export(subject: &Subject) -> Option<Section> {
 }
 
 fn dead_code(subject: &Subject) -> Option<Section> {
-    let options = fallow_dead_code::Options { show_cascade: true, ..Default::default() };
-    let mut findings = fallow_dead_code::analyze(subject.run.session, &options).findings;
-    let own = subject.narrow(&mut findings);
-    let mut data = json!(findings);
+    let (findings, judgement) = subject.judged.clone().unzip();
+    let findings = findings.unwrap_or_else(|| subject.dead_code());
+    let (own, mut data) = (findings.headlines(), json!(findings));
+    if let Some(judgement) = judgement {
+        data["type_aware"] = json!(judgement);
+    }
     data["total_issues"] = own.len().into();
     Some(of_findings(subject.scope_or(File), data, own, "finding"))
 }

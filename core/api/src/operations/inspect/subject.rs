@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use fallow_checker::Judgement;
+use fallow_dead_code::{DeadCodeFindings, Options};
 use fallow_findings::{Findings, Headline, Place};
 use fallow_graph::{Module, ModuleId, Session};
 use fallow_host::Error;
@@ -45,6 +47,8 @@ pub(super) struct Subject<'a> {
     /// That file, or the one that declares the symbol.
     pub home: ModuleId,
     pub symbol: Option<Symbol>,
+    /// In a type-aware run: its dead code, and what the checker made of it.
+    pub judged: Option<(DeadCodeFindings, Judgement)>,
 }
 
 pub(super) struct Symbol {
@@ -61,7 +65,20 @@ impl<'a> Subject<'a> {
         let (module, tracer) = (find_module(session, file)?, Tracer::new(session));
         let traced = name.map(|name| trace_export(&tracer, module, name)).transpose()?;
         let (home, symbol) = traced.map(|trace| Symbol::locate(session, module, trace)).unzip();
-        Ok(Self { run, request, file: trace_file(&tracer, module), tracer, home: home.unwrap_or(module), symbol })
+        let (file, home) = (trace_file(&tracer, module), home.unwrap_or(module));
+        let mut subject = Self { run, request, file, tracer, home, symbol, judged: None };
+        if request.type_aware.is_on(run) {
+            let mut findings = subject.dead_code();
+            subject.judged = request.type_aware.judge(run, &mut findings)?.map(|judgement| (findings, judgement));
+        }
+        Ok(subject)
+    }
+
+    pub fn dead_code(&self) -> DeadCodeFindings {
+        let options = Options { show_cascade: true, ..Options::default() };
+        let mut findings = fallow_dead_code::analyze(self.run.session, &options).findings;
+        self.narrow(&mut findings);
+        findings
     }
 
     pub fn module(&self) -> &Module {

@@ -7,6 +7,7 @@ pub mod export;
 pub mod file;
 pub mod impact_closure;
 pub mod import_path;
+pub mod symbol;
 
 use fallow_findings::scope::{Scope, ScopeRequest};
 use fallow_graph::Session;

@@ -5,6 +5,7 @@ mod dependency;
 mod export;
 mod file;
 mod stack;
+pub(super) mod symbol;
 
 use fallow_api::words::grouped;
 use fallow_trace::{ImportHop, Reachability, Standing, UseStatus};
