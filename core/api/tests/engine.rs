@@ -7,6 +7,7 @@ mod config;
 mod generated;
 mod navigation;
 mod sifting;
+mod type_aware;
 mod warm;
 
 use std::sync::Arc;
