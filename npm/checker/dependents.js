@@ -1,7 +1,7 @@
 // What a change reaches, from one top-level statement to those that name what it declares.
 "use strict";
 
-const { descendants, specifierAround, wholeAccess } = require("./syntax.js");
+const { descendants, isLookedUp, specifierAround, wholeAccess } = require("./syntax.js");
 
 /** @import * as TS from "typescript" */
 /** @import { Answer } from "./protocol.js" */
@@ -101,8 +101,7 @@ class Dependents {
       return;
     }
     for (const name of descendants(statement)) {
-      const isComment = name.flags & ts.NodeFlags.JSDoc && !(name.flags & ts.NodeFlags.JavaScriptFile);
-      if (ts.isIdentifier(name) && !isComment && wholeAccess(ts, name) === name) yield* this.#declaring(symbols, name);
+      if (isLookedUp(ts, name)) yield* this.#declaring(symbols, name);
     }
   }
 

@@ -109,7 +109,7 @@ function defaultProject(ts) {
     target: ts.ScriptTarget.ESNext,
     module: ts.ModuleKind.ESNext,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
-    jsx: ts.JsxEmit.Preserve,
+    jsx: ts.JsxEmit.ReactJSX,
     esModuleInterop: true,
   };
   return { options, fileNames: new Set(), references: [] };

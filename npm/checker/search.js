@@ -33,7 +33,8 @@ class Search {
     this.symbols = new Symbols(ts, program);
     for (const { target, found } of asked) {
       const file = program.getSourceFile(workspace.absolute(target.file));
-      const own = file && (target.member ? this.symbols.memberOf(file, target.name, target.member) : this.symbols.exportOf(file, target.name));
+      const { name, member } = target;
+      const own = file && (member ? this.symbols.memberOf(file, name, member) : this.symbols.exportOf(file, name));
       const origin = this.symbols.chain(own).findLast((symbol) => symbol.declarations?.length);
       const declarations = (target.as_export ? own : origin)?.declarations;
       if (!origin || !declarations) continue;
@@ -82,7 +83,8 @@ class Search {
     const { ts } = symbols;
     /** Variables that were destructured from the module. @type {Set<TS.Symbol | undefined>} */
     const copies = new Set();
-    const isIt = (/** @type {TS.Symbol | undefined} */ symbol) => this.#leadsTo(sought, symbol, file) || (symbol && copies.has(symbol));
+    const isIt = (/** @type {TS.Symbol | undefined} */ symbol) =>
+      this.#leadsTo(sought, symbol, file) || (symbol && copies.has(symbol));
     /** @type {Set<Name>} */
     const hits = new Set();
     const pending = [...sought.target.names, ...localNames(ts, sought, file)];
@@ -201,8 +203,10 @@ class Search {
     const { ts, checker } = this.symbols;
     if (!ts.isStringLiteralLike(name)) return false;
     const list = ts.findAncestor(name.parent, (it) => !ts.isLiteralTypeNode(it) && !ts.isUnionTypeNode(it));
-    const first = list && (ts.isCallExpression(list) ? list.arguments[0] : ts.isTypeReferenceNode(list) && list.typeArguments?.[0]);
-    return Boolean(first && this.#kinship(sought, this.symbols.properties(checker.getTypeAtLocation(first), name.text), name.text));
+    if (!list || !(ts.isCallExpression(list) || ts.isTypeReferenceNode(list))) return false;
+    const owner = (ts.isCallExpression(list) ? list.arguments : list.typeArguments)?.[0];
+    const members = owner ? this.symbols.properties(checker.getTypeAtLocation(owner), name.text) : [];
+    return Boolean(this.#kinship(sought, members, name.text));
   }
 
   /**

@@ -38,7 +38,10 @@ class Symbols {
   memberOf(file, owner, { name, line }) {
     const { ts } = this;
     const isMember = (/** @type {TS.Node} */ node) =>
-      ts.isClassElement(node) || ts.isEnumMember(node) || ts.isObjectLiteralElement(node) || ts.isParameterPropertyDeclaration(node, node.parent);
+      ts.isClassElement(node) ||
+      ts.isEnumMember(node) ||
+      ts.isObjectLiteralElement(node) ||
+      ts.isParameterPropertyDeclaration(node, node.parent);
     const named = [...descendants(file)]
       .filter((node) => declaredName(ts, node) === name && isMember(node))
       .filter((node) => file.getLineAndCharacterOfPosition(node.end).line + 1 >= line)
@@ -114,7 +117,8 @@ class Symbols {
     const symbol = checker.getTypeAtLocation(ts.isParameter(member) ? member.parent.parent : member.parent).symbol;
     if (!symbol) return undefined;
     const isStatic = ts.isEnumMember(member) || ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
-    return isStatic || !(symbol.flags & ts.SymbolFlags.Type) ? checker.getTypeOfSymbol(symbol) : checker.getDeclaredTypeOfSymbol(symbol);
+    const isOfInstance = !isStatic && symbol.flags & ts.SymbolFlags.Type;
+    return isOfInstance ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
   }
 
   /**

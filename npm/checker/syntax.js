@@ -41,6 +41,20 @@ function wholeAccess(ts, name) {
 }
 
 /**
+ * Whether `node` is a name that is looked up in its scope, which takes no type inference.
+ * @param {typeof TS} ts
+ * @param {TS.Node} node
+ */
+function isLookedUp(ts, node) {
+  if (!ts.isIdentifier(node) || (node.flags & ts.NodeFlags.JSDoc && !(node.flags & ts.NodeFlags.JavaScriptFile))) return false;
+  const { parent } = node;
+  if (ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent)) return true;
+  if (ts.isJsxOpeningLikeElement(parent)) return !/^[a-z]|-/.test(node.text);
+  const { name, propertyName } = /** @type {TS.BindingElement} */ (parent);
+  return name !== node && propertyName !== node && wholeAccess(ts, node) === node && !ts.isJsxClosingElement(parent);
+}
+
+/**
  * @param {typeof TS} ts
  * @param {TS.Node} name
  */
@@ -129,4 +143,4 @@ function specifierAround(ts, node) {
   return specifier && ts.isStringLiteral(specifier) ? specifier : undefined;
 }
 
-module.exports = { declaredName, descendants, enclosingName, kindOf, specifierAround, wantsType, wholeAccess };
+module.exports = { declaredName, descendants, enclosingName, isLookedUp, kindOf, specifierAround, wantsType, wholeAccess };

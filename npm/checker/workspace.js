@@ -8,12 +8,14 @@ const { relative, resolve } = require("node:path");
 /** @import { Request } from "./protocol.js" */
 /** @import { Project } from "./projects.js" */
 
+const DECLARATIONS = /\.d\.[cm]?ts$/;
+
 /** @param {string} path */
 const withSlashes = (path) => path.replaceAll("\\", "/");
 
 class Workspace {
-  /** Libraries, which most programs share. @type {Map<string, TS.SourceFile | undefined>} */
-  #libraries = new Map();
+  /** The programs of a monorepo have most files in common. @type {Map<string, TS.SourceFile | undefined>} */
+  #parsed = new Map();
 
   /**
    * @param {typeof TS} ts
@@ -58,15 +60,17 @@ class Workspace {
     const options = { ...project.options, allowJs: true, noEmit: true, noResolve: false };
     const host = ts.createCompilerHost(options);
     const { getSourceFile, readFile } = host;
+    // These add imports to a parsed file, or decide whether it is a module.
+    const dialect = [options.jsx, options.jsxImportSource, options.importHelpers, options.moduleDetection].join();
     host.getCurrentDirectory = () => this.root;
     host.readFile = (fileName) => this.files.get(this.relative(fileName))?.text ?? readFile(fileName);
-    host.getSourceFile = (fileName, format, ...rest) => {
-      if (!/\/node_modules\/.*\.d\.[cm]?ts$/.test(fileName)) return getSourceFile(fileName, format, ...rest);
-      const key = `${fileName}\0${JSON.stringify(format)}`;
-      // Their comments hold no references. TypeScript 5.2 and older always parse them.
-      const bare = typeof format === "object" ? { ...format, jsDocParsingMode: ts.JSDocParsingMode?.ParseNone } : format;
-      if (!this.#libraries.has(key)) this.#libraries.set(key, getSourceFile(fileName, bare, ...rest));
-      return this.#libraries.get(key);
+    host.getSourceFile = (fileName, asked, ...rest) => {
+      const format = typeof asked === "object" ? { ...asked } : { languageVersion: asked };
+      const key = [fileName, format.impliedNodeFormat, DECLARATIONS.test(fileName) || dialect].join("\0");
+      // A library's comments hold no references. TypeScript 5.2 and older always parse them.
+      if (fileName.includes("/node_modules/")) format.jsDocParsingMode = ts.JSDocParsingMode?.ParseNone;
+      if (!this.#parsed.has(key)) this.#parsed.set(key, getSourceFile(fileName, format, ...rest));
+      return this.#parsed.get(key);
     };
     const cache = ts.createModuleResolutionCache(this.root, host.getCanonicalFileName, options);
     host.getModuleResolutionCache = () => cache;
@@ -75,7 +79,7 @@ class Workspace {
         const mode = ts.getModeForUsageLocation(file, literal, options);
         return this.#toSource(ts.resolveModuleName(literal.text, from, options, host, cache, redirect, mode), from, literal.text);
       });
-    const own = [...project.fileNames].filter((fileName) => isWhole || /\.d\.[cm]?ts$/.test(fileName));
+    const own = [...project.fileNames].filter((fileName) => isWhole || DECLARATIONS.test(fileName));
     const rootNames = [...new Set([...own, ...paths.map((path) => this.absolute(path))])];
     return ts.createProgram({ rootNames, options, host });
   }

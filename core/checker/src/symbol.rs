@@ -112,7 +112,9 @@ impl Checker<'_> {
 pub(crate) fn syntactic_users(trace: &SymbolTrace) -> BTreeSet<&str> {
     match trace {
         SymbolTrace::Export(it) => {
-            it.direct_references.iter().chain(&it.possible_references).map(|it| &*it.from_file).collect()
+            // A config that holds the path of a file, as for an alias, reads no export of it.
+            let all = it.direct_references.iter().chain(&it.possible_references);
+            all.filter(|it| it.kind != "path string").map(|it| &*it.from_file).collect()
         }
         SymbolTrace::Member(it) => {
             it.references.iter().filter(|it| it.matched == "exact").map(|it| &*it.from_file).collect()
