@@ -1,5 +1,8 @@
 //! What a run could not see or had to assume.
 
+use std::io;
+
+use fallow_host::describe_io_error;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -33,11 +36,23 @@ pub enum DiagnosticKind {
     UnsupportedRuleKind,
     BoundariesNotConfigured,
     RulePacksNotConfigured,
+    NeedsNativeEngine,
 }
 
 impl Diagnostic {
     pub fn gap(path: impl ToString, kind: DiagnosticKind, message: impl Into<String>) -> Self {
         Self { path: path.to_string(), kind, message: message.into(), degrades_analysis: true }
+    }
+
+    /// A source file that could not be read within `most_mb` megabytes.
+    pub fn unread(path: impl ToString, cause: io::ErrorKind, most_mb: u32) -> Self {
+        let (kind, problem) = match cause {
+            io::ErrorKind::FileTooLarge => {
+                (DiagnosticKind::FileTooLarge, format!("it is larger than {most_mb} MB. Raise --max-file-size"))
+            }
+            _ => (DiagnosticKind::UnreadableFile, format!("{}. Make it readable", describe_io_error(&cause.into()))),
+        };
+        Self::gap(path, kind, format!("Skipped: {problem}, or add it to ignorePatterns."))
     }
 
     pub fn remark(path: impl ToString, kind: DiagnosticKind, message: impl Into<String>) -> Self {

@@ -14,7 +14,8 @@ impl Index {
     /// Each family is a list of files that refer to one another by their place in it.
     pub fn new(families: &[Vec<LinkedFile>]) -> Self {
         let (files, symbols, by_path, by_name, outgoing, incoming, unresolved, derived) = Default::default();
-        let mut index = Self { files, symbols, by_path, by_name, outgoing, incoming, unresolved, derived };
+        let mut index =
+            Self { files, symbols, gaps: Vec::new(), by_path, by_name, outgoing, incoming, unresolved, derived };
         let mut first = 0;
         for family in families {
             family.iter().for_each(|file| index.add_file(file, first));

@@ -26,6 +26,8 @@ pub struct Index {
     /// Sorted by path within each family of languages.
     pub files: IndexVec<FileId, File>,
     pub symbols: IndexVec<SymbolId, Symbol>,
+    /// Files that it lacks in whole or in part, beyond those that the session tells of.
+    pub gaps: Vec<fallow_project::Diagnostic>,
     by_path: FxHashMap<SlashPath, FileId>,
     by_name: FxHashMap<Name, Vec<SymbolId>>,
     outgoing: IndexVec<SymbolId, Vec<Edge>>,

@@ -1,12 +1,16 @@
 //! The navigation tools. Each is one question to the index, answered in compact text or in JSON.
 
+pub mod change_impact;
 pub mod context;
+pub mod map;
+pub mod search;
 pub mod trace;
 
 use std::sync::{Arc, Mutex};
 
 use fallow_graph::Session;
 use fallow_host::{Error, SlashPath};
+use fallow_languages::Sources as OtherSources;
 use fallow_navigate::{Index, Page};
 use fallow_syntax::{FileFacts, Wanted};
 use schemars::JsonSchema;
@@ -72,7 +76,9 @@ impl NavigationParams {
         let report = |run: &Run| {
             let index = run.index();
             let answer = run.stage("answer", || answer(run, &index))?;
-            let mut footer = run.footer(Vec::new(), Vec::new());
+            let diagnostics = [run.session.diagnostics(), index.gaps.clone()].concat();
+            let mut footer = run.footer_with(diagnostics, Vec::new(), Vec::new());
+            footer.source_files = index.files.len();
             footer.workspace_diagnostics.retain(|it| it.degrades_analysis);
             if context.one_shot {
                 std::mem::forget(index);
@@ -92,12 +98,18 @@ struct Sources {
     root: SlashPath,
     modules: Vec<(SlashPath, Arc<FileFacts>, Vec<fallow_graph::Link>)>,
     entries: Vec<fallow_graph::EntryPoint>,
+    others: Arc<OtherSources>,
 }
 
 impl Sources {
-    fn of(session: &Session) -> Self {
+    fn of(session: &Session, others: OtherSources) -> Self {
         let modules = session.modules.iter().map(|it| (it.path.clone(), it.facts.clone(), it.links.raw.clone()));
-        Self { root: session.project.root.clone(), modules: modules.collect(), entries: session.entry_points() }
+        Self {
+            root: session.project.root.clone(),
+            modules: modules.collect(),
+            entries: session.entry_points(),
+            others: Arc::new(others),
+        }
     }
 
     fn are_those_of(&self, session: &Session) -> bool {
@@ -114,18 +126,35 @@ impl Sources {
 impl Run<'_> {
     /// A fresh index of all languages, for this run's session or one beside it. The session needs [`WANTED`].
     pub(crate) fn index_of(&self, session: &Session) -> Index {
-        self.stage("index", || Index::new(&[session.linked_files()]))
+        self.link(session, &self.other_sources(session))
+    }
+
+    /// The files in Python, Rust and Go. Those that the kept index was built from are not parsed again.
+    fn other_sources(&self, session: &Session) -> OtherSources {
+        let kept = self.context.kept_index.as_deref().and_then(|KeptIndex(kept)| {
+            kept.lock().expect("nothing panics under this lock").as_ref().map(|(sources, _)| sources.others.clone())
+        });
+        self.stage("languages", || OtherSources::load(&session.project, kept.as_deref()))
+    }
+
+    fn link(&self, session: &Session, others: &OtherSources) -> Index {
+        let families = || Vec::from_iter([session.linked_files()].into_iter().chain(others.link()));
+        let mut index = self.stage("index", || Index::new(&families()));
+        index.gaps.clone_from(&others.gaps);
+        index
     }
 
     /// The session needs [`WANTED`].
     pub(crate) fn index(&self) -> Arc<Index> {
-        let build = || Arc::new(self.index_of(self.session));
-        let Some(KeptIndex(kept)) = self.context.kept_index.as_deref() else { return build() };
+        let others = self.other_sources(self.session);
+        let build = |others: &OtherSources| Arc::new(self.link(self.session, others));
+        let Some(KeptIndex(kept)) = self.context.kept_index.as_deref() else { return build(&others) };
         let lock = || kept.lock().expect("nothing panics under this lock");
-        let known = lock().as_ref().filter(|(sources, _)| sources.are_those_of(self.session)).map(|(_, it)| it.clone());
+        let is_current = |sources: &Sources| *sources.others == others && sources.are_those_of(self.session);
+        let known = lock().as_ref().filter(|(sources, _)| is_current(sources)).map(|(_, it)| it.clone());
         known.unwrap_or_else(|| {
-            let index = build();
-            *lock() = Some((Sources::of(self.session), index.clone()));
+            let index = build(&others);
+            *lock() = Some((Sources::of(self.session, others), index.clone()));
             index
         })
     }
