@@ -75,6 +75,8 @@ pub enum Role {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Binder {
     Local,
+    /// Visible in all of its scope.
+    Hoisted,
     /// A definition too, at the top of a file or in a type.
     Variable,
     Parameter,
@@ -117,6 +119,8 @@ pub enum Shape {
     /// From `@key` to `@value`.
     Map,
     Tuple,
+    /// A type without a name. Each match gives it the field `@key` of the `@type`.
+    Record,
     /// A pattern that collects the rest in `@inner`.
     Rest,
     /// Gives a `@type` or a `@value`.
@@ -202,6 +206,7 @@ impl Role {
             "scope" => Self::Scope,
             "branch" => Self::Branch,
             "bind" => Self::Bind(Binder::Local),
+            "bind.hoisted" => Self::Bind(Binder::Hoisted),
             "bind.variable" => Self::Bind(Binder::Variable),
             "bind.parameter" => Self::Bind(Binder::Parameter),
             "bind.receiver" => Self::Bind(Binder::Receiver),
@@ -254,6 +259,7 @@ impl Shape {
             "list" => Self::List,
             "map" => Self::Map,
             "tuple" => Self::Tuple,
+            "record" => Self::Record,
             "rest" => Self::Rest,
             "function" => Self::Function,
             "super" => Self::Super,

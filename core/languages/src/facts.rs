@@ -154,6 +154,8 @@ pub enum Term {
     List(Box<[TermId]>),
     Map(TermId, TermId),
     Tuple(Box<[TermId]>),
+    /// The type of each field.
+    Record(Vec<(Name, TermId)>),
     /// A function with this result.
     Function(TermId),
     /// A type parameter and its bound.

@@ -78,6 +78,8 @@ pub struct Words {
     pub functions: &'static str,
     /// Types whose values are their argument itself.
     pub classes: &'static str,
+    /// Base classes that add no members.
+    pub bare: &'static str,
     /// Types and functions that may stand for anything.
     pub vague: &'static str,
     /// Functions that give their first argument, or a value of it if it is a type.
@@ -116,6 +118,7 @@ impl Words {
         tuples: "",
         functions: "",
         classes: "",
+        bare: "",
         vague: "",
         passing: "",
         holding: "",

@@ -91,7 +91,7 @@ impl<'a> Extractor<'a> {
                 binding.value = receiver;
                 receivers.insert((scope, name.clone()));
             }
-            if within.is_none_or(|within| within.holds(leaf.span)) {
+            if within.is_none() {
                 self.declared.insert(leaf.span);
             }
             let scope = &mut self.facts.scopes[scope];
@@ -125,6 +125,7 @@ impl<'a> Extractor<'a> {
                 binding.from = self.facts.scopes[scope].body_start;
             }
             Binder::Variable if leaf.definition.is_some() && !self.language.rules.is_dynamic => binding.from = 0,
+            Binder::Hoisted => binding.from = 0,
             Binder::Variable | Binder::Local => {}
         }
         if let Some(within) = found.part(Part::Within) {

@@ -129,11 +129,12 @@ impl Extractor<'_> {
             let Some(scope) = scope else { continue };
             let (term, text) = (self.term_at(found.span), found.span.text(self.text));
             let scope = &mut self.facts.scopes[scope];
+            let name_at = scope.definition.map_or(0, |it| self.facts.definitions[it].offset);
             match found.role {
                 Role::Base => scope.bases.push(term),
                 Role::Embed => scope.embeds.push(term),
                 Role::Return => scope.returns.push(term),
-                Role::Signature if found.span.start < scope.body_start => {
+                Role::Signature if (name_at..scope.body_start).contains(&found.span.start) => {
                     let mut words = text.rsplit(|it: char| !it.is_alphanumeric() && it != '_');
                     scope.signature.extend(words.find(|word| !word.is_empty()).map(Name::from));
                 }

@@ -14,7 +14,7 @@ impl Extractor<'_> {
     pub(super) fn add_terms(&mut self) {
         self.push(Term::Unknown);
         let fields: FxHashSet<Span> = self.matches.iter().flat_map(|it| it.all(Part::Field)).collect();
-        let (mut shaped, mut choices) = (Vec::new(), FxHashMap::<TermId, Vec<Span>>::default());
+        let (mut shaped, mut choices) = (Vec::new(), FxHashMap::<TermId, Vec<&Match>>::default());
         for found in self.matches {
             let Role::Term(shape) = found.role else { continue };
             if inner(found).any(|span| span == found.span) {
@@ -25,19 +25,23 @@ impl Extractor<'_> {
                 self.shapes.insert(found.span, (term, found));
                 shaped.push((term, shape, found));
             }
-            choices.entry(self.term_at(found.span)).or_default().extend(inner(found).take(MOST_ITEMS));
+            choices.entry(self.term_at(found.span)).or_default().push(found);
         }
         // The inner first, since a term tells its parts how they are meant.
         for (id, shape, found) in shaped.into_iter().rev() {
-            let inner = choices[&id].iter().map(|&span| self.term_at(span)).collect();
-            self.facts.terms[id] = self.term(shape, found, inner);
+            let alike = Vec::from_iter(choices[&id].iter().copied().filter(|it| it.role == found.role));
+            self.facts.terms[id] = self.term(shape, &alike);
             let is_plain = matches!(shape, Shape::Name | Shape::TypeName) && !fields.contains(&found.span);
             let name = found.part(Part::Field).or(is_plain.then_some(found.span));
             self.named.extend(name.map(|name| (id, name)));
         }
     }
 
-    fn term(&mut self, shape: Shape, found: &Match, inner: Box<[TermId]>) -> Term {
+    /// `alike` are the matches of one node, the best first.
+    fn term(&mut self, shape: Shape, alike: &[&Match]) -> Term {
+        let (found, counted) = (alike[0], if shape == Shape::Same { alike } else { &alike[..1] });
+        let items = counted.iter().flat_map(|it| inner(it)).take(MOST_ITEMS);
+        let inner: Box<[TermId]> = items.map(|span| self.term_at(span)).collect();
         let part = |part| self.term_of(found, part).unwrap_or(UNKNOWN);
         let (object, callee, stated, offset) =
             (part(Part::Object), part(Part::Callee), part(Part::Type), found.span.start);
@@ -71,6 +75,10 @@ impl Extractor<'_> {
             Shape::Same => Term::Either(inner),
             Shape::Tuple if inner.len() == 1 => Term::Either(inner),
             Shape::Tuple => Term::Tuple(inner),
+            Shape::Record => {
+                let field = |it: &&Match| Some((self.name(it.part(Part::Key)?), self.term_of(it, Part::Type)?));
+                Term::Record(alike.iter().filter_map(field).collect())
+            }
             Shape::List => Term::List(inner),
             Shape::Map => Term::Map(part(Part::Key), part(Part::Value)),
             Shape::Function if stated == UNKNOWN => Term::Function(part(Part::Value)),

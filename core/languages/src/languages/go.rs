@@ -27,7 +27,7 @@ pub static GO: Language = Language {
         holders: "Seq Pointer",
         maps: "Seq2",
         vague: "any interface",
-        passing: "new make append Clone",
+        passing: "new make append Clone OnceValue",
         taking: "Load",
         common: "Add Bytes Close Done Err Error Flush Get Header Len Lock Name Next Read Reset Run Set String Unlock \
             Unwrap Value Wait Write WriteString",
@@ -55,9 +55,10 @@ const QUERY: &str = r#"
 (package_clause (_) @package)
 ((function_declaration name: (_) @main) (#eq? @main "main"))
 
-(_ parameters: (parameter_list [(parameter_declaration name: (_) @_name type: (_) @signature) (parameter_declaration !name type: (_) @signature) (variadic_parameter_declaration type: (_) @signature)]))
-(_ result: (parameter_list [(parameter_declaration name: (_) @_name type: (_) @signature) (parameter_declaration !name type: (_) @signature)]))
-(_ result: (_simple_type) @signature)
+(parameter_declaration name: (_) @_name type: (_) @signature)
+(parameter_declaration !name type: (_) @signature)
+(variadic_parameter_declaration type: (_) @signature)
+[(method_declaration result: (_simple_type) @signature) (method_elem result: (_simple_type) @signature)]
 
 (import_spec name: (dot) path: (_ (_) @module)) @import.all
 (import_spec name: (_)? @declared path: (_ (_) @module)) @import
@@ -98,6 +99,7 @@ const QUERY: &str = r#"
 (map_type key: (_) @key value: (_) @value) @term.map
 [(expression_list) (parameter_list)] @items @term.tuple
 [(func_literal result: (_)? @type) (function_type result: (_)? @type)] @term.function
+(struct_type (field_declaration_list (field_declaration name: (_) @key type: (_) @type))) @term.record
 (nil) @term.nothing
 [(interpreted_string_literal) (raw_string_literal) (int_literal) (float_literal) (rune_literal) (true) (false)] @term.literal
 "#;

@@ -33,6 +33,7 @@ pub static PYTHON: Language = Language {
         tuples: "tuple Tuple",
         functions: "Callable",
         classes: "type Type",
+        bare: "object ABC Generic Protocol",
         vague: "Any object TypeVar NewType TypeAlias getattr import_module Mock MagicMock",
         passing: "cast copy deepcopy replace closing",
         call_member: "__call__",
@@ -95,7 +96,7 @@ const QUERY: &str = r#"
 (assignment left: (_) @pattern type: (_)? @type right: (_)? @value) @bind.variable
 (named_expression name: (_) @pattern value: (_) @value) @bind
 (for_statement left: (_) @pattern right: (_) @iterated) @bind
-(_ (for_in_clause left: (_) @pattern right: (_) @iterated) @bind) @within
+(for_in_clause left: (_) @pattern right: (_) @iterated) @bind.hoisted
 (except_clause (as_pattern . (_) @type alias: (_) @pattern) @bind)
 (as_pattern . (_) @value alias: (_) @pattern) @bind
 ((if_statement condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @pattern . [(identifier) (attribute)] @type))

@@ -47,10 +47,15 @@ impl<'w> Evaluator<'w> {
                 self.member(&object, name, key.2.unwrap_or(*space))
             }
             Term::Provider(name, offset) => self.provider(file, *offset, name),
+            Term::Record(_) => Kind::Record(file, term).into(),
             term => self.value(file, term).into(),
         };
         self.depth -= 1;
-        self.known.insert(key, found.clone());
+        // A path whose start is still being looked up may be found when it is asked for again.
+        match found.ty.kind == Kind::Missing && found.doubt.is_some() && self.depth > 0 {
+            true => self.known.remove(&key),
+            false => self.known.insert(key, found.clone()),
+        };
         found
     }
 
@@ -85,7 +90,13 @@ impl<'w> Evaluator<'w> {
                 Kind::Foreign(_, name) if is_among(name, this.world.language.words.holding) => {
                     this.each(file, value, |this, value| this.element(value, false))
                 }
-                Kind::Type(_) => this.member(case, &place.to_string(), Space::Field).ty,
+                Kind::Type(of) => {
+                    let value = this.ty(file, value);
+                    let arguments =
+                        value.parts.into_iter().filter(|_| value.kind == Kind::Instance(this.world.whole(*of)));
+                    let case = case.kind.clone().of(arguments);
+                    this.member(&case, &place.to_string(), Space::Field).ty
+                }
                 _ => Ty::default(),
             }),
             Term::Either(ref terms) => Ty::union(self.all(file, terms)),
@@ -99,7 +110,9 @@ impl<'w> Evaluator<'w> {
                 Kind::Type(class) => Kind::Super(class).into(),
                 _ => Ty::default(),
             },
-            Term::Unknown | Term::Name { .. } | Term::Member { .. } | Term::Provider(..) => Ty::default(),
+            Term::Unknown | Term::Record(_) | Term::Name { .. } | Term::Member { .. } | Term::Provider(..) => {
+                Ty::default()
+            }
         }
     }
 

@@ -10,6 +10,7 @@ use super::eval::Evaluator;
 use super::ty::Kind;
 use super::world::{Member, TypeLinks, World};
 use crate::facts::{Scope, TermId};
+use crate::language::is_among;
 
 /// Pairs of a definition and the one above it.
 #[derive(Default)]
@@ -61,21 +62,32 @@ impl Hierarchy {
         }
         members.sort_by_key(|(_, member)| member.binding.definition);
         let defined = |it: &Member| it.binding.definition.map(|definition| DefinitionRef { file: it.file, definition });
-        // A parameter with a bound stands for many types, and not for the bound.
-        let Some(owner) = extended.map_or(own, type_of) else {
+        let Some(owner) = extended.map_or(own, type_of).filter(|it| extended.is_none() || !bases.contains(it)) else {
             for (name, member) in &members {
                 for inherited in bases.iter().flat_map(|&base| world.members(base, name)) {
                     self.supertypes.extend(defined(member).zip(defined(&inherited)));
                 }
             }
-            let methods = bases.iter().flat_map(|&base| own_methods(world, base).into_values());
+            // `impl<T: Trait> Trait for &T` gives the methods to nothing new.
+            let target = extended.map(|it| evaluator.instance_of(file, it)).unwrap_or_default();
+            let is_new = |base: &&DefinitionRef| {
+                ![&target, &target.part(0)]
+                    .iter()
+                    .any(|it| it.choices().iter().any(|it| it.kind == Kind::Instance(**base)))
+            };
+            let methods = bases.iter().filter(is_new).flat_map(|&base| own_methods(world, base).into_values());
             return self.extending.extend(methods);
         };
         if extended.is_none() && scope.bases.is_empty() {
             return;
         }
         let links = types.entry(owner).or_default();
-        links.has_foreign_base |= bases.len() < scope.bases.len() && extended.is_none();
+        let is_bare = |base: &&TermId| match evaluator.ty(file, **base).kind {
+            Kind::Foreign(_, name) => is_among(&name, world.language.words.bare),
+            _ => false,
+        };
+        links.has_foreign_base |=
+            extended.is_none() && bases.len() + scope.bases.iter().filter(is_bare).count() < scope.bases.len();
         links.extensions.extend((extended.is_some() && !scope.embeds.is_empty()).then_some((file, id)));
         for base in bases.into_iter().filter(|base| *base != owner) {
             links.bases.push(base);
@@ -139,7 +151,7 @@ fn fits(world: &World, method: DefinitionRef, wanted: DefinitionRef) -> bool {
     let signature = |of: DefinitionRef| {
         world.details(of).inside.map_or(&[][..], |scope| &world.facts(of.file).scopes[scope].signature)
     };
-    let is_vague = |word: &Name| word.len() == 1 || crate::language::is_among(word, world.language.words.vague);
+    let is_vague = |word: &Name| word.len() == 1 || is_among(word, world.language.words.vague);
     let (own, other) = (signature(method), signature(wanted));
     let is_reachable = (world.language.rules.is_exported)(&world.definition(wanted).name, "")
         || world.path(method.file).dir() == world.path(wanted.file).dir();

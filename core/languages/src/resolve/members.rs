@@ -7,7 +7,7 @@ use super::eval::Evaluator;
 use super::names::MOST_VALUES;
 use super::ty::{Doubt, Found, Kind, Ty};
 use crate::captures::Mark;
-use crate::facts::{Origin, Space};
+use crate::facts::{Origin, Space, Term};
 use crate::language::is_among;
 
 const MOST_EMBEDDED: usize = 64;
@@ -26,6 +26,14 @@ impl Evaluator<'_> {
                 Found::doubted(Doubt::Extension, builtin())
             }
             Kind::Builtin(_) if object.is_outside() => Found::doubted(Doubt::Extension, builtin()),
+            Kind::Record(file, record)
+                if let Term::Record(fields) = &self.world.facts(*file).terms[*record]
+                    && let Some(&(_, field)) = fields.iter().find(|(known, _)| known == name) =>
+            {
+                self.instance_of(*file, field).into()
+            }
+            // A decorator may have made anything of it.
+            Kind::Function(_) => Found::doubted(Doubt::Overload, Kind::Unknown),
             Kind::Missing => Found::doubted(Doubt::Receiver, Kind::Missing),
             _ => Found::doubted(Doubt::Receiver, Kind::Unknown),
         }
@@ -41,8 +49,9 @@ impl Evaluator<'_> {
             if depth > 0 && world.language.rules.is_structural && world.definition(of).name == name {
                 return layer.clone().into();
             }
-            for owner in world.ancestry(of).into_iter().skip(usize::from(layer.kind == Kind::Super(of))) {
-                is_open |= world.types.get(&owner).is_some_and(|it| it.has_foreign_base);
+            let ancestry = world.ancestry(of);
+            is_open |= ancestry.iter().any(|it| world.types.get(it).is_some_and(|it| it.has_foreign_base));
+            for owner in ancestry.into_iter().skip(usize::from(layer.kind == Kind::Super(of))) {
                 let found = self.own_member(owner, layer, name, space);
                 if !found.is_missing() {
                     return found;
@@ -53,6 +62,7 @@ impl Evaluator<'_> {
             language if is_among(name, language.words.keeping) && !language.rules.is_dynamic => {
                 Kind::Closure.of([object.clone()]).into()
             }
+            language if is_open && language.rules.is_structural => self.member(&Kind::Outside.into(), name, space),
             // A subclass or a mixin may have it.
             language if language.rules.is_dynamic && !is_open => Found::doubted(Doubt::Receiver, Kind::Unknown),
             _ if space == Space::Value && matches!(object.kind, Kind::Type(_)) && !is_open => {

@@ -32,12 +32,21 @@ struct Linker<'w> {
     extending: FxHashMap<&'w str, Vec<DefinitionRef>>,
 }
 
+/// The names of methods that the project calls on types from outside. They are no ground for a guess.
+type OutsideCalls<'w> = FxHashSet<&'w str>;
+
 pub fn link(family: &Family) -> Vec<LinkedFile> {
     let mut world = World::new(family);
     let hierarchy = Hierarchy::of(&mut world);
     let linker = Linker::new(&world, &hierarchy);
-    let mut files: Vec<LinkedFile> =
-        (0..family.files.len()).into_par_iter().with_max_len(4).map(|file| linker.link(file)).collect();
+    let (mut files, outside): (Vec<LinkedFile>, Vec<OutsideCalls>) =
+        (0..family.files.len()).into_par_iter().with_max_len(4).map(|file| linker.link(file)).unzip();
+    let outside: OutsideCalls = outside.into_iter().flatten().collect();
+    for LinkedFile { uses, unresolved, .. } in &mut files {
+        let name = |it: &LinkedUse| &world.definition(it.target).name;
+        let doubtful = uses.extract_if(.., |it| it.by_name && outside.contains(name(it).as_str()));
+        unresolved.extend(doubtful.map(|it| (it.offset, name(&it).clone())));
+    }
     for (member, owner) in hierarchy.owners {
         files[member.file].definitions[member.definition].parent = None;
         files[member.file].owners.push((member.definition, owner));
@@ -75,7 +84,7 @@ impl<'w> Linker<'w> {
         linker
     }
 
-    fn link(&self, file: usize) -> LinkedFile {
+    fn link(&self, file: usize) -> (LinkedFile, OutsideCalls<'w>) {
         let (world, facts, mut evaluator) = (self.world, self.world.facts(file), Evaluator::new(self.world));
         let is_test = world.is_test(file);
         let mut linked = LinkedFile {
@@ -92,8 +101,14 @@ impl<'w> Linker<'w> {
             supertypes: Vec::new(),
             unresolved: Vec::new(),
         };
+        let mut outside = OutsideCalls::default();
         for reference in &facts.references {
             self.add_use(&mut evaluator, file, reference, &mut linked);
+            let name = facts.terms[reference.term]
+                .name()
+                .filter(|it| reference.is_call && !self.extending.contains_key(it.as_str()));
+            let is_outside = |_: &&str| evaluator.find(file, reference.term, None).doubt == Some(Doubt::Extension);
+            outside.extend(name.map(|it| it.as_str()).filter(is_outside));
         }
         // A file needs no import to use its own package, and an import of a package says little about its files.
         let is_dependency = |it: &&LinkedUse| {
@@ -106,7 +121,7 @@ impl<'w> Linker<'w> {
         linked.imports.extend(linked.uses.iter().filter(is_dependency).map(|it| it.target.file));
         linked.imports.sort_unstable();
         linked.imports.dedup();
-        linked
+        (linked, outside)
     }
 
     /// The files of the definitions that are imported, and the modules of one file that imports name.

@@ -76,6 +76,9 @@ impl Evaluator<'_> {
             _ if is_among(name, words.taking) => self.element(&receiver, false),
             _ if is_among(name, words.keeping) => receiver,
             _ if is_among(name, words.vague) => Ty::default(),
+            _ if callee.is_outside() && arguments.iter().all(|it| it.is_outside() || it.kind == Kind::Unknown) => {
+                Kind::Outside.into()
+            }
             _ => self.opaque(&callee.parts, arguments),
         }
     }
@@ -86,8 +89,11 @@ impl Evaluator<'_> {
 
     /// A function from outside can give back something of the project's only if it was given some.
     fn opaque(&self, given: &[Ty], arguments: &[Ty]) -> Ty {
-        let has_few_generics = self.world.language.rules.is_structural;
-        let is_outside = has_few_generics || given.iter().chain(arguments).all(Ty::is_outside);
+        // Where interfaces do the work of generics, only functions over collections and callbacks are generic.
+        let is_plain = |it: &Ty| {
+            self.world.language.rules.is_structural && !matches!(it.kind, Kind::Holder | Kind::Map | Kind::Closure)
+        };
+        let is_outside = given.iter().chain(arguments).all(|it| it.is_outside() || is_plain(it));
         if is_outside { Kind::Outside.into() } else { Ty::default() }
     }
 }

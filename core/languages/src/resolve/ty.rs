@@ -40,6 +40,8 @@ pub enum Kind {
     Super(DefinitionRef),
     /// A type parameter. The part is its bound, if it has one.
     Generic(Name),
+    /// A file, and the term that lists the fields.
+    Record(usize, crate::facts::TermId),
     Holder,
     Map,
     Tuple,
@@ -68,7 +70,7 @@ pub enum Doubt {
     Extension,
     /// The receiver could not be told.
     Receiver,
-    /// The receiver has several of that name.
+    /// The receiver has several of that name, or may have been replaced. No guess is made.
     Overload,
 }
 

@@ -198,6 +198,7 @@ impl<'f> World<'f> {
     /// The type of a member, with the receiver's type arguments in place of its parameters.
     pub fn seen_from(&self, receiver: &Ty, member: &Ty) -> Ty {
         let (Kind::Type(of) | Kind::Instance(of) | Kind::Super(of)) = receiver.kind else { return member.clone() };
+        let of = self.whole(of);
         let generics = self.details(of).inside.map_or(&[][..], |it| &self.facts(of.file).scopes[it].generics);
         member.with_arguments(&|name| match generics.iter().position(|it| it == name) {
             Some(place) => Some(self.instance(&receiver.part(place))),

@@ -62,6 +62,7 @@ func use(chain Chain, x any, s Stack[Wrong], more ...Base) {
     case *Wrong: v.Run() // => Wrong.Run
     }
     _ = Outer{all: nil} // => Outer &Outer.all
+    for _, row := range []struct{ a, b Base }{} { row.b.Run() } // => Base.Run
     open := func() {}
     open()
 }";

@@ -66,6 +66,7 @@ def traced(f): return f
 class Base:
     def save(self): pass
     def rare(self): pass
+    def title(self): pass
     @classmethod
     def make(cls) -> t.Self: return cls()  # => Base
 class Other:
@@ -96,7 +97,8 @@ def use(a: 'Cart', b: list[Other] | None, c, kind: type[Other]):
     Cart.make().save()  # => Base.make Cart.save
     kind().save()  # => Other Other.save
     c.rare()  # => ~Base.rare
-    'text'.rare()
+    c.title()  # => ?title
+    'text'.title()
     if isinstance(c, Other):
         c.save()  # => Other.save
     c.save()  # => ?save

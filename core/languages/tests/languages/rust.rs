@@ -81,7 +81,11 @@ fn run<S: Shape, T>(s: S, t: T, d: &dyn Shape, m: Arc<Mutex<A>>, e: E, w: Wrap<B
     assert_eq!(vec![B][0].go(), format!(\"{}\", go())); // => B.go go
     unknown!().rare(); // => ~B.rare
     unknown!().go(); // => ?go
-    \"text\".rare();
+    \"text\".go();
+    use self::E::*;
+    if let One(x) = e { x.go() } // => A.go
+    let Wrap(b) = w;
+    b.go(); // => B.go
     { let go = || 1; go(); }
     go(); // => go
     Wrap(B); A { go: 1 }; // => Wrap A &A.go
