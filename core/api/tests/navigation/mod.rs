@@ -1,6 +1,9 @@
 //! The navigation tools, on projects held in memory.
 
 mod calls;
+mod impact;
+mod map;
+mod search;
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! Scopes that ask git, on real repositories. The program runs as a process, since git reads the environment.
 
 mod audit;
+mod change_impact;
 mod decisions;
 mod hotspots;
 mod impact;

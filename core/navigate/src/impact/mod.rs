@@ -18,12 +18,15 @@ use risk::{Evidence, some_of};
 use rustc_hash::FxHashSet;
 use touched::{Touched, is_product};
 
+use crate::map::Purpose;
 use crate::page::counted;
-use crate::{Direction, Edge, FileId, Index, Reached, SymbolId, SymbolKind, Target, first_of};
+use crate::{Direction, Edge, File, FileId, Index, Reached, SymbolId, SymbolKind, Target, first_of};
 
 const MOST_OTHER_LINES: usize = 4;
+const MANY_ENTRIES: usize = 50;
 /// No code depends on these.
-const PROSE_EXTENSIONS: &[&str] = &["md", "txt", "rst", "adoc", "png", "jpg", "jpeg", "gif", "svg", "snap"];
+const PROSE_EXTENSIONS: &[&str] =
+    &["md", "txt", "rst", "adoc", "png", "jpg", "jpeg", "gif", "svg", "snap", "ttf", "woff2"];
 
 pub struct Question<'a> {
     pub targets: &'a [Target],
@@ -59,9 +62,11 @@ impl Index {
         let broken: Vec<BrokenUse> = broken.into_iter().map(|(_, it)| it).collect();
 
         let starts = touched.parts.concat();
-        let mut callers = self.reach(&starts, Direction::Callers, depth.saturating_add(1), |_| true);
+        let is_start: FxHashSet<SymbolId> = starts.iter().copied().collect();
+        let follows = |edge: &Edge| is_start.contains(&edge.to) || self.carries_behaviour(edge);
+        let mut callers = self.reach(&starts, Direction::Callers, depth.saturating_add(1), follows);
         let beyond = callers.split_off(callers.partition_point(|it| it.depth <= depth));
-        let tests = self.tests_to_run(&touched, depth);
+        let (tests, far_tests) = self.tests_to_run(&touched, depth);
         let shape = self.shape();
         let holders = callers.iter().map(|it| it.symbol).chain(touched.broken.iter().map(|it| it.0));
         let files: BTreeSet<FileId> = self.product_files(holders).chain(touched.files.iter().copied()).collect();
@@ -79,6 +84,9 @@ impl Index {
         (impact.modules, impact.modules_total) = first_of(modules, limit, |it| shape.modules.share(it));
         (impact.tests, impact.tests_total) = first_of(tests, limit, |it| it);
         self.doubts(question, &starts, &beyond).for_each(|doubt| impact.add_doubt(doubt));
+        if far_tests > 0 {
+            impact.add_doubt(format!("the tests leave out {} past depth {depth}.", counted(far_tests, "file")));
+        }
 
         let Touched { listed_files: mut files, listed_symbols: mut symbols, .. } = touched;
         files.sort_by_key(|it| it.status.max(TouchStatus::Added));
@@ -96,6 +104,16 @@ impl Index {
         let extensions =
             self.derived(|| Extensions(self.files.iter().map(|it| it.path.extension().to_owned()).collect()));
         fallow_syntax::Language::of(path).is_some() || extensions.0.contains(path.extension())
+    }
+
+    /// Whether a change in what `edge.to` does is one in `edge.from`. To name code in a type is not to run it.
+    fn carries_behaviour(&self, edge: &Edge) -> bool {
+        use SymbolKind::{Class, Function, Interface, Method, Type};
+        match (self.symbols[edge.from].kind, self.symbols[edge.to].kind) {
+            (Type | Interface, Function | Method | Class) => false,
+            (from, Class) => edge.is_call || from == Class,
+            _ => true,
+        }
     }
 
     fn product_files(&self, symbols: impl Iterator<Item = SymbolId>) -> impl Iterator<Item = FileId> {
@@ -163,22 +181,30 @@ impl Index {
         }
     }
 
-    /// The entry points among the files, and among the barrels that pass them on.
-    fn exposing_entries(&self, mut files: BTreeSet<FileId>) -> Vec<String> {
-        let mut pending = Vec::from_iter(files.iter().copied());
-        while let Some(file) = pending.pop() {
-            let uses = self.files[file].symbols().flat_map(|it| self.incoming(it));
+    /// The entry points among the files, and those that pass them on.
+    fn exposing_entries(&self, changed: BTreeSet<FileId>) -> Vec<String> {
+        // A wildcard in a manifest can make an entry point of every file, which says nothing about any one.
+        let count = self.files.iter().filter(|it| it.entry.is_some() && it.purpose() == Purpose::Product).count();
+        let is_wild = count > MANY_ENTRIES && 2 * count > self.files.iter().filter(|it| !it.is_test).count();
+        let is_entry = |it: &&File| it.entry.is_some() && is_product(self, it.top) && (!is_wild || it.has_main_name());
+        let (mut pending, mut seen, mut entries) = (Vec::from_iter(changed.clone()), changed, BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            let file = &self.files[id];
+            if is_entry(&file) {
+                entries.insert(file.path.to_string());
+                continue;
+            }
+            let uses = file.symbols().flat_map(|it| self.incoming(it));
             let users: FxHashSet<FileId> = uses.map(|edge| self.symbols[edge.from].file).collect();
-            // What imports a file and uses none of it re-exports it. Of a barrel, that cannot be told.
+            // What imports a file and uses none of it re-exports it. Who uses none of a barrel cannot be told.
             let passes_on = |it: &&FileId| {
-                let is_index = self.files[**it].is_barrel() || self.files[**it].entry.is_some();
-                is_index && !users.contains(it) && (self.files[**it].is_barrel() || !self.files[file].is_barrel())
+                let importer = &self.files[**it];
+                let is_index = importer.is_barrel() && self.outgoing(importer.top).iter().all(|edge| !edge.is_call);
+                is_index || (is_entry(&importer) && !file.is_barrel() && !users.contains(it))
             };
-            pending.extend(self.files[file].importers.iter().filter(passes_on).filter(|it| files.insert(**it)));
+            pending.extend(file.importers.iter().filter(passes_on).filter(|it| seen.insert(**it)));
         }
-        let entries =
-            files.into_iter().map(|it| &self.files[it]).filter(|it| it.entry.is_some() && is_product(self, it.top));
-        entries.map(|it| it.path.to_string()).collect()
+        Vec::from_iter(entries)
     }
 
     fn doubts(&self, question: &Question, starts: &[SymbolId], beyond: &[Reached]) -> impl Iterator<Item = String> {

@@ -65,7 +65,7 @@ impl Evidence {
 
     fn exposure(&self) -> Option<(u32, String)> {
         let reason =
-            || format!("It may be public: it lies in or is re-exported by the entry point {}.", some_of(&self.entries));
+            || format!("It may be public: an entry point holds or re-exports its file ({}).", some_of(&self.entries));
         (!self.entries.is_empty()).then(|| (1, reason()))
     }
 

@@ -1,7 +1,7 @@
 //! Which tests to run for a change, the most telling first.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fallow_project::Folder;
 use oxc_index::{IndexVec, index_vec};
@@ -15,6 +15,11 @@ use crate::{CallConfidence, Direction, File, FileId, Index, SymbolId};
 const TEST_WORDS: &[&str] = &["test", "tests", "spec", "e2e", "cy"];
 /// Methods that a framework or the language calls on whatever is made of their class.
 const CALLED_UNSEEN: &[&str] = &["render", "component", "getDerivedState", "ngOn", "connectedCallback", "__"];
+
+/// Each test's name is compared with those of this many changed files.
+const MOST_COMPARED: usize = 50;
+/// Far from a change, most tests of an application reach it alike, and a few will do.
+const MOST_FAR_TESTS: usize = 3;
 
 /// One bit for each part of the change. Beyond 64 parts, neighbours share one.
 type Parts = u64;
@@ -56,9 +61,20 @@ impl Index {
         !matches!(file.language, "css" | "html") && (is_marked || !(is_support || is_imported || is_used()))
     }
 
-    fn runners(&self, id: SymbolId) -> Vec<Runner> {
+    /// Whether it lies in a function or an object and nothing calls it by name, like a callback.
+    pub(super) fn is_only_held(&self, id: SymbolId) -> bool {
+        self.symbols[id].parent.is_some_and(|it| self.runs_nested(it)) && self.incoming(id).iter().all(|it| !it.is_call)
+    }
+
+    /// What only names a symbol counts if that `is_changed` itself.
+    fn runners(&self, id: SymbolId, is_changed: bool) -> Vec<Runner> {
         let symbol = &self.symbols[id];
-        let steps = self.steps_from(id, Direction::Callers).into_iter();
+        let holder = |&it: &SymbolId| self.symbols[it].parent.filter(|_| self.is_only_held(it) && !symbol.is_test);
+        // It is no further from a test than what holds it.
+        let outermost = std::iter::successors(Some(id), holder).last().unwrap_or(id);
+        let own = self.incoming(id).iter().copied().filter(|_| outermost != id);
+        let steps = own.chain(self.steps_from(outermost, Direction::Callers));
+        let steps = steps.filter(|edge| (is_changed && !symbol.kind.is_member()) || self.carries_behaviour(edge));
         let mut runners: Vec<Runner> = steps.map(|edge| (edge.from, edge.line, edge.by_name)).collect();
         if symbol.kind.is_member() && CALLED_UNSEEN.iter().any(|start| symbol.name.starts_with(start)) {
             runners.extend(symbol.parent.filter(|_| runners.is_empty()).map(|class| (class, symbol.line, false)));
@@ -73,7 +89,7 @@ impl Index {
     pub(super) fn find_tested(&self) -> Tested {
         let mut runs: IndexVec<SymbolId, Vec<SymbolId>> = index_vec![Vec::new(); self.symbols.len()];
         for symbol in self.symbols.indices() {
-            self.runners(symbol).into_iter().for_each(|(runner, ..)| runs[runner].push(symbol));
+            self.runners(symbol, false).into_iter().for_each(|(runner, ..)| runs[runner].push(symbol));
         }
         let is_test_file: IndexVec<FileId, bool> =
             self.files.iter().map(|it| self.is_in_runnable_test(it.top)).collect();
@@ -86,26 +102,35 @@ impl Index {
         Tested(is_tested)
     }
 
-    pub(super) fn tests_to_run(&self, change: &Touched, depth: u32) -> Vec<TestToRun> {
+    /// With how many were left out for lying beyond `depth`.
+    pub(super) fn tests_to_run(&self, change: &Touched, depth: u32) -> (Vec<TestToRun>, usize) {
         let hits = self.walk_to_tests(change, depth);
         let changed: Vec<&File> = change.files.iter().map(|it| &self.files[*it]).filter(|it| !it.is_test).collect();
         let mut files: BTreeMap<FileId, Option<&Hit>> = hits.iter().map(|(&file, hit)| (file, Some(hit))).collect();
         // A test that is named after a file and imports it belongs here, even if its calls could not be followed.
+        let mut namesakes = BTreeSet::new();
         for file in &changed {
-            let is_namesake = |it: &&FileId| {
-                subject(&self.files[**it]) == subject(file) && self.is_in_runnable_test(self.files[**it].top)
+            let is_namesake = |it: &FileId| {
+                subject(&self.files[*it]) == subject(file) && self.is_in_runnable_test(self.files[*it].top)
             };
-            file.importers.iter().filter(is_namesake).for_each(|&test| _ = files.entry(test).or_default());
+            namesakes.extend(file.importers.iter().copied().filter(is_namesake));
         }
-        change.edited_tests.iter().for_each(|&test| _ = files.entry(test).or_default());
+        change.edited_tests.union(&namesakes).for_each(|&test| _ = files.entry(test).or_default());
 
         let all_parts = change.part_count().clamp(1, Parts::BITS as usize);
         let mut files = Vec::from_iter(files);
         files.sort_by_cached_key(|&(file, hit)| {
-            let nearness = changed.iter().map(|it| nearness(&self.files[file], it)).max();
+            let nearness = changed.iter().take(MOST_COMPARED).map(|it| nearness(&self.files[file], it)).max();
             let distance = hit.map_or(u32::MAX, |it| it.depth);
             let (reach, uses) = hit.map_or((0, 0), |it| (it.parts.count_ones(), it.uses));
             (!change.edited_tests.contains(&file), distance, Reverse((reach, nearness, uses)))
+        });
+        let mut far = 0;
+        files.retain(|(file, hit)| {
+            let is_kept_anyway = change.edited_tests.contains(file) || namesakes.contains(file);
+            let is_far = !is_kept_anyway && hit.is_some_and(|it| it.depth > depth);
+            far += usize::from(is_far);
+            !is_far || far <= MOST_FAR_TESTS
         });
         let describe = |(file, hit): (FileId, Option<&Hit>)| TestToRun {
             file: self.files[file].path.clone(),
@@ -115,7 +140,7 @@ impl Index {
             confidence: CallConfidence::of(hit.is_some_and(|it| it.by_name)),
             reaches_percent: hit.map_or(0, |it| (100 * it.parts.count_ones()).div_ceil(all_parts as u32)),
         };
-        files.into_iter().map(describe).collect()
+        (files.into_iter().map(describe).collect(), far.saturating_sub(MOST_FAR_TESTS))
     }
 
     /// Past `most_depth` the walk goes on only for the parts that have met no test yet, until they do.
@@ -134,7 +159,7 @@ impl Index {
         for depth in 1.. {
             let wanted = if depth <= most_depth { Parts::MAX } else { !met };
             for (symbol, (parts, by_name)) in std::mem::take(&mut level).into_iter().filter(|it| it.1.0 & wanted != 0) {
-                let runners = self.runners(symbol).into_iter();
+                let runners = self.runners(symbol, depth == 1).into_iter();
                 steps.extend(
                     runners.map(|(runner, line, guessed)| ((runner, line, by_name || guessed), parts & wanted)),
                 );

@@ -52,7 +52,7 @@ impl Touched {
             }
             Target::Symbol(symbol) if self.parts.iter().any(|part| part[0] == symbol) => {}
             Target::Symbol(symbol) => {
-                self.parts.push(index.with_nested(symbol));
+                self.parts.push(index.with_nested(symbol).into_iter().chain(holders(index, symbol)).collect());
                 self.files.insert(index.symbols[symbol].file);
                 self.list(index, symbol, TouchStatus::Target);
             }
@@ -113,7 +113,12 @@ impl Touched {
             };
             let own = if is_added { index.with_nested(symbol) } else { vec![symbol] };
             if !index.is_in_runnable_test(symbol) {
-                self.parts.push(own.into_iter().chain(facts.parent.filter(is_part_of_owner)).collect());
+                self.parts.push(
+                    own.into_iter()
+                        .chain(holders(index, symbol))
+                        .chain(facts.parent.filter(is_part_of_owner))
+                        .collect(),
+                );
             }
         }
     }
@@ -121,6 +126,12 @@ impl Touched {
     fn list(&mut self, index: &Index, symbol: SymbolId, status: TouchStatus) {
         self.listed_symbols.push((!is_product(index, symbol), TouchedSymbol { place: index.place(symbol), status }));
     }
+}
+
+/// The functions and objects around a symbol through which alone it is used, and which so change with it.
+fn holders(index: &Index, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+    let holder = |&inner: &SymbolId| index.symbols[inner].parent.filter(|_| index.is_only_held(inner));
+    std::iter::successors(Some(symbol), holder).skip(1)
 }
 
 pub(super) fn is_product(index: &Index, symbol: SymbolId) -> bool {

@@ -6,12 +6,17 @@ use rustc_hash::FxHashMap;
 use crate::{File, FileId, Index, SymbolId};
 
 const DAMPING: f64 = 0.85;
-const RANK_ROUNDS: usize = 40;
+const RANK_ROUNDS: usize = 30;
+/// Each file shares its rank with everyone as if by a link of this weight. Otherwise the only dependency of a central
+/// file would rank as high as that does, and two files that import each other would hoard what reaches them.
+const LEAK: f64 = 3.0;
 
 /// What a file is there for, the most important first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
     Product,
+    /// The config files of tools, and what lies in hidden folders.
+    Tooling,
     /// Examples, benchmarks, templates and playgrounds.
     Sample,
     Test,
@@ -19,10 +24,18 @@ pub(crate) enum Purpose {
 
 impl File {
     pub(crate) fn purpose(&self) -> Purpose {
-        match fallow_project::Folder::of(&self.path) {
-            _ if self.is_test => Purpose::Test,
-            Some(_) => Purpose::Sample,
-            None => Purpose::Product,
+        let name = self.path.file_name();
+        let is_for_tests = |folder: &str| ["-tests", "_tests", "-e2e"].iter().any(|end| folder.ends_with(end));
+        if self.is_test || self.path.ancestors().any(is_for_tests) {
+            Purpose::Test
+        } else if fallow_project::Folder::of(&self.path).is_some() {
+            Purpose::Sample
+        } else if self.path.split('/').any(|it| it.starts_with('.'))
+            || (name.contains(".config.") && self.importers.is_empty())
+        {
+            Purpose::Tooling
+        } else {
+            Purpose::Product
         }
     }
 
@@ -110,13 +123,13 @@ fn symbols_used_by(index: &Index, id: FileId, counts: &IndexVec<FileId, bool>, p
 
 fn page_rank(from: &IndexVec<FileId, Vec<Link>>, counts: &IndexVec<FileId, bool>) -> IndexVec<FileId, f64> {
     let weight = |link: &Link| if link.symbols == 0 { 0.25 } else { (link.symbols as f64).sqrt() };
-    let totals: IndexVec<FileId, f64> = from.iter().map(|links| links.iter().map(weight).sum()).collect();
+    let totals: IndexVec<FileId, f64> = from.iter().map(|links| LEAK + links.iter().map(weight).sum::<f64>()).collect();
     let size = counts.iter().filter(|it| **it).count().max(1) as f64;
     let evenly = |share: f64| counts.iter().map(|&counts| if counts { share } else { 0.0 }).collect();
     let mut rank: IndexVec<FileId, f64> = evenly(1.0);
     for _ in 0..RANK_ROUNDS {
-        let stranded: f64 = from.iter().zip(&rank).filter(|(links, _)| links.is_empty()).map(|(_, rank)| rank).sum();
-        let mut next: IndexVec<FileId, f64> = evenly(1.0 - DAMPING + DAMPING * stranded / size);
+        let leaked: f64 = rank.iter().zip(&totals).map(|(rank, total)| rank * LEAK / total).sum();
+        let mut next: IndexVec<FileId, f64> = evenly(1.0 - DAMPING + DAMPING * leaked / size);
         for (file, links) in from.iter_enumerated() {
             links.iter().for_each(|link| next[link.to] += DAMPING * rank[file] * weight(link) / totals[file]);
         }

@@ -7,12 +7,13 @@ const LEAST_GAIN: f64 = 1e-9;
 /// An undirected edge and its weight, which is above zero.
 pub(super) type Tie = (usize, usize, f64);
 
-/// The community of each node, numbered from 0 in the order of their first nodes. Each is connected.
-pub(super) fn communities(size: usize, ties: &[Tie]) -> Vec<usize> {
+/// The community of each node, numbered from 0 in the order of their first nodes. Each is connected. A `resolution`
+/// above 1 makes them smaller.
+pub(super) fn communities(size: usize, ties: &[Tie], resolution: f64) -> Vec<usize> {
     let mut graph = Graph::new(size, ties.to_vec());
     let mut community: Vec<usize> = (0..size).collect();
     loop {
-        let (parts, count) = graph.connected_parts(&graph.move_nodes());
+        let (parts, count) = graph.connected_parts(&graph.move_nodes(resolution));
         if count == graph.degrees.len() {
             return community;
         }
@@ -47,7 +48,7 @@ impl Graph {
     }
 
     /// Moves each node to the neighbouring community that gains the most modularity.
-    fn move_nodes(&self) -> Vec<usize> {
+    fn move_nodes(&self, resolution: f64) -> Vec<usize> {
         let whole: f64 = self.degrees.iter().sum();
         let mut community: Vec<usize> = (0..self.degrees.len()).collect();
         let mut totals = self.degrees.clone();
@@ -61,7 +62,7 @@ impl Graph {
                 }
                 let own = community[node];
                 totals[own] -= degree;
-                let gain = |to: usize| pull[to] - totals[to] * degree / whole;
+                let gain = |to: usize| pull[to] - resolution * totals[to] * degree / whole;
                 let best =
                     pulling.iter().fold(own, |best, &to| if gain(to) > gain(best) + LEAST_GAIN { to } else { best });
                 totals[best] += degree;

@@ -17,6 +17,7 @@ use links::Links;
 pub(crate) use links::Purpose;
 pub(crate) use modules::Modules;
 pub use report::*;
+use rustc_hash::FxHashSet;
 
 use crate::{FileId, Index, SymbolId, first_of};
 
@@ -91,7 +92,8 @@ impl Survey<'_> {
             first_of(Vec::from_iter(0..modules.all.len()), limit, |at| self.module(modules, at));
 
         let mut central = self.counted_files();
-        central.retain(|it| links.file_users[*it] > 0);
+        // Barrels and style sheets are imported often, and teach a reader nothing.
+        central.retain(|it| links.file_users[*it] > 0 && index.files[*it].symbols().next().is_some());
         links.sort_by_rank(&mut central);
         (map.central_files, map.central_files_total) = first_of(central, limit, |it| self.central_file(it));
 
@@ -187,6 +189,12 @@ impl Survey<'_> {
         let symbols = files.iter().flat_map(|it| self.index.files[*it].symbols());
         let mut used: Vec<SymbolId> = symbols.filter(|it| users[*it] > 0).collect();
         used.sort_by_key(|it| Reverse(users[*it]));
+        // A type and a value of one name are one thing to a reader.
+        let mut seen = FxHashSet::default();
+        used.retain(|&it| {
+            let symbol = &self.index.symbols[it];
+            seen.insert((symbol.file, symbol.parent, &symbol.name))
+        });
         used
     }
 
@@ -221,7 +229,7 @@ impl Survey<'_> {
         symbols.sort_by_key(|&it| {
             let symbol = &index.symbols[it];
             let size = symbol.last_line - symbol.first_line;
-            (symbol.is_test, Reverse(self.links.symbol_users[it]), symbol.parent.is_some(), Reverse(size))
+            (symbol.is_test, Reverse(self.links.symbol_users[it]), Reverse(size))
         });
         symbols.truncate(self.limit);
         symbols.sort_unstable();

@@ -15,6 +15,10 @@ const FOLDER_SHARE: f64 = 0.5;
 const LEAST_FOLDER_TIE: f64 = 0.3;
 /// The tie of a folder to the one above, as a share of the root of what is tied to it: small folders lean on theirs.
 const PARENT_SHARE: f64 = 0.7;
+const PACKAGE_LISTS: &[&str] = &["packages", "apps", "libs", "crates", "services"];
+/// Plain modularity joins small groups of a large graph that have little in common, so the grain gets finer with size.
+const EXTRA_RESOLUTION: f64 = 0.5;
+const FILES_FOR_FINE_GRAIN: f64 = 300.0;
 
 pub(crate) struct Module {
     pub name: String,
@@ -25,7 +29,7 @@ pub(crate) struct Module {
 }
 
 pub(crate) struct Modules {
-    /// The largest first.
+    /// By lines, the most first.
     pub all: Vec<Module>,
     pub of_file: IndexVec<FileId, Option<usize>>,
 }
@@ -33,13 +37,15 @@ pub(crate) struct Modules {
 impl Modules {
     pub fn new(index: &Index, links: &Links, files: &[FileId]) -> Self {
         let (size, ties) = ties(index, links, files);
+        let resolution = 1.0 + (files.len() as f64 / FILES_FOR_FINE_GRAIN).min(1.0) * EXTRA_RESOLUTION;
         let mut groups: BTreeMap<usize, Vec<FileId>> = BTreeMap::new();
-        for (community, &file) in louvain::communities(size, &ties).into_iter().zip(files) {
+        for (community, &file) in louvain::communities(size, &ties, resolution).into_iter().zip(files) {
             groups.entry(community).or_default().push(file);
         }
         let mut groups: Vec<Vec<FileId>> = groups.into_values().collect();
         groups.iter_mut().for_each(|group| links.sort_by_rank(group));
-        groups.sort_by_key(|group| Reverse(group.len()));
+        let lines = |group: &[FileId]| group.iter().map(|it| u64::from(index.files[*it].line_count)).sum::<u64>();
+        groups.sort_by_cached_key(|group| Reverse(lines(group)));
         let mut of_file = index_vec![None; index.files.len()];
         for (at, group) in groups.iter().enumerate() {
             group.iter().for_each(|&file| of_file[file] = Some(at));
@@ -79,8 +85,10 @@ fn ties(index: &Index, links: &Links, files: &[FileId]) -> (usize, Vec<Tie>) {
             ties.extend((height == 0).then_some((node, *folder_node, weight)));
         }
     }
-    for (folder, &(node, held)) in folders.iter().filter(|(folder, _)| !folder.is_empty()) {
-        let parent = folders.get(folder.rsplit_once('/').map_or("", |(parent, _)| parent));
+    for (folder, &(node, held)) in &folders {
+        // To lie in one repository, or in its list of packages, is to have nothing in common.
+        let parent = folder.rsplit_once('/').filter(|(parent, _)| !PACKAGE_LISTS.contains(parent));
+        let parent = parent.and_then(|(parent, _)| folders.get(parent));
         ties.extend(parent.map(|&(parent, _)| (node, parent, PARENT_SHARE * held.sqrt())));
     }
     (files.len() + folders.len(), ties)

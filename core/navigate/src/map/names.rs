@@ -22,7 +22,7 @@ const EMPTY_WORDS: &[&str] = &[
 ];
 
 pub(super) fn name(index: &Index, groups: Vec<Vec<FileId>>) -> Vec<Module> {
-    let sizes = folder_sizes(index, &groups.concat());
+    let sizes = place_sizes(index, &groups.concat());
     let words: Vec<BTreeMap<String, f64>> = groups.iter().map(|files| word_weights(index, files)).collect();
     let mut everywhere: FxHashMap<&str, f64> = FxHashMap::default();
     words.iter().flatten().for_each(|(word, weight)| *everywhere.entry(word).or_default() += weight);
@@ -30,7 +30,7 @@ pub(super) fn name(index: &Index, groups: Vec<Vec<FileId>>) -> Vec<Module> {
     let mut taken = FxHashSet::default();
     let describe = |(files, words): (Vec<FileId>, &BTreeMap<String, f64>)| {
         let (folders, is_whole) = home(index, &files, &sizes);
-        let place = folders.join(" + ");
+        let place = Vec::from_iter(folders.iter().map(|it| it.name())).join(" + ");
         let terms = terms(words, &everywhere, &place);
         let key_file = &index.files[files[0]].path;
         let choices = [
@@ -40,36 +40,59 @@ pub(super) fn name(index: &Index, groups: Vec<Vec<FileId>>) -> Vec<Module> {
         ];
         let name = choices.into_iter().flatten().find(|name| taken.insert(name.clone()));
         let name = name.unwrap_or_else(|| format!("{place} (around {key_file})"));
-        Module { name, folder: folders[0].to_owned(), terms, files }
+        Module { name, folder: folders[0].folder_name(), terms, files }
     };
     groups.into_iter().zip(&words).map(describe).collect()
 }
 
-/// How many of the files lie below each folder.
-fn folder_sizes<'i>(index: &'i Index, files: &[FileId]) -> BTreeMap<&'i str, usize> {
+/// A folder with all that is below it, or only with the files that lie directly in it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'i> {
+    folder: &'i str,
+    is_deep: bool,
+}
+
+impl Place<'_> {
+    fn holds(self, other: Self) -> bool {
+        let is_below = other.folder.strip_prefix(self.folder).is_some_and(|rest| rest.starts_with('/'));
+        self.folder == other.folder || (self.is_deep && (self.folder.is_empty() || is_below))
+    }
+
+    fn folder_name(self) -> String {
+        if self.folder.is_empty() { ".".to_owned() } else { self.folder.to_owned() }
+    }
+
+    fn name(self) -> String {
+        self.folder_name() + if self.is_deep { "" } else { "/*" }
+    }
+}
+
+fn place_sizes<'i>(index: &'i Index, files: &[FileId]) -> BTreeMap<Place<'i>, usize> {
     let mut sizes = BTreeMap::new();
-    files.iter().flat_map(|it| index.files[*it].path.ancestors()).for_each(|it| *sizes.entry(it).or_default() += 1);
+    for path in files.iter().map(|it| &index.files[*it].path) {
+        let own = path.ancestors().next().map(|folder| Place { folder, is_deep: false });
+        let all = path.ancestors().map(|folder| Place { folder, is_deep: true }).chain(own);
+        all.for_each(|place| *sizes.entry(place).or_default() += 1);
+    }
     sizes
 }
 
-/// The one or two folders that say best where the files are, and whether the files are all but the same as those.
-fn home<'i>(index: &'i Index, files: &[FileId], sizes: &BTreeMap<&str, usize>) -> (Vec<&'i str>, bool) {
-    let held = folder_sizes(index, files);
-    let share = |folder: &str| held[folder] as f64 / files.len() as f64;
-    let filled = |folder: &str| held[folder] as f64 / sizes[folder] as f64;
-    let fit = |folder: &str| share(folder) * filled(folder).sqrt();
+/// The one or two places that say best where the files are, and whether the files are all but the same as those.
+fn home<'i>(index: &'i Index, files: &[FileId], sizes: &BTreeMap<Place<'i>, usize>) -> (Vec<Place<'i>>, bool) {
+    let held = place_sizes(index, files);
+    let share = |place: Place| held[&place] as f64 / files.len() as f64;
+    let filled = |place: Place<'i>| held[&place] as f64 / sizes[&place] as f64;
+    let fit = |place| share(place) * filled(place).sqrt();
     // Of equals the last wins, which is the deepest.
-    let best = |keep: &dyn Fn(&str) -> bool| {
-        held.keys().copied().filter(|it| keep(it)).max_by(|a, b| fit(a).total_cmp(&fit(b)))
+    let best = |keep: &dyn Fn(Place<'i>) -> bool| {
+        held.keys().copied().filter(|it| keep(*it)).max_by(|a, b| fit(*a).total_cmp(&fit(*b)))
     };
-    let first = best(&|_| true).unwrap_or_default();
-    let is_inside =
-        |inner: &str, outer: &str| outer.is_empty() || format!("{inner}/").starts_with(&format!("{outer}/"));
-    let second = best(&|it| share(it) >= SECOND_FOLDER && !is_inside(it, first) && !is_inside(first, it));
-    let folders = Vec::from_iter([first].into_iter().chain(second));
-    let is_whole = folders.iter().map(|it| share(it)).sum::<f64>() >= WHOLE_FOLDER
-        && folders.iter().all(|it| filled(it) >= WHOLE_FOLDER);
-    (folders.into_iter().map(|it| if it.is_empty() { "." } else { it }).collect(), is_whole)
+    let first = best(&|it| !it.folder.is_empty() || !it.is_deep).expect("a module has a file, which lies somewhere");
+    let second = best(&|it| share(it).min(filled(it)) >= SECOND_FOLDER && !it.holds(first) && !first.holds(it));
+    let places = Vec::from_iter([first].into_iter().chain(second));
+    let is_whole = places.iter().map(|it| share(*it)).sum::<f64>() >= WHOLE_FOLDER
+        && places.iter().all(|it| filled(*it) >= WHOLE_FOLDER && it.is_deep);
+    (places, is_whole)
 }
 
 /// A file gives each of its words once.

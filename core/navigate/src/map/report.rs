@@ -15,7 +15,7 @@ pub struct ProjectMap {
     pub totals: MapTotals,
     /// By lines, the most first.
     pub languages: Vec<MapLanguage>,
-    /// The largest first.
+    /// By lines, the most first.
     pub modules: Vec<MapModule>,
     pub modules_total: usize,
     pub central_files: Vec<CentralFile>,

@@ -1,6 +1,5 @@
 //! `fallow change-impact`, the tool `change_impact`.
 
-use fallow_graph::FactStore;
 use fallow_host::parallel::prelude::*;
 use fallow_host::{Error, SlashPath};
 use fallow_navigate::Index;
@@ -34,7 +33,8 @@ pub struct ChangeImpactRequest {
     #[arg(long)]
     pub changed: bool,
     /// The git ref to compare with (default HEAD); implies changed.
-    #[arg(long, value_name = "REF")]
+    // With its id, it takes the place of the global flag that has the same two names.
+    #[arg(id = "changed_since", long = "base", alias = "changed-since", value_name = "REF")]
     pub base: Option<String>,
     /// Levels of callers (default 3).
     #[arg(long, value_name = "N")]
@@ -74,15 +74,9 @@ impl Operation for ShowChangeImpact {
                 false => "Pass `target` (symbols or files), or `changed: true` or `base` for the git diff.",
             }));
         }
-        // Through a store, the base needs only its differing files parsed.
-        let store = context.store.clone().or_else(|| base.map(|_| FactStore::holding(usize::MAX).into()));
-        let context = &Context { store, ..context.clone() };
         let mut output = request.params.run(context, Self::TOOL, |run, index| request.answer(run, index, base))?;
         if !output.footer.workspace_diagnostics.is_empty() {
             output.answer.add_doubt("some files could not be analyzed.".to_owned());
-        }
-        if context.one_shot {
-            std::mem::forget(context.store.clone());
         }
         Ok(output)
     }
