@@ -65,7 +65,7 @@ class Search {
       for (const [name, matched] of matches) {
         const reference = this.#describe(sought, name, matched);
         sought.found.references.push(reference);
-        if (!["declaration", "doc"].includes(reference.kind) && matched !== "untyped") uses.push(name);
+        if (!["declaration", "export", "doc"].includes(reference.kind) && matched !== "untyped") uses.push(name);
       }
       if (!sought.target.member && !sought.target.as_export) sought.found.references.push(...this.#stars(sought, file));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fallow_graph::{Module, ModuleId};
+use fallow_graph::Module;
 use fallow_host::Error;
 use fallow_project::is_test_path;
 use fallow_trace::SymbolTrace;
@@ -11,7 +11,7 @@ use tsify::Tsify;
 
 use crate::bridge::Spread;
 use crate::question::unread;
-use crate::symbol::syntactic_users;
+use crate::symbol::{User, syntactic_users};
 use crate::{AffectedFile, CheckedReference, Checker, Proof, first_of};
 
 const MOST_LINES: usize = 10;
@@ -47,12 +47,13 @@ impl Checker<'_> {
     pub fn impact(&self, trace: &SymbolTrace, limit: usize) -> Result<SymbolImpact, Error> {
         let (session, (install, question)) = (self.session, self.question_about(trace)?);
         let module_at = |path: &str| session.module_at(path).map(|id| &session.modules[id]);
-        let starts: Vec<ModuleId> = question.files.iter().copied().collect();
-        let is_unseen = |file: &&str| module_at(file).is_some_and(|module| unread(module).is_some());
-        let spread = Spread {
-            within: self.tracer.closure(&starts).into_keys().collect(),
-            unseen_users: syntactic_users(trace).into_iter().filter(is_unseen).map(str::to_owned).collect(),
-        };
+        let is_unseen = |user: &User| !user.is_in_code || module_at(user.file).and_then(unread).is_some();
+        let unseen = syntactic_users(trace).into_iter().filter(is_unseen);
+        let unseen_users: Vec<String> = unseen.map(|user| user.file.to_owned()).collect();
+        let mut within = question.files.clone();
+        within.extend(unseen_users.iter().filter_map(|file| session.module_at(file)));
+        within.extend(self.tracer.closure(&Vec::from_iter(within.iter().copied())).into_keys());
+        let spread = Spread { within, unseen_users };
         let answer = self.ask(&install, std::slice::from_ref(&question), Some(&spread))?;
 
         let reached = BTreeSet::from_iter(answer.affected.iter().map(|it| &*it.file));

@@ -59,7 +59,7 @@ impl ProofGapKind {
             Self::UnsupportedLanguage => "The checker reads only TypeScript and JavaScript files.",
             Self::UnreadableFile => "It could not be read or parsed.",
             Self::UnresolvedImport => "It imports that name from a module that was not found.",
-            Self::UnfollowedUse => "It takes the module in a way that the checker cannot follow to the symbol.",
+            Self::UnfollowedUse => "It may use the symbol in a way that the checker cannot follow.",
             Self::UntypedReceiver => "It reads a member of that name from a value of type any.",
             Self::ComputedImport => "It imports a path that is only known at run time.",
             Self::OutsideProjects => "No tsconfig in use includes it, so it was checked with default options.",

@@ -98,8 +98,9 @@ impl Checker<'_> {
         let found = &answer.found[0];
         let mut gaps = self.gaps(question, found, answer);
         if !found.namespaces.is_empty() {
-            let missed =
-                syntactic_users(trace).into_iter().filter(|&file| !found.references.iter().any(|it| it.file == file));
+            let is_seen = |file| found.references.iter().any(|it| it.file == file && it.kind != "declaration");
+            let users = syntactic_users(trace);
+            let missed = users.iter().filter(|user| !user.is_in_code || !is_seen(user.file)).map(|user| user.file);
             gaps.extend(missed.map(|file| {
                 let unread = self.session.module_at(file).and_then(|module| unread(&self.session.modules[module]));
                 unread.unwrap_or_else(|| ProofGapKind::UnfollowedUse.at(file))
@@ -109,15 +110,25 @@ impl Checker<'_> {
     }
 }
 
-pub(crate) fn syntactic_users(trace: &SymbolTrace) -> BTreeSet<&str> {
+/// A file in which fallow sees a use.
+pub(crate) struct User<'t> {
+    pub file: &'t str,
+    /// A script spells the name, unlike a template or a use of the whole module.
+    pub is_in_code: bool,
+}
+
+pub(crate) fn syntactic_users(trace: &SymbolTrace) -> Vec<User<'_>> {
     match trace {
         SymbolTrace::Export(it) => {
+            let direct = it.direct_references.iter().map(|it| (it, it.search_visibility != "unnamed"));
+            let all = direct.chain(it.possible_references.iter().map(|it| (it, false)));
             // A config that holds the path of a file, as for an alias, reads no export of it.
-            let all = it.direct_references.iter().chain(&it.possible_references);
-            all.filter(|it| it.kind != "path string").map(|it| &*it.from_file).collect()
+            let all = all.filter(|(it, _)| it.kind != "path string");
+            all.map(|(it, is_in_code)| User { file: &it.from_file, is_in_code }).collect()
         }
         SymbolTrace::Member(it) => {
-            it.references.iter().filter(|it| it.matched == "exact").map(|it| &*it.from_file).collect()
+            let exact = it.references.iter().filter(|it| it.matched == "exact");
+            exact.map(|it| User { file: &it.from_file, is_in_code: it.line.is_some() }).collect()
         }
     }
 }

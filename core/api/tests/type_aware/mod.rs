@@ -117,6 +117,7 @@ fn impact_follows_declarations_and_not_whole_files() {
         ("src/main.ts", "import { page } from './page';\npage();"),
         ("src/a.test.ts", "import { page } from './page';\npage();"),
         ("src/b.test.ts", "import { bill } from './bill';\nbill();"),
+        ("src/d.test.ts", "import('./bill').then(console.log);"),
         ("src/c.test.ts", "import { apart } from './bill';\napart;"),
     ];
     let params = json!({ "file": "src/cart.ts", "class_name": "Cart", "member_name": "total", "limit": 1 });
@@ -124,7 +125,7 @@ fn impact_follows_declarations_and_not_whole_files() {
     assert_eq!(rows(&impact["consumers"], "file lines within"), [r#"src/bill.ts [2] ["bill"]"#]);
     assert_eq!(rows(&impact["affected_files"], "file distance via"), ["src/page.ts 2 src/bill.ts"]);
     assert_eq!(rows(&impact["targeted_tests"], "file distance"), ["src/b.test.ts 2"]);
-    assert_eq!([&impact["total_affected_files"], &impact["total_targeted_tests"]], [2, 2]);
+    assert_eq!([&impact["total_affected_files"], &impact["total_targeted_tests"]], [2, 3]);
 }
 
 #[test]
