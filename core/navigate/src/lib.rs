@@ -3,7 +3,9 @@
 //! Every answer comes from one [`Index`], which is the same for all languages.
 
 pub mod context;
+pub mod impact;
 mod index;
+pub mod map;
 mod page;
 mod report;
 pub mod search;

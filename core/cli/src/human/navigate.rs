@@ -1,7 +1,7 @@
 //! Navigation answers people in the same compact text as agents.
 
 use fallow_api::Operation;
-use fallow_api::operations::navigate::{context, trace};
+use fallow_api::operations::navigate::{change_impact, context, map, search, trace};
 
 use super::{Human, View};
 use crate::screen::{PLAIN, STRONG};
@@ -16,7 +16,7 @@ macro_rules! in_compact_text {
     )*};
 }
 
-in_compact_text!(context::ShowContext, trace::TraceCalls);
+in_compact_text!(change_impact::ShowChangeImpact, map::ShowMap, context::ShowContext, search::Search, trace::TraceCalls);
 
 fn render(view: &mut View, text: &str) {
     for line in text.lines() {

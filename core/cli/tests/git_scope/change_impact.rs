@@ -108,6 +108,20 @@ fn a_lost_export_breaks_its_users_and_a_symbol_that_moves_behind_its_export_does
 }
 
 #[test]
+fn a_re_export_of_what_is_removed_is_broken_and_a_use_that_is_no_longer_inferred_is_not() {
+    let kit = "import { tax } from './tax';\nexport const kit = { apply: tax };\n";
+    let sandbox = committed(&[
+        ("src/tax.ts", TAX),
+        ("src/index.ts", "export {\n  tax,\n  round,\n} from './tax';\n"),
+        ("src/kit.ts", kit),
+        ("src/user.ts", "import { kit } from './kit';\nkit.apply(1);\n"),
+    ]);
+    sandbox.write("src/tax.ts", &TAX[..TAX.find("\nexport function round").unwrap()]);
+    sandbox.write("src/kit.ts", &kit.replace("{ apply: tax }", "Reflect.get({ it: { apply: tax } }, 'it')"));
+    assert_eq!(sandbox.changed_and_broken()[1], ["src/index.ts 3 round"]);
+}
+
+#[test]
 fn a_deleted_or_moved_file_breaks_the_importers_that_were_left_behind() {
     let sandbox = shop();
     sandbox.write("src/index.ts", "export * from './tax';\n");

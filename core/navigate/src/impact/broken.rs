@@ -1,9 +1,11 @@
 //! What a change removes, and the code that still relies on it.
 
+use fallow_host::SlashPath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Edit;
 use super::code::{Code, Line};
+use super::edit::origin;
 use super::report::BrokenUse;
 use crate::{CallSite, Edge, File, FileId, Index, SymbolId, SymbolPlace};
 
@@ -14,6 +16,8 @@ const FOLDER_FILES: &[&str] = &["index", "mod", "__init__"];
 pub(super) struct Sides<'a> {
     pub before: &'a Index,
     after: &'a Index,
+    /// Gives the present text of a file.
+    read: &'a dyn Fn(&SlashPath) -> Option<String>,
     /// By the file's id in `before`.
     edits: FxHashMap<FileId, &'a Edit>,
     /// Symbols of `before` that their file no longer has, in order.
@@ -21,9 +25,14 @@ pub(super) struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(before: &'a Index, after: &'a Index, edits: &'a [Edit]) -> Self {
+    pub fn new(
+        before: &'a Index,
+        after: &'a Index,
+        edits: &'a [Edit],
+        read: &'a dyn Fn(&SlashPath) -> Option<String>,
+    ) -> Self {
         let edits = edits.iter().filter_map(|edit| Some((before.file_at(edit.old_path()?)?, edit))).collect();
-        let mut sides = Self { before, after, edits, removed: Vec::new() };
+        let mut sides = Self { before, after, read, edits, removed: Vec::new() };
         let removed_from = |&file: &FileId| {
             let now = sides.file_now(file).into_iter().flat_map(|it| after.files[it].symbols());
             let kept: FxHashSet<String> = now.map(|it| after.qualified_name(it)).collect();
@@ -49,17 +58,31 @@ impl<'a> Sides<'a> {
         removed.map(|it| (self.before.symbols[it].first_line, self.before.symbols[it].last_line)).collect()
     }
 
-    /// Each with the symbol of `after` that holds it. Product code first, then by place. `read` gives a file's text.
-    pub fn broken_uses(&self, read: &dyn Fn(&File) -> Option<String>) -> Vec<(SymbolId, BrokenUse)> {
+    /// Each with the symbol of `after` that holds it. Product code first, then by place.
+    pub fn broken_uses(&self) -> Vec<(SymbolId, BrokenUse)> {
         let edges = self.before.symbols.indices().flat_map(|it| self.before.outgoing(it));
         let mut broken: Vec<_> = edges.filter_map(|edge| self.broken_use(edge)).collect();
-        let told: FxHashSet<FileId> = broken.iter().map(|(holder, _)| self.after.symbols[*holder].file).collect();
-        for (&file, _) in self.edits.iter().filter(|(_, edit)| edit.old_path() != edit.new_path()) {
-            let stale = self.before.files[file].importers.iter().filter_map(|&it| self.stale_import(it, file, read));
-            broken.extend(stale.filter(|(holder, _)| !told.contains(&self.after.symbols[*holder].file)));
+        // An import is worth a mention where no use of it has told the same.
+        let told: FxHashSet<(FileId, SlashPath)> =
+            broken.iter().map(|(holder, it)| (self.after.symbols[*holder].file, it.missing_from.clone())).collect();
+        for (&id, edit) in &self.edits {
+            let (file, lost) = (&self.before.files[id], self.lost_names(id, edit));
+            let importers = file.importers.iter().filter_map(|it| self.file_now(*it));
+            let importers = importers.filter(|it| !told.contains(&(*it, file.path.clone())));
+            if edit.old_path() != edit.new_path() {
+                broken.extend(importers.filter_map(|it| self.stale_import(it, file)));
+            } else if !lost.is_empty() {
+                broken.extend(importers.flat_map(|it| self.stale_names(it, file, &lost)));
+            }
         }
         broken.sort_by_cached_key(|(holder, it)| {
-            (self.after.symbols[*holder].is_test, it.site.place.file.clone(), it.site.place.line, it.missing.clone())
+            (
+                self.after.symbols[*holder].is_test,
+                it.site.place.file.clone(),
+                it.site.place.line,
+                it.what_is_missing(),
+                it.missing_from.clone(),
+            )
         });
         broken.dedup_by(|(_, a), (_, b)| (a.site.place.text(), &a.missing) == (b.site.place.text(), &b.missing));
         broken
@@ -78,12 +101,6 @@ impl<'a> Sides<'a> {
         }
         let (file, edit) = (self.file_now(from.file)?, self.edits.get(&from.file));
         let line = edit.map_or(Some(edge.line), |edit| edit.line_now(edge.line, &to.name))?;
-        let on_the_way = before.files[from.file].imports.iter().filter(|it| is_removed || **it != to.file);
-        let is_rebound = |file: &FileId| self.edits.get(file).is_some_and(|edit| edit.rebinds(&to.name));
-        if on_the_way.chain([&from.file]).any(is_rebound) {
-            return None;
-        }
-        let holder = after.symbol_on(file, line);
         let now = after.files[file].symbols().chain([after.files[file].top]);
         let spans = |it: &SymbolId| (after.symbols[*it].first_line..=after.symbols[*it].last_line).contains(&line);
         let mut targets = now.filter(spans).flat_map(|it| after.outgoing(it)).filter(|it| it.line == line);
@@ -96,12 +113,27 @@ impl<'a> Sides<'a> {
             let name = &after.symbols[it.to].name;
             (*name == to.name && (edge.by_name || !it.by_name)) || (!was_there(name) && !is_rewritten)
         };
-        if targets.any(takes_its_place) {
+        if targets.any(takes_its_place) || !(is_removed || self.is_out_of_reach(&to.name, file)) {
             return None;
         }
+        let on_the_way = before.files[from.file].imports.iter().filter(|it| is_removed || **it != to.file);
+        let is_rebound = |file: &FileId| self.edits.get(file).is_some_and(|edit| edit.rebinds(&to.name));
+        if on_the_way.chain([&from.file]).any(is_rebound) {
+            return None;
+        }
+        let holder = after.symbol_on(file, line);
         let site = CallSite { place: SymbolPlace { line, ..after.place(holder) }, ..before.caller(edge) };
         let missing_from = before.files[to.file].path.clone();
         Some((holder, BrokenUse { site, missing: Some(before.qualified_name(edge.to)), missing_from }))
+    }
+
+    /// Whether a file names a symbol that still exists and nowhere reaches it. A use that was only inferred from types
+    /// can be lost with no harm.
+    fn is_out_of_reach(&self, name: &str, file: FileId) -> bool {
+        let after = self.after;
+        let mut uses = after.named(name).iter().flat_map(|it| after.incoming(*it));
+        !uses.any(|edge| after.symbols[edge.from].file == file && !edge.by_name)
+            && (self.read)(&after.files[file].path).is_some_and(|text| text.contains(name))
     }
 
     /// A quick answer for the many files that the change leaves alone, whose symbols are numbered alike on both sides.
@@ -116,16 +148,45 @@ impl<'a> Sides<'a> {
         on_line.into_iter().any(|it| !it.by_name && self.after.symbols[it.to].name == *name)
     }
 
+    fn code_of(&self, file: FileId) -> Option<Code> {
+        let path = &self.after.files[file].path;
+        (self.read)(path).map(|text| Code::new(path, &text))
+    }
+
+    /// The names removed from the top of a file, which it cannot be passing on from elsewhere.
+    fn lost_names(&self, file: FileId, edit: &Edit) -> Vec<&str> {
+        let passes_all_on =
+            |code: &&Code| code.lines.iter().any(|it| it.text.contains("export *") || it.text.ends_with('*'));
+        let Some(code) = edit.after.as_ref().filter(|code| !passes_all_on(code)) else { return Vec::new() };
+        let removed = self.before.files[file].symbols().filter(|it| self.is_removed(*it));
+        let outer = removed.map(|it| &self.before.symbols[it]).filter(|it| it.parent.is_none());
+        outer.map(|it| it.name.as_str()).filter(|name| code.first_mention(name).is_none()).collect()
+    }
+
+    /// Imports and re-exports of names that `source` has lost.
+    fn stale_names(&self, importer: FileId, source: &File, lost: &[&str]) -> Vec<(SymbolId, BrokenUse)> {
+        let imports_it = self.after.files[importer].imports.iter().any(|it| self.after.files[*it].path == source.path);
+        let Some(code) = self.code_of(importer).filter(|_| imports_it) else { return Vec::new() };
+        let stale = |name: &&str| {
+            let at = code.first_mention(name)?;
+            let mut steps = origin(&code.lines, at, name)?.split(['/', '.', ':', ' ']);
+            steps
+                .any(|it| it == imported_name(source))
+                .then(|| self.stale(importer, &code.lines[at], Some(name), source))
+        };
+        lost.iter().filter_map(stale).collect()
+    }
+
+    fn stale(&self, importer: FileId, line: &Line, missing: Option<&str>, source: &File) -> (SymbolId, BrokenUse) {
+        let top = self.after.files[importer].top;
+        let edge = Edge { from: top, to: top, line: line.number, is_call: false, by_name: false, via: None };
+        let (missing, missing_from) = (missing.map(str::to_owned), source.path.clone());
+        (top, BrokenUse { site: self.after.caller(&edge), missing, missing_from })
+    }
+
     /// An import of a file that was deleted or moved, which nothing has taken the place of.
-    fn stale_import(
-        &self,
-        importer: FileId,
-        gone: FileId,
-        read: &dyn Fn(&File) -> Option<String>,
-    ) -> Option<(SymbolId, BrokenUse)> {
-        let (now, gone) = (&self.after.files[self.file_now(importer)?], &self.before.files[gone]);
-        let name = imported_name(gone);
-        let code = Code::new(&now.path, &read(now)?);
+    fn stale_import(&self, importer: FileId, gone: &File) -> Option<(SymbolId, BrokenUse)> {
+        let (now, name, code) = (&self.after.files[importer], imported_name(gone), self.code_of(importer)?);
         let is_import = |line: &&Line| {
             let is_quoted = |text: &str| text.rsplit('/').next().is_some_and(|it| it.split('.').next() == Some(name));
             let opens =
@@ -137,9 +198,8 @@ impl<'a> Sides<'a> {
         };
         let is_replaced = now.imports.iter().any(|it| imported_name(&self.after.files[*it]) == name);
         // A Go import names a folder, which outlives any one of its files.
-        let line = code.lines.iter().find(is_import).filter(|_| !is_replaced && gone.language != "go")?.number;
-        let edge = Edge { from: now.top, to: now.top, line, is_call: false, by_name: false, via: None };
-        Some((now.top, BrokenUse { site: self.after.caller(&edge), missing: None, missing_from: gone.path.clone() }))
+        let line = code.lines.iter().find(is_import).filter(|_| !is_replaced && gone.language != "go")?;
+        Some(self.stale(importer, line, None, gone))
     }
 }
 

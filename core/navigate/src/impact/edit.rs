@@ -188,7 +188,7 @@ fn holder_of_gap(index: &Index, above: SymbolId, lines: &[Line], gone: &Line, ne
 
 /// Where the statement at `lines[at]` gets `name` from, in any words that differ when that place does. `None` if it
 /// only uses the name.
-fn origin<'l>(lines: &'l [Line], at: usize, name: &str) -> Option<&'l str> {
+pub(super) fn origin<'l>(lines: &'l [Line], at: usize, name: &str) -> Option<&'l str> {
     // In a list of imported names, the statement starts further up.
     let start = lines[..=at].iter().rposition(|line| line.indent == 0).unwrap_or(at);
     let head = lines[start].text.as_str();

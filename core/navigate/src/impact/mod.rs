@@ -53,9 +53,9 @@ impl Index {
         let Question { targets, ref diff, depth, limit } = *question;
         let (mut touched, mut broken) = (Touched::default(), Vec::new());
         if let Some(diff) = diff {
-            let sides = diff.before.map(|before| Sides::new(before, self, diff.edits));
+            let sides = diff.before.map(|before| Sides::new(before, self, diff.edits, &read));
             touched.add_diff(self, diff, sides.as_ref());
-            broken = sides.map(|sides| sides.broken_uses(&|file| read(&file.path))).unwrap_or_default();
+            broken = sides.map(|sides| sides.broken_uses()).unwrap_or_default();
             touched.broken = broken.iter().map(|(holder, it)| (*holder, it.site.place.line)).collect();
         }
         targets.iter().for_each(|&target| touched.add_target(self, target));
@@ -176,9 +176,14 @@ impl Index {
             entries: self.exposing_entries(changed.iter().map(|part| self.symbols[part[0]].file).collect()),
             broken_uses: broken.len(),
             missing: BTreeSet::from_iter(broken.iter().map(BrokenUse::what_is_missing)).into_iter().collect(),
-            untested: changed.iter().filter(is_untested).map(|part| self.qualified_name(part[0])).collect(),
+            untested: changed.iter().filter(is_untested).map(|part| self.spoken_name(part[0])).collect(),
             has_tests: false,
         }
+    }
+
+    fn spoken_name(&self, symbol: SymbolId) -> String {
+        let name = self.qualified_name(symbol);
+        if name == "default" { self.file_of(symbol).path.to_string() } else { name }
     }
 
     /// The entry points among the files, and those that pass them on.

@@ -31,7 +31,7 @@ impl File {
         } else if fallow_project::Folder::of(&self.path).is_some() {
             Purpose::Sample
         } else if self.path.split('/').any(|it| it.starts_with('.'))
-            || (name.contains(".config.") && self.importers.is_empty())
+            || (name.contains(".config.") && !self.path.split('/').any(|it| it == "src"))
         {
             Purpose::Tooling
         } else {
