@@ -122,6 +122,24 @@ fn a_re_export_of_what_is_removed_is_broken_and_a_use_that_is_no_longer_inferred
 }
 
 #[test]
+fn a_name_that_lives_on_as_a_local_a_key_or_in_another_file_is_not_broken() {
+    let sandbox = committed(&[
+        ("src/view.ts", "export const KEY = 1;\nexport class View {\n  left = 0;\n}\n"),
+        (
+            "src/a.ts",
+            "import { KEY } from './view';\nimport { View } from './view';\nlog(KEY, { left: new View().left });\n",
+        ),
+        ("src/b.ts", "const SIZE = 1;\nexport function size() {\n  return SIZE;\n}\n"),
+    ]);
+    sandbox.write("src/view.ts", "export class View {\n  x = 0;\n}\n");
+    sandbox.write("src/App.view.ts", "export const KEY = 1;\n");
+    let user = "import { KEY } from './App.view';\nimport { View } from './view';\nlog(KEY, { left: new View().x });\n";
+    sandbox.write("src/a.ts", user);
+    sandbox.write("src/b.ts", "export function size() {\n  const SIZE = 2;\n  return SIZE;\n}\n");
+    assert_eq!(sandbox.changed_and_broken()[1], NONE);
+}
+
+#[test]
 fn a_deleted_or_moved_file_breaks_the_importers_that_were_left_behind() {
     let sandbox = shop();
     sandbox.write("src/index.ts", "export * from './tax';\n");

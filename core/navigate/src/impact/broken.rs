@@ -1,6 +1,7 @@
 //! What a change removes, and the code that still relies on it.
 
 use fallow_host::SlashPath;
+use fallow_syntax::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Edit;
@@ -100,7 +101,7 @@ impl<'a> Sides<'a> {
             return None;
         }
         let (file, edit) = (self.file_now(from.file)?, self.edits.get(&from.file));
-        let line = edit.map_or(Some(edge.line), |edit| edit.line_now(edge.line, &to.name))?;
+        let line = edit.map_or(Some(edge.line), |edit| edit.line_now(edge.line, &to.name, to.kind.is_member()))?;
         let now = after.files[file].symbols().chain([after.files[file].top]);
         let spans = |it: &SymbolId| (after.symbols[*it].first_line..=after.symbols[*it].last_line).contains(&line);
         let mut targets = now.filter(spans).flat_map(|it| after.outgoing(it)).filter(|it| it.line == line);
@@ -169,10 +170,12 @@ impl<'a> Sides<'a> {
         let Some(code) = self.code_of(importer).filter(|_| imports_it) else { return Vec::new() };
         let stale = |name: &&str| {
             let at = code.first_mention(name)?;
-            let mut steps = origin(&code.lines, at, name)?.split(['/', '.', ':', ' ']);
-            steps
-                .any(|it| it == imported_name(source))
-                .then(|| self.stale(importer, &code.lines[at], Some(name), source))
+            let origin = origin(&code.lines, at, name)?;
+            let is_from_source = match origin.contains('/') {
+                true => specifies(origin, source),
+                false => origin.split(['.', ':', ' ']).any(|it| it == imported_name(source)),
+            };
+            is_from_source.then(|| self.stale(importer, &code.lines[at], Some(name), source))
         };
         lost.iter().filter_map(stale).collect()
     }
@@ -188,11 +191,12 @@ impl<'a> Sides<'a> {
     fn stale_import(&self, importer: FileId, gone: &File) -> Option<(SymbolId, BrokenUse)> {
         let (now, name, code) = (&self.after.files[importer], imported_name(gone), self.code_of(importer)?);
         let is_import = |line: &&Line| {
-            let is_quoted = |text: &str| text.rsplit('/').next().is_some_and(|it| it.split('.').next() == Some(name));
             let opens =
                 line.words().find(|word| *word != "pub").is_some_and(|it| matches!(it, "from" | "import" | "mod"));
             match line.text.contains(['"', '\'']) {
-                true => line.text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.contains('/') && is_quoted(it)),
+                true => {
+                    line.text.split(['"', '\'']).skip(1).step_by(2).any(|it| it.contains('/') && specifies(it, gone))
+                }
                 false => opens && line.mentions(name),
             }
         };
@@ -203,9 +207,19 @@ impl<'a> Sides<'a> {
     }
 }
 
+/// Whether a path in an import ends in the name of the file.
+fn specifies(specifier: &str, file: &File) -> bool {
+    let path = SlashPath::new(specifier);
+    let written = if Language::of(&path).is_some() { stem(&path) } else { path.file_name() };
+    written == imported_name(file) || written == stem(&file.path)
+}
+
+fn stem(path: &SlashPath) -> &str {
+    path.file_name().rsplit_once('.').map_or(path.file_name(), |(stem, _)| stem.trim_end_matches(".d"))
+}
+
 /// The last name in an import of the file.
 pub(super) fn imported_name(file: &File) -> &str {
-    let mut names = file.path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
-    let own = names.next().unwrap_or_default();
-    if FOLDER_FILES.contains(&own) { names.next().unwrap_or(own) } else { own }
+    let own = stem(&file.path);
+    if FOLDER_FILES.contains(&own) { file.path.rsplit('/').nth(1).unwrap_or(own) } else { own }
 }

@@ -85,18 +85,27 @@ impl Edit {
     }
 
     /// Where a line of the base that mentions `name` is now, if it or what replaced it still does.
-    pub(super) fn line_now(&self, old_line: u32, name: &str) -> Option<u32> {
+    pub(super) fn line_now(&self, old_line: u32, name: &str, is_member: bool) -> Option<u32> {
+        let reads_member =
+            |line: &Line| [".", ". ", "::"].iter().any(|mark| line.text.contains(&format!("{mark}{name}")));
         let (run, at) = self.run_at(old_line)?;
         let (old, new) = self.sides(run);
         match run.is_equal {
             true => Some(new[at - run.old.start].number + old_line - old[at - run.old.start].number),
-            false => new.iter().find(|line| line.mentions(name)).map(|line| line.number),
+            false => new
+                .iter()
+                .find(|line| line.mentions(name) && (!is_member || reads_member(line)))
+                .map(|line| line.number),
         }
     }
 
     /// Whether the file now gets `name` from somewhere else, such as a package or a local variable.
     pub(super) fn rebinds(&self, name: &str) -> bool {
         let (Some(before), Some(after)) = (&self.before, &self.after) else { return false };
+        let declarations = ["const", "let", "var"].map(|keyword| format!("{keyword} {name}"));
+        if self.hunks().flat_map(|it| it.1).any(|line| declarations.iter().any(|it| line.mentions(it))) {
+            return true;
+        }
         let Some(at) = after.first_mention(name) else { return false };
         let is_new = self.runs.iter().any(|run| !run.is_equal && run.new.contains(&at));
         let origin_before = before.first_mention(name).and_then(|at| origin(&before.lines, at, name));

@@ -190,7 +190,8 @@ impl Index {
 
 /// What a file is about: `cart` for `cart.ts`, `cart/index.ts`, `Cart.test.ts` and `test_cart.py`.
 fn subject(file: &File) -> String {
-    let name = imported_name(file);
+    let name = imported_name(file).split('.').next().unwrap_or_default();
+    let name = if name == "index" { file.path.rsplit('/').nth(1).unwrap_or(name) } else { name };
     name.trim_start_matches("test_").trim_end_matches("_test").replace(['-', '_'], "").to_lowercase()
 }
 
