@@ -86,6 +86,7 @@ pub struct Words {
     pub passing: &'static str,
     /// Functions and cases that hold their first argument.
     pub holding: &'static str,
+    pub constructor: &'static str,
     /// The member through which an object is called.
     pub call_member: &'static str,
     /// The member that tells what a loop over an object gives, then the one for an index.
@@ -102,6 +103,8 @@ pub struct Words {
     pub pairs: &'static str,
     /// Methods and functions that number the elements.
     pub numbering: &'static str,
+    /// The other methods of holders.
+    pub own_methods: &'static str,
     /// Methods so common that the project's having one says nothing.
     pub common: &'static str,
 }
@@ -122,6 +125,7 @@ impl Words {
         vague: "",
         passing: "",
         holding: "",
+        constructor: "",
         call_member: "",
         element_members: "",
         keeping: "",
@@ -131,6 +135,7 @@ impl Words {
         values: "",
         pairs: "",
         numbering: "",
+        own_methods: "",
         common: "",
     };
 }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod impact;
+mod languages;
 mod map;
 mod search;
 

@@ -61,6 +61,10 @@ impl Extractor<'_> {
             Shape::Call | Shape::Macro => {
                 let named = self.mean(callee, if shape == Shape::Call { Space::Value } else { Space::Macro });
                 self.called.insert(named);
+                // `table[key]()` calls what the table holds, and `make[T]()` calls `make`.
+                if matches!(self.facts.terms[named], Term::Index(..)) {
+                    self.named.extend(found.part(Part::Callee).map(|span| (named, span)));
+                }
                 Term::Call(callee, inner)
             }
             Shape::Construct => {

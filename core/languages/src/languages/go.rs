@@ -69,6 +69,8 @@ const QUERY: &str = r#"
 (method_declaration receiver: (parameter_list (parameter_declaration type: [
   (generic_type type_arguments: (type_arguments (_) @bind.generic))
   (pointer_type (generic_type type_arguments: (type_arguments (_) @bind.generic)))])))
+(var_spec . name: (_) . name: (_) @pattern !type) @bind.variable
+(var_spec . name: (_) @pattern . name: (_) !type) @bind.variable
 (var_spec name: (_) @pattern type: (_)? @type value: (_)? @value) @bind.variable
 (const_spec name: (identifier) @pattern type: (_)? @type value: (_)? @value) @bind.variable
 (short_var_declaration left: (expression_list . (_) @pattern)
@@ -91,7 +93,8 @@ const QUERY: &str = r#"
 (generic_type type: (_) @object type_arguments: (_) @items) @term.apply
 (index_expression operand: (_) @object index: (_) @inner) @term.index
 (unary_expression operator: "<-" operand: (_) @inner) @term.unwrap
-[(type_assertion_expression type: (_) @type) (type_conversion_expression type: (_) @type)] @term.cast
+(type_conversion_expression type: (_) @callee operand: (_) @inner) @term.call
+(type_assertion_expression type: (_) @type) @term.cast
 [(parenthesized_expression) (parenthesized_type) (pointer_type) (unary_expression)] @items @term.same
 [(slice_expression operand: (_) @inner) (parameter_declaration type: (_) @inner)] @term.same
 [(slice_type element: (_) @inner) (array_type element: (_) @inner) (implicit_length_array_type element: (_) @inner)

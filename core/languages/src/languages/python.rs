@@ -36,6 +36,7 @@ pub static PYTHON: Language = Language {
         bare: "object ABC Generic Protocol",
         vague: "Any object TypeVar NewType TypeAlias getattr import_module Mock MagicMock",
         passing: "cast copy deepcopy replace closing",
+        constructor: "__init__",
         call_member: "__call__",
         element_members: "__iter__ __getitem__",
         keeping: "copy",
@@ -43,6 +44,7 @@ pub static PYTHON: Language = Language {
         values: "values",
         pairs: "items",
         numbering: "enumerate",
+        own_methods: "add append appendleft clear count discard extend index insert put remove reverse set sort update",
         common: "add append clear close connect copy count debug decode delete encode endswith error execute extend \
             filter find flush format get group index info insert items join keys load lower match open pop put read \
             readline remove replace run save search seek send set setdefault sort split start startswith stop strip \

@@ -34,7 +34,7 @@ pub static RUST: Language = Language {
         holders: "Option Result Vec VecDeque HashSet BTreeSet BinaryHeap FxHashSet IndexSet Iterator IntoIterator \
             DoubleEndedIterator ExactSizeIterator Iter IterMut IntoIter Peekable Cell RefCell Mutex RwLock OnceLock \
             OnceCell Weak Receiver",
-        maps: "HashMap BTreeMap FxHashMap IndexMap IndexVec DashMap",
+        maps: "HashMap BTreeMap FxHashMap IndexMap DashMap",
         vague: "Default From into try_into parse downcast_ref from_str from_value from_slice",
         passing: "vec take replace dbg",
         holding: "Some Ok once",
@@ -49,6 +49,8 @@ pub static RUST: Language = Language {
         chaining: "and_then filter_map find_map flat_map map_or map_or_else",
         values: "entry get get_mut into_values remove values values_mut",
         numbering: "enumerate",
+        own_methods: "all any clear cmp contains count eq extend fmt hash insert into is_empty is_err is_none is_ok \
+            is_some join len max min push replace set sort to_string",
         common: "add all any as_bytes as_mut as_ref as_slice as_str build bytes chars clear clone cmp collect contains \
             count default display end entry eq error extend file_name filter find finish first flush fmt from get \
             get_mut hash id insert into into_inner into_iter is_dir is_empty is_file is_match is_none is_some iter join \

@@ -78,7 +78,9 @@ impl<'w> Evaluator<'w> {
             Term::Instance(of) => self.instance_of(file, of),
             Term::Apply(of, ref arguments) => self.each(file, of, |this, of| this.apply(of, file, arguments)),
             Term::Index(of, ref arguments) => self.each(file, of, |this, of| match of.kind {
-                Kind::Type(_) | Kind::Foreign(..) if !arguments.is_empty() => this.apply(of, file, arguments),
+                Kind::Type(_) | Kind::Function(_) | Kind::Foreign(..) if !arguments.is_empty() => {
+                    this.apply(of, file, arguments)
+                }
                 _ => this.element(of, false),
             }),
             Term::Iterated(of) => self.each(file, of, |this, of| this.element(of, true)),
@@ -168,7 +170,8 @@ impl<'w> Evaluator<'w> {
                 let arguments = self.all(file, arguments);
                 self.outside_call(callee, &arguments)
             }
-            Kind::Outside => Kind::Outside.into(),
+            // A conversion, if it is a type.
+            Kind::Outside | Kind::Holder | Kind::Map => self.world.instance(callee),
             _ => self.result_of(callee),
         }
     }

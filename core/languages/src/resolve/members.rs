@@ -22,6 +22,7 @@ impl Evaluator<'_> {
             Kind::Generic(_) if !object.parts.is_empty() => self.member(&object.parts[0], name, space),
             Kind::Foreign(_, owner) => Kind::Foreign(owner.clone(), name.into()).of(object.parts.clone()).into(),
             Kind::Tuple if let Ok(place) = name.parse() => object.part(place).into(),
+            Kind::Holder if let Some(found) = self.member_of_held(object, name, space) => found,
             Kind::Outside | Kind::Holder | Kind::Map | Kind::Tuple | Kind::Closure => {
                 Found::doubted(Doubt::Extension, builtin())
             }
@@ -37,6 +38,17 @@ impl Evaluator<'_> {
             Kind::Missing => Found::doubted(Doubt::Receiver, Kind::Missing),
             _ => Found::doubted(Doubt::Receiver, Kind::Unknown),
         }
+    }
+
+    /// Context managers, fixtures and locks are typed as holders, and give what they hold.
+    fn member_of_held(&mut self, holder: &Ty, name: &str, space: Space) -> Option<Found> {
+        let (rules, words) = (&self.world.language.rules, &self.world.language.words);
+        let lists = [words.keeping, words.taking, words.mapping, words.chaining, words.values, words.own_methods];
+        let held =
+            holder.parts.first().filter(|it| !it.is_outside() && !lists.iter().any(|list| is_among(name, list)))?;
+        let found = Some(self.member(held, name, space))
+            .filter(|it| !it.definitions.is_empty() && (rules.is_dynamic || space == Space::Value))?;
+        Some(Found { doubt: (!rules.is_dynamic).then_some(Doubt::Held), ..found })
     }
 
     fn member_of_type(&mut self, object: &Ty, name: &str, space: Space) -> Found {

@@ -151,7 +151,15 @@ impl<'w> Linker<'w> {
         // A variable or an alias may hold what is called.
         for held in ty.choices().iter().filter(|_| is_call && doubt != Some(Doubt::Overload)) {
             match held.kind {
-                Kind::Function(called) | Kind::Type(called) => definitions.push(called),
+                Kind::Function(called) => definitions.push(called),
+                Kind::Type(called) => {
+                    definitions.push(called);
+                    // The index pairs a class with its own constructor, and knows of no inherited one.
+                    let name = world.language.words.constructor;
+                    if world.members(called, name).is_empty() {
+                        definitions.extend(evaluator.member(held, name, Space::Value).definitions);
+                    }
+                }
                 Kind::Instance(_) => {
                     definitions
                         .extend(evaluator.member(held, world.language.words.call_member, Space::Value).definitions);
@@ -166,14 +174,14 @@ impl<'w> Linker<'w> {
             LinkedUse { offset, target, is_call, by_name }
         };
         let targets = definitions.iter().filter(|it| world.definition(**it).kind != DefinitionKind::Module);
-        linked.uses.extend(targets.map(|&target| used(target, false)));
+        linked.uses.extend(targets.map(|&target| used(target, doubt == Some(Doubt::Held))));
         let name = world.facts(file).terms[term].name().filter(|_| is_call && definitions.is_empty());
         let Some((name, doubt)) = name.filter(|name| self.names.contains(name.as_str())).zip(doubt) else { return };
         let likely = match doubt {
             Doubt::Extension if !self.extending.contains_key(name.as_str()) => return,
             Doubt::Extension => self.extending.get(name.as_str()),
             Doubt::Receiver => self.methods.get(name.as_str()),
-            Doubt::Overload => None,
+            Doubt::Held | Doubt::Overload => None,
         };
         match likely.map(Vec::as_slice) {
             Some(&[only]) if !is_among(name, world.language.words.common) => linked.uses.push(used(only, true)),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::eval::Evaluator;
 use super::ty::{Found, Kind, Module};
 use crate::captures::Mark;
-use crate::facts::{Binding, FILE_SCOPE, Origin, ScopeKind, Space};
+use crate::facts::{Binding, FILE_SCOPE, Origin, ScopeKind, Space, Term};
 use crate::language::is_among;
 
 /// A variable may hold any of its last few values.
@@ -45,7 +45,7 @@ impl Evaluator<'_> {
                 at = LATER;
             }
         }
-        self.unbound(file, name, space)
+        self.unbound(file, offset, name, space)
     }
 
     fn in_own_module(&mut self, file: usize, scope: usize, at: u32, name: &str, space: Space) -> Found {
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
     }
 
     /// A name that no scope has.
-    fn unbound(&mut self, file: usize, name: &str, space: Space) -> Found {
+    fn unbound(&mut self, file: usize, offset: u32, name: &str, space: Space) -> Found {
         let world = self.world;
         for &package in &world.facts(file).packages {
             let ty = self.ty(file, package);
@@ -86,7 +86,20 @@ impl Evaluator<'_> {
             }
             Space::Value | Space::Field => None,
         };
-        found.unwrap_or_else(|| Kind::Foreign("".into(), name.into()).into())
+        found.unwrap_or_else(|| match self.is_imported_from_project(file, offset, name) {
+            true => Found::default(),
+            false => Kind::Foreign("".into(), name.into()).into(),
+        })
+    }
+
+    /// Such a name is the project's even where its definition cannot be seen, as when a macro makes it.
+    fn is_imported_from_project(&mut self, file: usize, offset: u32, name: &str) -> bool {
+        let facts = self.world.facts(file);
+        let bindings = facts.nest.around(offset).filter_map(|scope| facts.scopes[scope].names.get(name)).flatten();
+        bindings.take(MOST_VALUES).filter(|it| it.origin == Origin::Import).any(|it| match facts.terms[it.value] {
+            Term::Member { object, .. } => matches!(self.ty(file, object).kind, Kind::Module(_) | Kind::Unknown),
+            _ => false,
+        })
     }
 
     /// A macro from anywhere below the same root.

@@ -68,6 +68,8 @@ pub struct Found {
 pub enum Doubt {
     /// The receiver has no such member of its own, so only an extension of foreign types can have it.
     Extension,
+    /// The receiver holds something that has the member, and is taken for that.
+    Held,
     /// The receiver could not be told.
     Receiver,
     /// The receiver has several of that name, or may have been replaced. No guess is made.

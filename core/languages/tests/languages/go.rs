@@ -44,6 +44,7 @@ type Chain []Runner
 type Stack[T any] struct{ items []T }
 func (s *Stack[T]) Top() T { return s.items[0] }
 func open() (o *Outer, err error) { return }
+func pick[T any](all ...T) Base { return pick[T]() } // => pick
 var shared = Wrong{} // => Wrong
 func use(chain Chain, x any, s Stack[Wrong], more ...Base) {
     o, err := open() // => open
@@ -56,6 +57,8 @@ func use(chain Chain, x any, s Stack[Wrong], more ...Base) {
     shared.Run() // => Wrong.Run &shared
     s.Top().Run() // => Stack.Top Wrong.Run
     x.(*Wrong).Run() // => Wrong.Run
+    pick[int](1).Run() // => pick Base.Run
+    pick[[]int](nil).Run() // => pick Base.Run
     new(Base).Run() // => Base.Run
     switch v := x.(type) {
     case Base: v.Run() // => Base.Run

@@ -51,6 +51,11 @@ def local():
     alias()  # => load
     def later(): pass
     later()  # => local.later
+class Root:
+    def __init__(self): pass
+class Leaf(Root): pass
+Leaf()  # => Leaf Root.__init__
+{'a': load}['a']()  # => load
 class Box:
     def load(self): load()  # => load
 ";
@@ -110,10 +115,15 @@ def use(a: 'Cart', b: list[Other] | None, c, kind: type[Other]):
     x.save()  # => Other.save Base.save
     with Cart() as cart:  # => Cart
         cart.save()  # => Cart.save
+    with opened() as other:  # => opened
+        other.save()  # => Other.save
+@t.contextmanager
+def opened() -> t.Iterator[Other]: ...
+
 ";
     let linked = Linked::checked(&[("a.py", code)]);
     assert_eq!(linked.supertypes(), "Cart < Base");
-    assert!(linked.outline("a.py").ends_with("Method Cart.first, Method Cart.free, Function use"));
+    assert!(linked.outline("a.py").ends_with("Method Cart.first, Method Cart.free, Function use, Function opened"));
 }
 
 #[test]

@@ -63,6 +63,8 @@ impl Shape for B { fn area(&self) {} }
 impl<T> Wrap<T> { fn inner(&self) -> &T { &self.0 } }
 impl std::ops::Deref for E { type Target = B; }
 fn go() {}
+use crate::Generated;
+fn generated(it: Generated) { it.go() } // => ?go
 fn run<S: Shape, T>(s: S, t: T, d: &dyn Shape, m: Arc<Mutex<A>>, e: E, w: Wrap<B>) where T: Shape {
     let a = A::new()?; // => A.new
     a.clone().go(); // => A.go
@@ -72,6 +74,7 @@ fn run<S: Shape, T>(s: S, t: T, d: &dyn Shape, m: Arc<Mutex<A>>, e: E, w: Wrap<B
     t.area(); // => Shape.area
     d.area(); // => Shape.area
     m.lock().unwrap().go(); // => A.go
+    m.lock().go(); // => ?go
     w.inner().go(); // => Wrap.inner B.go
     e.rare(); // => B.rare
     match e {
