@@ -19,7 +19,7 @@ const cwd = project({ ...FILES, ...TYPESCRIPT }, "café au lait");
 for (const engine of ENGINES) {
   function deadCode(flags, options) {
     const { status, stdout } = fallow(["dead-code", "--type-aware", ...flags, "--format", "json", "--quiet"], { engine, cwd, ...options });
-    return { status, ...JSON.parse(stdout) };
+    return { ...JSON.parse(stdout), status };
   }
 
   test(`${engine}: a trace is proven, and a gap fails only a complete one`, () => {
