@@ -73,7 +73,7 @@ async function measure(client, name, root) {
   /** @type {Score[]} */
   const scores = [];
   for (const question of questions) {
-    const params = { root, query: question.query, limit: DEPTH, format: "json", no_cache: true };
+    const params = { root, query: question.query, limit: DEPTH, format: "json" };
     const answer = await client.callTool({ name: "search", arguments: params });
     const { text } = /** @type {[{ text: string }]} */ (answer.content)[0];
     if (answer.isError) throw new Error(`${name}, "${question.query}": ${text}`);
