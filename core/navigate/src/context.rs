@@ -113,10 +113,18 @@ impl Index {
     pub fn reaching_tests(&self, starts: &[SymbolId], depth: u32) -> Vec<ReachingTest> {
         let mut files = FxHashSet::default();
         let reached = self.reach(starts, Direction::Callers, depth, |_| true).into_iter();
-        let tests = reached.filter(|it| self.symbols[it.symbol].is_test && files.insert(self.symbols[it.symbol].file));
+        let tests = reached.filter(|it| self.is_run_as_test(it.symbol) && files.insert(self.symbols[it.symbol].file));
         tests
             .map(|it| ReachingTest { site: self.caller(&Edge { by_name: it.by_name, ..it.edge }), depth: it.depth })
             .collect()
+    }
+
+    /// Unlike a helper, which tests import and no runner starts.
+    pub fn is_run_as_test(&self, symbol: SymbolId) -> bool {
+        let file = self.file_of(symbol);
+        let name = file.path.file_name();
+        let is_named_so = [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark)) || name.starts_with("test_");
+        self.symbols[symbol].is_test && (!file.is_test || file.importers.is_empty() || is_named_so)
     }
 
     pub fn outline_item(&self, symbol: SymbolId) -> OutlineItem {

@@ -42,7 +42,7 @@ impl Index {
         let (files, name) = splits.into_iter().find(|(files, _)| !files.is_empty()).unwrap_or((Vec::new(), typed));
         let line = name.split(':').next().and_then(|line| line.parse::<u32>().ok()).filter(|_| !files.is_empty());
         let mut symbols = match line {
-            Some(line) => self.symbols_on(&files, line, typed)?,
+            Some(line) => self.symbols_on(&files, line, name.rsplit(':').next().unwrap_or(name), typed)?,
             None => self.symbols_named(name.trim_start_matches(':'), &files),
         };
         if symbols.is_empty() {
@@ -70,9 +70,11 @@ impl Index {
         self.files.iter_enumerated().filter(|(_, file)| file.path.ends_with(&ending)).map(|(id, _)| id).collect()
     }
 
-    fn symbols_on(&self, files: &[FileId], line: u32, typed: &str) -> Result<Vec<SymbolId>, Error> {
+    /// `name` chooses among several on one line.
+    fn symbols_on(&self, files: &[FileId], line: u32, name: &str, typed: &str) -> Result<Vec<SymbolId>, Error> {
         let long_enough = files.iter().filter(|file| (1..=self.files[**file].line_count).contains(&line));
-        let symbols: Vec<SymbolId> = long_enough.map(|&file| self.symbol_on(file, line)).collect();
+        let named = |file| self.named(name).iter().copied().find(|&it| (self.symbols[it].file, self.symbols[it].line) == (file, line));
+        let symbols: Vec<SymbolId> = long_enough.map(|&file| named(file).unwrap_or_else(|| self.symbol_on(file, line))).collect();
         if symbols.is_empty() {
             let file = &self.files[files[0]];
             return Err(not_found(typed).with_help(format!("{} has lines 1 to {}.", file.path, file.line_count)));

@@ -16,6 +16,8 @@ pub struct Outline {
     pub anchors: Vec<(u32, DefinitionId)>,
     /// Every call, and every plain name that may stand for a definition. Reads of members are in `accesses`.
     pub references: Vec<Reference>,
+    /// What is assigned to a member of a definition, as in `Menu.Item = Item`.
+    pub attachments: Vec<(DefinitionId, NameId, TermId)>,
 }
 
 impl Outline {

@@ -2,9 +2,10 @@
 //!
 //! Dead code must not assume any of it: there a wrong guess deletes live code, and here it mislabels one call.
 
-use fallow_syntax::{DeclFlags, DeclKind, Term, TermId, TermList};
+use fallow_syntax::{DeclFlags, DeclKind, Name, Term, TermId, TermList};
+use rustc_hash::FxHashMap;
 
-use super::UnitId;
+use super::{DeclRef, SymbolGraph, UnitId};
 use super::builtins::{self, Collection};
 use super::infer::Inference;
 use super::ty::{Bindings, Ty};
@@ -15,16 +16,16 @@ const SAME_MEMBERS: &str = "Pick Omit Partial Extract Exclude PropsWithChildren"
 const CELLS: &str =
     "RefObject MutableRefObject Ref ShallowRef Context Signal useRef createRef createContext ref shallowRef";
 /// Functions that give back what they get, or what a cell holds.
-const PASSING: &str = "useContext use useCallback reactive markRaw toRaw unref Object.freeze Object.assign";
+const PASSING: &str = "useContext use useCallback reactive markRaw toRaw unref Object.freeze";
 
 /// Methods of the platform and of common libraries. That the project has one of the name says nothing.
 const COMMON_METHODS: &str = "abort add addEventListener append apply at bind blur call cancel catch clear click clone \
     close concat connect create debug delete destroy disconnect emit end endsWith entries error every exec fill filter \
-    finally find findIndex findLast flat flatMap flush focus forEach get getItem has includes indexOf info isEqual join \
+    finally find findIndex findLast flat flatMap flush focus forEach get getItem has includes indexOf info init isEqual join \
     json keys load log map match matches next off on once open parse pipe pop postMessage push read reduce reject remove \
     removeEventListener render replace reset resolve restore reverse run save scale search select send set setItem \
     setState shift slice some sort splice split start startsWith stop stringify substring test text then toJSON \
-    toString transform trim unshift update use values warn write";
+    toString transform translate trim unshift update use values warn write";
 
 fn is_among(name: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == name)
@@ -39,11 +40,30 @@ fn last_name(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
 }
 
+impl SymbolGraph<'_> {
+    /// What the project adds to a global interface.
+    fn global_instance(&self, name: &str) -> Option<Ty> {
+        let globals = self.globals.get_or_init(|| {
+            let mut globals: FxHashMap<Name, Vec<DeclRef>> = FxHashMap::default();
+            for (id, module) in self.session.sources().filter(|(_, module)| module.facts.module.is_ambient) {
+                let facts = &module.facts.symbols;
+                for (decl, declared) in facts.decls.iter_enumerated().filter(|(_, it)| it.kind == DeclKind::Interface) {
+                    let decl = DeclRef { unit: UnitId::new(id.index()), decl };
+                    globals.entry(facts.names[declared.name].clone()).or_default().push(decl);
+                }
+            }
+            globals
+        });
+        Some(Ty::union(globals.get(name)?.iter().map(|&decl| Ty::Instance { decl, bindings: None, is_exact: false })))
+    }
+}
+
 impl Inference<'_> {
     pub(super) fn outside_type(&mut self, path: &str, unit: UnitId, arguments: TermList, bindings: &Bindings) -> Ty {
         let arguments = self.eval_all(unit, arguments, bindings);
         let Some(first) = arguments.first().cloned() else {
-            return if matches!(path, "Object" | "Function") { Ty::Unknown } else { Ty::Outside };
+            let outside = if matches!(path, "Object" | "Function") { Ty::Unknown } else { Ty::Outside };
+            return self.graph.global_instance(path).unwrap_or(outside);
         };
         match last_name(path) {
             name if is_among(name, SAME_MEMBERS) => first,
@@ -56,6 +76,10 @@ impl Inference<'_> {
     pub(super) fn hoped_member(&mut self, object: &Ty, name: &str) -> Option<Ty> {
         match object {
             Ty::Outside => Some(Ty::Outside),
+            Ty::Global(path) if matches!(path.as_str(), "window" | "import.meta") => {
+                let added = self.graph.global_instance(if path == "window" { "Window" } else { "ImportMeta" })?;
+                Some(added.map(|part| self.member(part, name))).filter(|ty| !matches!(ty, Ty::Unknown))
+            }
             Ty::Foreign(path) if !path.contains('.') => Some(Ty::Foreign(format!("{path}.{name}").into())),
             Ty::Collection(Collection::Cell, held) if matches!(name, "current" | "value") => Some(Ty::clone(held)),
             // An object with a spread has its own members, and then those of what it spreads.
@@ -98,6 +122,7 @@ impl Inference<'_> {
                 Ty::Collection(Collection::Cell, held) => Ty::clone(held),
                 other => other.clone(),
             }),
+            "assign" if path == "Object.assign" => Ty::union(arguments.iter().map(|it| self.eval(unit, *it, bindings))),
             "useMemo" => stated(self).unwrap_or_else(|| {
                 let compute = first(self);
                 self.result_of(&compute)

@@ -2,7 +2,7 @@
 
 use fallow_host::parallel::prelude::*;
 use fallow_project::{Role, is_test_path};
-use fallow_syntax::{DeclKind, DefinitionId, DefinitionKind, Language, Name, Term};
+use fallow_syntax::{DeclKind, DefinitionId, DefinitionKind, Language, Name, SymbolFacts, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::referents::{Referents, Search};
@@ -92,7 +92,7 @@ impl Linker<'_> {
             let used = |target, by_name| LinkedUse { offset, target, is_call, by_name };
             file.uses.extend(found.definitions.iter().map(|&target| used(target, false)));
             if is_call && found.is_unknown && found.definitions.is_empty() && self.names.contains(name.as_str()) {
-                match self.only_method(name, id, &file.imports) {
+                match self.only_method(name, receiver_name(facts, term), id, &file.imports) {
                     Some(target) => file.uses.push(used(target, true)),
                     None => file.unresolved.push((offset, name.clone())),
                 }
@@ -100,21 +100,26 @@ impl Linker<'_> {
         }
     }
 
-    /// The one method of this name, in the project or else in the files at hand. Many names are the platform's too.
-    fn only_method(&self, name: &str, caller: ModuleId, imports: &[usize]) -> Option<DefinitionRef> {
-        let all = self.methods.get(name).filter(|_| !hopeful::is_common_method(name))?;
+    /// The one method of this name in a class that is named like the receiver, or in the project, or in the files at hand.
+    fn only_method(&self, name: &str, receiver: &str, caller: ModuleId, imports: &[usize]) -> Option<DefinitionRef> {
+        let all = self.methods.get(name)?;
         let only = |keep: &dyn Fn(&DefinitionRef) -> bool| {
             let mut kept = all.iter().copied().filter(|it| keep(it));
             kept.next().filter(|_| kept.next().is_none())
         };
+        let of_namesake = only(&|it| self.class_of(*it).is_some_and(|class| class.eq_ignore_ascii_case(receiver)));
+        if of_namesake.is_some() || hopeful::is_common_method(name) {
+            return of_namesake;
+        }
         only(&|_| true)
-            .or_else(|| only(&|it| self.is_of_class(*it)))
+            .or_else(|| only(&|it| self.class_of(*it).is_some()))
             .or_else(|| only(&|it| it.file == caller.index() || imports.binary_search(&it.file).is_ok()))
     }
 
-    fn is_of_class(&self, DefinitionRef { file, definition }: DefinitionRef) -> bool {
+    fn class_of(&self, DefinitionRef { file, definition }: DefinitionRef) -> Option<&str> {
         let definitions = &self.graph.session.modules[ModuleId::new(file)].facts.outline.definitions;
-        definitions[definition].parent.is_some_and(|parent| definitions[parent].kind == DefinitionKind::Class)
+        let owner = &definitions[definitions[definition].parent?];
+        (owner.kind == DefinitionKind::Class).then_some(&owner.name)
     }
 
     fn supertypes(&self, id: ModuleId, module: &Module) -> Vec<(DefinitionId, DefinitionRef)> {
@@ -133,6 +138,16 @@ impl Linker<'_> {
             }
         }
         pairs
+    }
+}
+
+/// `scene` for `app.scene.clear`.
+fn receiver_name(facts: &SymbolFacts, member: Term) -> &str {
+    let Term::Member(receiver, _) = member else { return "" };
+    match facts.terms[receiver] {
+        Term::Member(_, name) | Term::Global(name) | Term::Import(_, Some(name)) => &facts.names[name],
+        Term::Decl(decl) => &facts.names[facts.decls[decl].name],
+        _ => "",
     }
 }
 

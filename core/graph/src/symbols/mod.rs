@@ -14,8 +14,11 @@ mod linking;
 mod referents;
 mod ty;
 
+use std::sync::OnceLock;
+
 use fallow_host::parallel::prelude::*;
 use fallow_syntax::{Access, Decl, DeclFlags, DeclId, DeclKind, SymbolFacts, TemplateSource, Term};
+use rustc_hash::FxHashMap;
 
 pub use escapes::{Destination, Escape};
 pub use hierarchy::{Ancestry, ForeignBase};
@@ -38,6 +41,8 @@ pub struct DeclRef {
 pub struct SymbolGraph<'s> {
     session: &'s Session,
     templates: Vec<TemplateUnit>,
+    /// The interfaces of ambient files, by name.
+    globals: OnceLock<FxHashMap<fallow_syntax::Name, Vec<DeclRef>>>,
 }
 
 struct TemplateUnit {
@@ -78,7 +83,7 @@ impl<'s> SymbolGraph<'s> {
                     .and_then(|markup| SymbolFacts::of_template(&markup)),
             },
         };
-        Self { session, templates: declared.collect::<Vec<_>>().into_par_iter().map(read).collect() }
+        Self { session, globals: OnceLock::new(), templates: declared.collect::<Vec<_>>().into_par_iter().map(read).collect() }
     }
 
     /// Every unit with the module it belongs to.

@@ -51,10 +51,23 @@ impl<'g> Search<'g> {
             Term::Widened(inner) | Term::Applied(inner, _) => self.term(unit, inner),
             Term::Call(callee, arguments) => match (facts.terms[callee], facts.list(arguments).first()) {
                 (Term::Member(function, name), _) if facts.names[name] == "bind" => self.term(unit, function),
+                (Term::Member(_, name), Some(&function)) if facts.names[name] == "assign" => self.term(unit, function),
                 (_, Some(&function)) if facts.is_wrapper(callee) => self.term(unit, function),
-                _ => {}
+                _ => self.made_by(unit, term),
             },
             _ => {}
+        }
+    }
+
+    /// The functions and classes that a call gives back.
+    fn made_by(&mut self, unit: UnitId, call: TermId) {
+        let graph = self.inference.graph;
+        for part in self.inference.eval(unit, call, &None).parts() {
+            if let Ty::Value(decl, _) = *part
+                && matches!(graph.decl(decl).kind, DeclKind::Function | DeclKind::Method | DeclKind::Class)
+            {
+                self.declaration(decl);
+            }
         }
     }
 
@@ -92,8 +105,7 @@ impl<'g> Search<'g> {
 
     fn member(&mut self, unit: UnitId, receiver: TermId, name: &str) {
         let mut is_explained = false;
-        let receiver = self.inference.eval(unit, receiver, &None);
-        for part in receiver.parts() {
+        for part in self.inference.eval(unit, receiver, &None).parts() {
             is_explained |= match part {
                 Ty::Module(module) => {
                     self.exported(*module, name);
@@ -110,7 +122,24 @@ impl<'g> Search<'g> {
                 _ => true,
             };
         }
-        self.found.is_unknown |= !is_explained;
+        self.found.is_unknown |= !is_explained && !self.attached(unit, receiver, name);
+    }
+
+    /// Follows what was assigned to a member of the definition that `receiver` names, and tells whether anything was.
+    fn attached(&mut self, unit: UnitId, receiver: TermId, name: &str) -> bool {
+        let found = std::mem::take(&mut self.found);
+        self.term(unit, receiver);
+        let mut is_attached = false;
+        for DefinitionRef { file, definition } in std::mem::replace(&mut self.found, found).definitions {
+            let facts = &self.inference.graph.session.modules[ModuleId::new(file)].facts;
+            for &(owner, member, value) in &facts.outline.attachments {
+                if owner == definition && facts.symbols.names[member] == name {
+                    self.term(UnitId::new(file), value);
+                    is_attached = true;
+                }
+            }
+        }
+        is_attached
     }
 
     fn has_foreign_base(&self, decl: DeclRef) -> bool {

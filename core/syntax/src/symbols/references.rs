@@ -5,9 +5,9 @@ use oxc_ast::ast::*;
 use oxc_semantic::NodeId;
 use oxc_span::GetSpan;
 
-use super::facts::{Term, TermId};
+use super::facts::{NameId, Term, TermId};
 use super::{Builder, UNKNOWN, definitions};
-use crate::{Outline, Reference};
+use crate::{DefinitionId, Outline, Reference};
 
 impl<'a> Builder<'_, 'a> {
     pub(super) fn read_outline(&mut self) -> Outline {
@@ -20,6 +20,11 @@ impl<'a> Builder<'_, 'a> {
                 | AstKind::NewExpression(NewExpression { callee, .. })
                 | AstKind::TaggedTemplateExpression(TaggedTemplateExpression { tag: callee, .. })
                 | AstKind::Decorator(Decorator { expression: callee, .. }) => self.call_of(node, callee),
+                AstKind::AssignmentExpression(assignment) => {
+                    let attachment = self.attachment(assignment, &outline);
+                    outline.attachments.extend(attachment);
+                    None
+                }
                 AstKind::JSXOpeningElement(element) => self.rendering_of(node, &element.name),
                 AstKind::IdentifierReference(name) if self.may_name_definition(node, name, &outline) => {
                     let target = self.reference(name);
@@ -33,6 +38,14 @@ impl<'a> Builder<'_, 'a> {
         references.dedup_by_key(|reference| reference.offset);
         outline.references = references;
         outline
+    }
+
+    fn attachment(&mut self, assignment: &AssignmentExpression<'a>, outline: &Outline) -> Option<(DefinitionId, NameId, TermId)> {
+        let AssignmentTarget::StaticMemberExpression(target) = &assignment.left else { return None };
+        let scoping = self.semantic.scoping();
+        let owner = scoping.get_reference(target.object.get_identifier_reference()?.reference_id.get()?).symbol_id()?;
+        let owner = outline.anchored_at(scoping.symbol_span(owner).start)?;
+        Some((owner, self.name(target.property.name.as_str()), self.value(&assignment.right)))
     }
 
     fn named(&mut self, target: TermId, name: &'a str, offset: u32, is_call: bool) -> Reference {

@@ -31,6 +31,10 @@ impl<'a> Builder<'_, 'a> {
         match self.kind(node) {
             AstKind::IdentifierReference(identifier) => self.reference(identifier),
             AstKind::ThisExpression(_) | AstKind::Super(_) => self.this_at(node),
+            AstKind::ImportMeta(_) => {
+                let name = self.name("import.meta");
+                self.term(Term::Global(name))
+            }
             AstKind::NullLiteral(_) => self.term(Term::Nothing),
             AstKind::StringLiteral(_)
             | AstKind::NumericLiteral(_)
