@@ -19,12 +19,13 @@ use crate::{Executor, Exit, Settings, listing};
 const INSTRUCTIONS: &str = "Static analysis of a whole TypeScript or JavaScript project: unused code and dependencies, \
     import cycles, copied code, complexity and architecture rules. Use it instead of searching when you need to know \
     who uses something.\n\
-    Start with analyze, find_dupes or check_health. Before you delete anything, confirm with trace_export, trace_file \
-    or trace_dependency, above all when its `confidence` is low. After an edit, call check_changed. Call fix_preview \
+    To find your way, use map, search, context, trace and change_impact; they answer in text and also know Python, \
+    Rust and Go. For problems, start with analyze, find_dupes or check_health. Before you delete anything, confirm with trace_export, trace_file \
+    or trace_dependency, above all when its `confidence` is low. Before a commit, call audit. Call fix_preview \
     before fix_apply, the only tool that edits source files. Read `warnings` first: they say what was not analyzed.\n\
     Shared parameters: `root` is the project folder (default: where the server started), and other paths start there. \
     `config` names a config file. `production` leaves out tests and tooling.\n\
-    Answers are JSON. One larger than `max_output_bytes` (default 40000) has the totals, the most important items and \
+    Other answers are JSON. One larger than `max_output_bytes` (default 40000) has the totals, the most important items and \
     a `page` object that says what is cut. Narrow the call, or pass `page.next_cursor` as `cursor` for more. \
     code_execute filters whole results.\n\
     The resource fallow://tools/{name} has further parameters and advice for each tool.";

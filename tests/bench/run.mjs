@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 
 import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
+import { NAVIGATION_HEADER, navigationRow } from "./navigation.mjs";
 import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
 import { HEADER, row } from "./table.mjs";
@@ -24,6 +25,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
   --runs N        timed runs behind each median (default: 5)
   --mcp           time a warm MCP session instead of commands
   --audit         time audits of recent commits instead; each folder must be a git repository
+  --navigation    time the navigation tools over MCP instead
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -57,6 +59,7 @@ async function main() {
       runs: { type: "string" },
       mcp: { type: "boolean" },
       audit: { type: "boolean" },
+      navigation: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -84,7 +87,7 @@ async function main() {
 
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`);
   console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}, unless the row names another.\n`);
-  console.log(values.audit ? AUDIT_HEADER : values.mcp ? SESSION_HEADER : HEADER);
+  console.log(values.navigation ? NAVIGATION_HEADER : values.audit ? AUDIT_HEADER : values.mcp ? SESSION_HEADER : HEADER);
   for (const target of targets) {
     const folder = target.prepare();
     for (const tool of values.mcp ? [...engines, peer] : []) {
@@ -93,7 +96,10 @@ async function main() {
     for (const tool of values.audit ? engines : []) {
       console.log(await auditRow(tool, { name: target.name, folder, runs }));
     }
-    for (const command of values.mcp || values.audit ? [] : commands) {
+    for (const tool of values.navigation ? engines : []) {
+      console.log(await navigationRow(tool, { name: target.name, folder, runs }));
+    }
+    for (const command of values.mcp || values.audit || values.navigation ? [] : commands) {
       const peers = command.name === "dupes" ? [peer, jscpd()] : [peer];
       const { baselines, results } = await compare(peers, engines, command.args, folder, runs);
       for (const baseline of baselines) {

@@ -43,7 +43,7 @@ export async function sessionRow(tool, { name, folder, runs }) {
  * @param {string} name
  * @param {Record<string, unknown>} parameters
  */
-async function timedCall(client, name, parameters) {
+export async function timedCall(client, name, parameters) {
   const start = performance.now();
   const result = await client.callTool({ name, arguments: parameters }, undefined, { timeout: 300_000 });
   const ms = performance.now() - start;

@@ -1,11 +1,14 @@
 //! The keys of jscpd.
 
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value};
 
 use crate::draft::Draft;
 
 pub fn translate(draft: &mut Draft, settings: &Map<String, Value>) {
-    for (key, value) in settings {
+    for (written, value) in settings {
+        // jscpd takes `min-tokens` for `minTokens`.
+        let key = &if written.contains('-') { written.to_lower_camel_case() } else { written.clone() };
         match key.as_str() {
             "$schema" => {}
             "minTokens" | "minLines" if value.is_u64() => *draft.at(&["duplicates", key]) = value.clone(),
@@ -16,7 +19,7 @@ pub fn translate(draft: &mut Draft, settings: &Map<String, Value>) {
             "skipLocal" | "ignoreIdentifiers" | "ignoreLiterals" | "noSymlinks" => switch(draft, key, value),
             "mode" => mode(draft, value),
             "ignore" => {
-                let globs = draft.texts(key, value);
+                let globs: Vec<String> = draft.texts(key, value).into_iter().map(|glob| at_any_depth(&glob)).collect();
                 draft.append(&["duplicates", "ignore"], globs);
             }
             _ => {
@@ -24,6 +27,15 @@ pub fn translate(draft: &mut Draft, settings: &Map<String, Value>) {
                 draft.note(key, reason, remedy);
             }
         }
+    }
+}
+
+/// jscpd matches a glob below every folder, and fallow from the root.
+fn at_any_depth(glob: &str) -> String {
+    if glob.starts_with(['/', '!']) || glob.starts_with("**/") || glob.starts_with("./") {
+        glob.to_owned()
+    } else {
+        format!("**/{glob}")
     }
 }
 

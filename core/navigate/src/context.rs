@@ -123,7 +123,8 @@ impl Index {
     pub fn is_run_as_test(&self, symbol: SymbolId) -> bool {
         let file = self.file_of(symbol);
         let name = file.path.file_name();
-        let is_named_so = [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark)) || name.starts_with("test_");
+        let is_named_so =
+            [".test.", ".spec.", "_test."].iter().any(|mark| name.contains(mark)) || name.starts_with("test_");
         self.symbols[symbol].is_test && (!file.is_test || file.importers.is_empty() || is_named_so)
     }
 

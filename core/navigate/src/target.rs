@@ -73,8 +73,11 @@ impl Index {
     /// `name` chooses among several on one line.
     fn symbols_on(&self, files: &[FileId], line: u32, name: &str, typed: &str) -> Result<Vec<SymbolId>, Error> {
         let long_enough = files.iter().filter(|file| (1..=self.files[**file].line_count).contains(&line));
-        let named = |file| self.named(name).iter().copied().find(|&it| (self.symbols[it].file, self.symbols[it].line) == (file, line));
-        let symbols: Vec<SymbolId> = long_enough.map(|&file| named(file).unwrap_or_else(|| self.symbol_on(file, line))).collect();
+        let named = |file| {
+            self.named(name).iter().copied().find(|&it| (self.symbols[it].file, self.symbols[it].line) == (file, line))
+        };
+        let symbols: Vec<SymbolId> =
+            long_enough.map(|&file| named(file).unwrap_or_else(|| self.symbol_on(file, line))).collect();
         if symbols.is_empty() {
             let file = &self.files[files[0]];
             return Err(not_found(typed).with_help(format!("{} has lines 1 to {}.", file.path, file.line_count)));

@@ -68,6 +68,8 @@ pub enum PathKind {
     None,
 }
 
+type FindPath<'a> = &'a dyn Fn() -> Option<Vec<CallSite>>;
+
 impl Index {
     /// `directions` empty is no tree at all, for [`Self::trace_path`].
     pub fn trace_tree(&self, from: Target, directions: &[Direction], depth: u32, limit: usize) -> CallTrace {
@@ -106,7 +108,7 @@ impl Index {
 
     /// Calls from `from` to `to`, else calls the other way, else imports either way.
     pub fn trace_path(&self, from: Target, to: Target) -> CallTrace {
-        let ways: [(PathKind, &str, &dyn Fn() -> Option<Vec<CallSite>>); 4] = [
+        let ways: [(PathKind, &str, FindPath); 4] = [
             (PathKind::Calls, "The shortest call path.", &|| self.call_path(from, to)),
             (PathKind::ReverseCalls, "No call path leads there; this one leads back.", &|| self.call_path(to, from)),
             (PathKind::Imports, "No call path either way; these files import one another.", &|| {

@@ -57,11 +57,17 @@ fn a_component_is_called_where_it_is_rendered() {
 #[test]
 fn a_function_is_called_where_it_was_attached_or_handed_out() {
     let files = [
-        ("menu.tsx", "const Item = () => null;\nconst Icon = () => null;\nexport const Menu = () => null;\nMenu.Item = Item;\nexport const Bar = Object.assign(Menu, { Icon });"),
+        (
+            "menu.tsx",
+            "const Item = () => null;\nconst Icon = () => null;\nexport const Menu = () => null;\nMenu.Item = Item;\nexport const Bar = Object.assign(Menu, { Icon });",
+        ),
         ("make.ts", "function make() { const made = () => 1; return made; }\nexport const run = make();"),
         ("env.d.ts", "interface ImportMeta { hot: import('./hot').Hot }"),
         ("hot.ts", "export class Hot { send() {} }"),
-        ("page.tsx", "import { Menu, Bar } from './menu';\nimport { run } from './make';\n<Menu.Item />;\n<Bar.Icon />;\n<Bar />;\nrun();\nimport.meta.hot.send();"),
+        (
+            "page.tsx",
+            "import { Menu, Bar } from './menu';\nimport { run } from './make';\n<Menu.Item />;\n<Bar.Icon />;\n<Bar />;\nrun();\nimport.meta.hot.send();",
+        ),
     ];
     for (target, line) in [("Item", 3), ("Icon", 4), ("Menu", 5), ("made", 6), ("run", 6), ("Hot.send", 7)] {
         assert_eq!(callers(&files, target), [format!("page.tsx:{line} <module>")], "{target}");

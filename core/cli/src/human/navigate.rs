@@ -16,7 +16,13 @@ macro_rules! in_compact_text {
     )*};
 }
 
-in_compact_text!(change_impact::ShowChangeImpact, map::ShowMap, context::ShowContext, search::Search, trace::TraceCalls);
+in_compact_text!(
+    change_impact::ShowChangeImpact,
+    map::ShowMap,
+    context::ShowContext,
+    search::Search,
+    trace::TraceCalls
+);
 
 fn render(view: &mut View, text: &str) {
     for line in text.lines() {

@@ -134,6 +134,14 @@ fn renames_and_moves_introduce_nothing() {
 }
 
 #[test]
+fn a_short_export_that_only_shares_its_value_with_a_deleted_one_is_new() {
+    let shop = shop();
+    shop.write("src/tax.ts", "export const vat = 21;\n");
+    shop.write("src/zones.ts", &(complex("zone", 25) + "export const retries = 19;\n"));
+    assert_eq!(shop.audit(""), ["fail", "introduced unused-export retries"]);
+}
+
+#[test]
 fn a_copy_is_new_though_its_original_is_old() {
     let shop = shop();
     shop.write("src/zones.ts", &(complex("zone", 25) + &complex("area", 25).replace("export ", "")));

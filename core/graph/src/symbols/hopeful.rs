@@ -5,10 +5,10 @@
 use fallow_syntax::{DeclFlags, DeclKind, Name, Term, TermId, TermList};
 use rustc_hash::FxHashMap;
 
-use super::{DeclRef, SymbolGraph, UnitId};
 use super::builtins::{self, Collection};
 use super::infer::Inference;
 use super::ty::{Bindings, Ty};
+use super::{DeclRef, SymbolGraph, UnitId};
 
 /// Types with the members of their first argument, or some of them.
 const SAME_MEMBERS: &str = "Pick Omit Partial Extract Exclude PropsWithChildren";

@@ -83,7 +83,11 @@ impl<'s> SymbolGraph<'s> {
                     .and_then(|markup| SymbolFacts::of_template(&markup)),
             },
         };
-        Self { session, globals: OnceLock::new(), templates: declared.collect::<Vec<_>>().into_par_iter().map(read).collect() }
+        Self {
+            session,
+            globals: OnceLock::new(),
+            templates: declared.collect::<Vec<_>>().into_par_iter().map(read).collect(),
+        }
     }
 
     /// Every unit with the module it belongs to.

@@ -55,6 +55,11 @@ pub fn translate(draft: &mut Draft, settings: &Map<String, Value>, folders: &[St
         };
         let tidy = folder.trim_start_matches("./").trim_end_matches('/');
         let place = Place { workspace: Some(if tidy.is_empty() { "." } else { tidy }), folders };
+        let covers = |other: &&String| *other != folder && fallow_project::Globs::new([other.as_str()]).matches(tidy);
+        if let Some(wider) = workspaces.keys().find(covers) {
+            let reason = format!("knip uses these settings in place of those for `{wider}`, and fallow uses both.");
+            draft.note(&format!("workspaces.{folder}"), &reason, "Narrow the wider globs in the new config.");
+        }
         for (name, value) in settings {
             setting(draft, &place, &format!("workspaces.{folder}.{name}"), name, value);
         }

@@ -14,6 +14,9 @@ use crate::{Comparison, Side, runs};
 /// How many earlier statements of the same shape one is compared with.
 const MOST_NAMESAKES: usize = 200;
 
+/// A shorter statement under another name in another file is as likely another statement.
+const TELLING_TOKENS: usize = 20;
+
 /// The findings of each side that have no partner yet, and the pairs.
 struct Pairing<'h> {
     before: Vec<&'h Headline>,
@@ -67,7 +70,11 @@ impl Comparison<'_> {
         let statement = |it: &Headline, side| self.version_at(&it.places[0], side)?.statement_at(&it.places[0]);
         pairing.by(
             |it, side| statement(it, side).map(shape_of),
-            |old, new| statement(old, Side::Before).zip(statement(new, Side::After)).is_some_and(is_renamed),
+            |old, new| {
+                let stayed = self.change.new_path(old.path()) == Some(new.path());
+                let statements = statement(old, Side::Before).zip(statement(new, Side::After));
+                statements.is_some_and(|both| (stayed || both.0.len() >= TELLING_TOKENS) && is_renamed(both))
+            },
         );
 
         let grown = |old: &Headline, new: &Headline| match new.places.len() > old.places.len() {

@@ -23,8 +23,11 @@ pub(super) fn find(comparison: &Comparison) -> Result<Vec<Signal>, Error> {
             Some(workspace.name.as_deref().unwrap_or(&workspace.dir))
         }
     };
-    // A file takes its imports along when it moves, so that a move alone couples nothing.
-    let earlier = crossings(before, |path| part_of(change.new_path(path).unwrap_or(path)));
+    // A file takes its imports along when it moves, so a move couples nothing unless it leaves one zone for another.
+    let earlier = crossings(before, |path| {
+        let old_zone = boundaries.is_configured().then(|| part_of(path)).flatten();
+        old_zone.or_else(|| part_of(change.new_path(path).unwrap_or(path)))
+    });
     let new = crossings(after, part_of).into_iter().filter(|(edge, _)| !earlier.contains_key(edge));
     Ok(new.filter_map(|(edge, imports)| signal(comparison, edge, &imports)).collect())
 }

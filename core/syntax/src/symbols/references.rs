@@ -40,7 +40,11 @@ impl<'a> Builder<'_, 'a> {
         outline
     }
 
-    fn attachment(&mut self, assignment: &AssignmentExpression<'a>, outline: &Outline) -> Option<(DefinitionId, NameId, TermId)> {
+    fn attachment(
+        &mut self,
+        assignment: &AssignmentExpression<'a>,
+        outline: &Outline,
+    ) -> Option<(DefinitionId, NameId, TermId)> {
         let AssignmentTarget::StaticMemberExpression(target) = &assignment.left else { return None };
         let scoping = self.semantic.scoping();
         let owner = scoping.get_reference(target.object.get_identifier_reference()?.reference_id.get()?).symbol_id()?;

@@ -131,7 +131,13 @@ impl AuditRequest {
         let config = &run.session.project.config;
         let settings = self.settings(config, run.context.policy);
         let auditor = Auditor::new(comparison, settings, self.show_inherited);
-        let (dead_code, duplication, complexity) = self.analyses(&run.audited_by(&auditor), settings)?;
+        let (dead_code, mut duplication, complexity) = self.analyses(&run.audited_by(&auditor), settings)?;
+        // A family repeats its groups, which is worth the room only for new ones.
+        if let Some(report) = duplication.as_mut().map(|body| &mut body.report) {
+            report.clone_families.retain(|family| family.groups.iter().any(|group| group.introduced == Some(true)));
+            report.clone_families_shown = report.clone_families.len();
+            report.clone_families_omitted = report.stats.clone_families - report.clone_families_shown;
+        }
         let tally = auditor.into_tally();
 
         let is_over_threshold = duplication.as_ref().is_some_and(|body| body.is_project_over_threshold);
