@@ -19,7 +19,7 @@ pub fn translate(draft: &mut Draft, settings: &Map<String, Value>) {
             "skipLocal" | "ignoreIdentifiers" | "ignoreLiterals" | "noSymlinks" => switch(draft, key, value),
             "mode" => mode(draft, value),
             "ignore" => {
-                let globs: Vec<String> = draft.texts(key, value).into_iter().map(|glob| at_any_depth(&glob)).collect();
+                let globs: Vec<String> = draft.texts(key, value).into_iter().map(at_any_depth).collect();
                 draft.append(&["duplicates", "ignore"], globs);
             }
             _ => {

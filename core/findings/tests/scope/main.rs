@@ -43,6 +43,7 @@ fn finding(rule: &'static Rule, places: Vec<Place>) -> Headline {
         confidence: Confidence::High,
         confidence_reason: None,
         baseline_keys: Vec::new(),
+        attribution: None,
         group: None,
     }
 }
