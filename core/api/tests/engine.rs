@@ -188,7 +188,8 @@ fn every_parameter_has_a_plain_type_and_a_description() {
         let schema = operation.input_schema();
         assert_eq!(schema["type"], "object");
         for (name, property) in schema["properties"].as_object().unwrap() {
-            assert!(property["type"].is_string() && property["description"].is_string(), "{name}: {property}");
+            let is_plain = property["type"].is_string() || property["type"] == json!(["string", "array"]);
+            assert!(is_plain && property["description"].is_string(), "{name}: {property}");
         }
     }
 }

@@ -130,7 +130,7 @@ fn renames_and_moves_introduce_nothing() {
     shop.edit("src/lib/new tax.ts", "export const formerVat = 19;", "");
     shop.edit("src/lib/new cart.ts", "export function", "export const formerVat = 19;\nexport function");
     assert_eq!(shop.audit(""), ["pass"]);
-    assert_eq!(shop.audit("--base HEAD~2"), ["pass"]);
+    assert_eq!(shop.audit("--base HEAD~1"), ["fail", "introduced unused-export formerVat"], "short, renamed and moved");
 }
 
 #[test]

@@ -172,6 +172,6 @@ fn evidence_is_bounded_and_narrowed_to_a_symbol() {
     let symbol = sandbox.answer("inspect --symbol src/barrel.ts:spare7 --symbol-chain");
     assert_eq!(symbol["identity"]["declared_in"], "src/infra/store.ts");
     assert_eq!(symbol["evidence"]["dead_code"]["data"]["total_issues"], 1);
-    assert_eq!(symbol["evidence"]["symbol_chain"]["status"], "unavailable");
+    assert_eq!(symbol["evidence"]["symbol_chain"]["status"], "ok");
     assert!(symbol["warnings"][0].as_str().unwrap().contains("trace_file, impact_closure"));
 }
