@@ -131,6 +131,8 @@ export const OPERATIONS = [
   { command: ["inspect", "--symbol", "src/tax.ts:vat"], tool: "inspect_target", function: "inspectTarget", type: "InspectOutput", params: { target: { type: "symbol", file: "src/tax.ts", export_name: "vat" } } },
   { command: ["map", "--focus", "src"], tool: "map", function: "map", type: "MapOutput", params: { format: "json", focus: "src" } },
   { command: ["change-impact", "--changed"], tool: "change_impact", function: "changeImpact", type: "ChangeImpactOutput", params: { format: "json", changed: true } },
+  { command: ["context", "shippingZone"], tool: "context", function: "context", type: "ContextOutput", params: { format: "json", target: "shippingZone" } },
+  { command: ["trace", "src/tax.ts:vat", "--depth", "2"], tool: "trace", function: "trace", type: "TraceCallsOutput", params: { format: "json", from: "src/tax.ts:vat", depth: 2 } },
   { command: ["search", "vat"], tool: "search", function: "search", type: "SearchOutput", params: { format: "json", query: "vat" } },
   { command: ["tokens"], tool: "get_token_blast_radius", function: "getTokenBlastRadius", type: "TokenBlastRadiusOutput" },
   { command: ["suppressions"], tool: "list_suppressions", function: "listSuppressions", type: "SuppressionsOutput" },

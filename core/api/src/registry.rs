@@ -74,7 +74,7 @@ pub struct OperationInfo {
     pub summary: &'static str,
     /// The names of the types in `fallow/types`.
     pub request_type: &'static str,
-    pub response_type: &'static str,
+    pub response_type: String,
     pub read_only: bool,
     pub destructive: bool,
     /// Whether it is read-only but for its `save_*` parameters.
@@ -100,7 +100,7 @@ impl OperationInfo {
             command: O::COMMAND,
             summary: O::SUMMARY,
             request_type: type_name::<O::Request>(),
-            response_type: type_name::<O::Response>(),
+            response_type: response_name::<O>(),
             read_only: O::HINTS.read_only,
             destructive: O::HINTS.destructive,
             saves: O::HINTS.saves,
@@ -143,4 +143,12 @@ fn call<O: Operation>(context: &Context, params: Value) -> Result<String, Error>
 fn type_name<T>() -> &'static str {
     let path = std::any::type_name::<T>();
     path.rsplit("::").next().unwrap_or(path)
+}
+
+/// A generic response goes by its alias, which is named after the request: `MapOutput` for `MapRequest`.
+fn response_name<O: Operation>() -> String {
+    match type_name::<O::Response>() {
+        generic if generic.ends_with('>') => type_name::<O::Request>().replace("Request", "Output"),
+        plain => plain.to_owned(),
+    }
 }
