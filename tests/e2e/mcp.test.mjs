@@ -44,12 +44,12 @@ for (const [title, without] of [
       };
       for (const { name, description, inputSchema, annotations } of tools) {
         assert.ok(description);
-        assert.equal(inputSchema.properties.root.type, "string");
+        assert.equal(inputSchema.properties.root?.type, name === "impact_all" ? undefined : "string");
         assert.deepEqual([annotations.readOnlyHint, annotations.destructiveHint], [!WRITERS.includes(name), name === "fix_apply"]);
       }
       for (const { tool, command, params, flags = [] } of TOOLS) {
         const [root, twin] = [newShop(), newShop()];
-        const result = await call(tool, { root, ...params });
+        const result = await call(tool, tool === "impact_all" ? {} : { root, ...params });
         const printed = fallow([...command, ...flags, "--format", "json", "--root", twin]).stdout.replaceAll(twin, root);
         assert.equal(result.isError, false);
         assert.deepEqual(jsonOf(result), JSON.parse(withoutTimings(printed)));

@@ -198,7 +198,7 @@ fn every_parameter_has_a_plain_type_and_a_description() {
 fn the_catalogue_names_functions_and_types() {
     let dupes = catalogue().into_iter().find(|operation| operation.tool == "find_dupes").unwrap();
     assert_eq!(
-        (&*dupes.function, dupes.request_type, dupes.response_type),
+        (&*dupes.function, dupes.request_type, &*dupes.response_type),
         ("findDupes", "DupesRequest", "DupesOutput")
     );
     assert_eq!(dupes.input_schema()["properties"]["mode"]["enum"], json!(["strict", "mild", "weak", "semantic"]));

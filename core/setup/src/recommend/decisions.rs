@@ -25,6 +25,7 @@ pub struct SettingDecision {
     pub value: Value,
     pub rationale: String,
     pub kind: SettingKind,
+    #[tsify(type = "SettingQuestion | null")]
     pub question: Option<SettingQuestion>,
 }
 

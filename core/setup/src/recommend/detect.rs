@@ -40,18 +40,22 @@ const LOCKFILES: Known = &[
 #[derive(Debug, Serialize, Tsify)]
 pub struct DetectedProject {
     pub is_monorepo: bool,
+    #[tsify(type = "string | null")]
     pub workspace_tool: Option<String>,
     pub workspace_patterns: Vec<String>,
     pub has_typescript: bool,
+    #[tsify(type = "string | null")]
     pub test_framework: Option<String>,
     /// There is more than one.
     pub test_framework_ambiguous: bool,
+    #[tsify(type = "string | null")]
     pub ui_framework: Option<String>,
     /// By package name.
     pub frameworks_present: Vec<String>,
     /// There is more than one UI framework.
     pub heterogeneous_frameworks: bool,
     pub has_storybook: bool,
+    #[tsify(type = "string | null")]
     pub package_manager: Option<String>,
     /// The active plugins.
     pub plugins: Vec<String>,

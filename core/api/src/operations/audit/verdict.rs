@@ -27,6 +27,7 @@ pub struct AuditSummary {
     pub dead_code_issues: usize,
     pub dead_code_has_errors: bool,
     pub complexity_findings: usize,
+    #[tsify(type = "number | null")]
     pub max_cyclomatic: Option<u32>,
     pub duplication_clone_groups: usize,
     pub styling_findings: usize,
