@@ -21,7 +21,7 @@ for (const engine of ENGINES) {
       // Next steps name the root, so only the operation that edits gets a project for each of its calls.
       const shop = newShop();
       const rootFor = ({ tool }) => (tool === "fix_apply" ? newShop() : shop);
-      const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify({ root: rootFor(it), ...it.params })})`);
+      const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify(it.tool === "impact_all" ? {} : { root: rootFor(it), ...it.params })})`);
       const source = `
         import { ${names} } from "fallow";
         console.log(JSON.stringify(await Promise.all([${calls}])));`;
