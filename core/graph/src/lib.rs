@@ -3,6 +3,7 @@
 mod auto_imports;
 mod doubts;
 mod exports;
+pub mod fit;
 pub mod linked;
 mod load;
 mod module;

@@ -1,0 +1,1 @@
+//! Names checkouts, and fetches pull requests into a cache.

@@ -1,0 +1,1 @@
+//! Which docs a change makes false.

@@ -1,0 +1,1 @@
+//! Runs a documentation example in a scratch copy of the project.
