@@ -28,6 +28,7 @@ pub enum ErrorCode {
     NoLauncher,
     AlreadyExists,
     InvalidImpactStore,
+    InvalidDocsRecord,
     Internal,
 }
 
@@ -51,6 +52,7 @@ impl ErrorCode {
             Self::NoLauncher => "FALLOW_NO_LAUNCHER",
             Self::AlreadyExists => "FALLOW_ALREADY_EXISTS",
             Self::InvalidImpactStore => "FALLOW_INVALID_IMPACT_STORE",
+            Self::InvalidDocsRecord => "FALLOW_INVALID_DOCS_RECORD",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }
