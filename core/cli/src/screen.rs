@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use fallow_host::Host;
+pub(crate) use fallow_host::words::escape;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub(crate) const PLAIN: Style = Style::new();
@@ -102,17 +103,4 @@ pub(crate) fn shorten(text: &str, most: usize) -> String {
         used < most
     };
     text.chars().take_while(fits).chain(['…']).collect()
-}
-
-/// Spells out control characters, and those that reorder or break a line.
-pub(crate) fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            escaped.extend(character.escape_default());
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }

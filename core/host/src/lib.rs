@@ -4,11 +4,13 @@
 //! natively, in WebAssembly and against a project held in memory.
 
 mod error;
+pub mod markup;
 mod memory;
 #[cfg(not(target_family = "wasm"))]
 mod os;
 pub mod parallel;
 mod path;
+pub mod words;
 
 use std::io;
 

@@ -41,8 +41,3 @@ impl Page {
         self.0
     }
 }
-
-/// `1 file` or `2 files`, for a noun with a regular plural.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -2,6 +2,7 @@
 
 use fallow_dead_code::{Cause, DependencyEvidence, Verdict};
 use fallow_graph::Session;
+use fallow_host::words::counted;
 use fallow_host::{Error, SlashPath};
 use fallow_project::{Origin, Outcome, PackageId, PackageMention};
 use fallow_syntax::{ImportKind, package_name};
@@ -11,7 +12,7 @@ use tsify::Tsify;
 use crate::dependency_usage::{self, DependencyUsage, UsageQuery};
 use crate::imports::{Edge, kind_of};
 use crate::target::{did_you_mean, near_names};
-use crate::{Standing, Tracer, UseStatus, counted, is_false, sorted};
+use crate::{Standing, Tracer, UseStatus, is_false, sorted};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct DependencyTrace {

@@ -4,6 +4,7 @@ use fallow_dead_code::Verdict;
 use fallow_findings::Place;
 use fallow_graph::{ExportRef, ModuleId};
 use fallow_host::Error;
+use fallow_host::words::counted;
 use fallow_syntax::ExportSource;
 use serde::Serialize;
 use tsify::Tsify;
@@ -11,7 +12,7 @@ use tsify::Tsify;
 use crate::member::{self, MemberTrace};
 use crate::references::References;
 use crate::target::{did_you_mean, near_names, not_found};
-use crate::{EntryReason, ExportReference, ReExportChain, Reachability, Standing, Tracer, counted, sorted};
+use crate::{EntryReason, ExportReference, ReExportChain, Reachability, Standing, Tracer, sorted};
 
 /// An export has `export_name`, a member `member_name`.
 #[derive(Debug, Clone, Serialize, Tsify)]

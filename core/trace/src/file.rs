@@ -2,6 +2,7 @@
 
 use fallow_findings::Place;
 use fallow_graph::{ExportRef, ModuleId};
+use fallow_host::words::counted;
 use fallow_project::Outcome;
 use fallow_syntax::{ExportSource, ImportId, ImportKind};
 use serde::Serialize;
@@ -9,7 +10,7 @@ use tsify::Tsify;
 
 use crate::imports::edges_from;
 use crate::references::References;
-use crate::{ImportHop, Reachability, Standing, Tracer, UseStatus, counted, is_false, sorted};
+use crate::{ImportHop, Reachability, Standing, Tracer, UseStatus, is_false, sorted};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct FileTrace {

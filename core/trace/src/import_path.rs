@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use fallow_graph::{ModuleId, Session};
+use fallow_host::words::counted;
 use fallow_syntax::{ImportKind, Timing};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::counted;
 use crate::imports::{AUTO_IMPORT, Edge, edges_from, kind_of};
 
 #[derive(Debug, Clone, Serialize, Tsify)]

@@ -75,10 +75,6 @@ fn reread(session: &Session, module: ModuleId, wanted: Wanted) -> FileFacts {
     text.map(|text| FileFacts::extract(&text, module.language, wanted)).unwrap_or_default()
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn is_false(value: &bool) -> bool {
     !value
 }

@@ -5,13 +5,14 @@ use fallow_findings::Place;
 use fallow_graph::symbols::{DeclRef, SymbolGraph, UnitId};
 use fallow_graph::{ExportRef, ModuleId, Session};
 use fallow_host::parallel::prelude::*;
+use fallow_host::words::counted;
 use fallow_syntax::component::Member as StoreMember;
 use fallow_syntax::{Access, DeclKind};
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::references::References;
-use crate::{ExportReference, ReExportChain, Reachability, Standing, Tracer, counted, export, is_false, sorted};
+use crate::{ExportReference, ReExportChain, Reachability, Standing, Tracer, export, is_false, sorted};
 
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct MemberTrace {

@@ -4,10 +4,10 @@ use fallow_api::ReportFooter;
 use fallow_api::operations::audit::{AuditBody, AuditVerdict};
 use fallow_api::words::counted;
 use fallow_findings::Headline;
+use fallow_host::markup::{code, sentence};
 use fallow_review::{Decisions, ReviewDecision};
 
 use super::markdown::cut;
-use super::markup::{code, sentence};
 use super::{Format, listing};
 
 const MOST_ITEMS: usize = 15;

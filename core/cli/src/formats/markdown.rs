@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use fallow_api::words::{counted, grouped};
 use fallow_findings::{Headline, Place, Rule};
+use fallow_host::markup::{code, sentence};
 
 use super::listing::{self, Level, Listing};
-use super::markup::{code, sentence};
 use crate::failure;
 
 const MOST_PLACES: usize = 10;

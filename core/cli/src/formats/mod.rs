@@ -8,7 +8,6 @@ mod compact;
 pub(crate) mod json;
 mod listing;
 mod markdown;
-mod markup;
 mod rule_page;
 mod sarif;
 

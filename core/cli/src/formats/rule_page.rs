@@ -2,8 +2,7 @@
 
 use fallow_explain::{ExampleFile, Explanation};
 use fallow_host::SlashPath;
-
-use super::markup::{block, code};
+use fallow_host::markup::{block, code};
 
 /// Everything below the heading.
 pub(crate) fn rule_page(explanation: &Explanation) -> String {

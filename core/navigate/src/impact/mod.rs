@@ -13,13 +13,13 @@ use std::collections::BTreeSet;
 use broken::Sides;
 pub use edit::Edit;
 use fallow_host::SlashPath;
+use fallow_host::words::counted;
 pub use report::*;
 use risk::{Evidence, some_of};
 use rustc_hash::FxHashSet;
 use touched::{Touched, is_product};
 
 use crate::map::Purpose;
-use crate::page::counted;
 use crate::{Direction, Edge, File, FileId, Index, Reached, SymbolId, SymbolKind, Target, first_of};
 
 const MOST_OTHER_LINES: usize = 4;

@@ -1,7 +1,8 @@
 //! How risky a change is, and why.
 
+use fallow_host::words::counted;
+
 use super::report::{ChangeRisk, ChangeRiskLevel};
-use crate::page::counted;
 
 /// The least number of calling files for each number of points.
 const BREADTH_POINTS: [(usize, u32); 3] = [(50, 4), (20, 3), (5, 2)];

@@ -1,10 +1,10 @@
 //! The map, as JSON and as text.
 
 use fallow_host::SlashPath;
+use fallow_host::words::counted;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::page::counted;
 use crate::{Page, SymbolKind, SymbolPlace};
 
 /// Each list is cut to the limit, and its total counts all.

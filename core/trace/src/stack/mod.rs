@@ -5,12 +5,13 @@ mod locate;
 mod parse;
 
 use fallow_graph::{ModuleId, Session};
+use fallow_host::words::counted;
 use fallow_syntax::Position;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{counted, is_false};
+use crate::is_false;
 use definitions::{Definition, definitions};
 use locate::{Whereabouts, locate};
 use parse::{Frame, FunctionName};

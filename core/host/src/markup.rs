@@ -1,23 +1,23 @@
 //! Puts a project's text into Markdown as text: it can make no link, tag, mention or line of its own.
 
-use crate::screen;
+use crate::words::escape;
 
 /// A code span, fenced with more backticks than it holds.
-pub(super) fn code(text: &str) -> String {
-    let text = screen::escape(text);
+pub fn code(text: &str) -> String {
+    let text = escape(text);
     let fence = "`".repeat(longest_backtick_run(&text) + 1);
     let pad = if fence.len() > 1 { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 /// A fenced block of lines.
-pub(super) fn block(language: &str, lines: &str) -> String {
+pub fn block(language: &str, lines: &str) -> String {
     let fence = "`".repeat(longest_backtick_run(lines).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", lines.trim_end())
 }
 
 /// A sentence in which every word but a plain one is a code span. A backslash would not stop a mention or an autolink.
-pub(super) fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
