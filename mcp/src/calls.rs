@@ -39,7 +39,7 @@ impl Calls {
             }
         };
         match outcome {
-            Ok(json) => CallToolResult::success(vec![ContentBlock::text(json)]),
+            Ok(answer) => CallToolResult::success(blocks(tool, answer).into_iter().map(ContentBlock::text).collect()),
             Err(json) => CallToolResult::error(vec![ContentBlock::text(json)]),
         }
     }
@@ -48,6 +48,13 @@ impl Calls {
         let (executor, time_limit) = (&*self.executor, time_limit.min(self.time_limit));
         let timer = Task::start(executor, Job::Timer(time_limit));
         Turn { executor, request, time_limit, timer, notices: 0, last_notice_ms: f64::NEG_INFINITY }
+    }
+}
+
+fn blocks(tool: &str, answer: String) -> Vec<String> {
+    match fallow_api::catalogue().iter().find(|operation| operation.tool == tool) {
+        Some(operation) => operation.blocks_of(answer),
+        None => vec![answer],
     }
 }
 

@@ -51,7 +51,8 @@ pub(crate) fn select(words: &[&str]) -> Result<Vec<&'static str>, String> {
 }
 
 pub(crate) fn describe(tool: &Tool) -> rmcp::model::Tool {
-    let hints = ToolAnnotations::new().read_only(tool.read_only).destructive(tool.destructive).open_world(false);
+    let hints =
+        ToolAnnotations::new().read_only(tool.read_only).destructive(tool.destructive).open_world(tool.open_world);
     rmcp::model::Tool::new(tool.name, tool.summary, tool.short_schema()).with_annotations(hints)
 }
 
@@ -71,6 +72,6 @@ mod tests {
         assert_eq!(select(&["fix", "guard", "fix_apply"]).unwrap(), ["fix_apply", "guard", "fix_preview"]);
         assert_eq!(select(&["core"]).unwrap().len(), CORE.len());
         assert!(select(&["core"]).unwrap().len() <= 12);
-        assert!(select(&["fixes"]).unwrap_err().contains("dead-code, dupes, fix,"));
+        assert!(select(&["fixes"]).unwrap_err().contains("dupes, fix,"));
     }
 }

@@ -12,7 +12,7 @@ use crate::{Context, ReportFooter};
 pub trait Operation {
     /// The name of the MCP tool; in camel case, the name of the Node function.
     const TOOL: &str;
-    /// The subcommand; empty for bare `fallow`. For a tool without one, the nearest command line.
+    /// The subcommand, of one word or two; empty for bare `fallow`. For a tool without one, the nearest command line.
     const COMMAND: &str;
     const ALIASES: &[&str] = &[];
     /// One sentence, shown by `--help` and to agents.
@@ -24,6 +24,12 @@ pub trait Operation {
 
     /// The compact text that an agent gets unless it asks for JSON.
     const TEXT: Option<fn(&Self::Response) -> String> = None;
+    /// The text blocks of an MCP result, in place of the one that holds the JSON. One of them may be a JSON object,
+    /// which is sent compact and cut into pages as any response is.
+    #[expect(clippy::type_complexity, reason = "an alias would hide what an operation has to write")]
+    const BLOCKS: Option<fn(&Self::Response) -> Result<Vec<String>, Error>> = None;
+    /// What `--format markdown` prints.
+    const MARKDOWN: Option<fn(&Self::Response) -> String> = None;
 
     /// Flags and JSON parameters in one definition. The doc comment of a field describes both.
     type Request: DeserializeOwned + JsonSchema + Tsify;
@@ -57,6 +63,7 @@ pub enum Family {
     Navigate,
     Fix,
     Review,
+    Docs,
     Project,
     Code,
 }
@@ -72,6 +79,7 @@ impl From<Family> for &'static str {
             Family::Navigate => "navigate",
             Family::Fix => "fix",
             Family::Review => "review",
+            Family::Docs => "docs",
             Family::Project => "project",
             Family::Code => "code",
         }
@@ -85,12 +93,17 @@ pub struct Hints {
     pub destructive: bool,
     /// Whether it is read-only but for its `save_*` parameters.
     pub saves: bool,
+    /// Whether it runs the project's code, or that of its docs.
+    pub runs_code: bool,
+    /// Whether it may reach the network.
+    pub open_world: bool,
     /// Whether `tools/list` offers the operation.
     pub listed: bool,
 }
 
 impl Hints {
-    pub const READ_ONLY: Self = Self { read_only: true, destructive: false, saves: false, listed: true };
+    pub const READ_ONLY: Self =
+        Self { read_only: true, destructive: false, saves: false, runs_code: false, open_world: false, listed: true };
     /// Changes no source file, but saves a baseline or a snapshot when asked to.
     pub const SAVES: Self = Self { read_only: false, saves: true, ..Self::READ_ONLY };
 }

@@ -1,5 +1,7 @@
 //! The one list of operations, and the catalogue derived from it.
 
+mod blocks;
+
 use fallow_findings::Rule;
 use fallow_host::Error;
 use heck::ToLowerCamelCase;
@@ -79,6 +81,10 @@ pub struct OperationInfo {
     pub destructive: bool,
     /// Whether it is read-only but for its `save_*` parameters.
     pub saves: bool,
+    #[serde(skip)]
+    pub runs_code: bool,
+    #[serde(skip)]
+    pub open_world: bool,
     pub family: Family,
     #[serde(skip)]
     pub guide: &'static [Advice],
@@ -86,6 +92,8 @@ pub struct OperationInfo {
     pub listed: bool,
     #[serde(skip)]
     pub has_text: bool,
+    #[serde(skip)]
+    has_blocks: bool,
     #[serde(skip)]
     schema: fn() -> Map<String, Value>,
     #[serde(skip)]
@@ -104,10 +112,13 @@ impl OperationInfo {
             read_only: O::HINTS.read_only,
             destructive: O::HINTS.destructive,
             saves: O::HINTS.saves,
+            runs_code: O::HINTS.runs_code,
+            open_world: O::HINTS.open_world,
             family: O::FAMILY,
             guide: O::GUIDE,
             listed: O::HINTS.listed,
             has_text: O::TEXT.is_some(),
+            has_blocks: O::BLOCKS.is_some(),
             schema: params::schema::<O::Request>,
             call: call::<O>,
         }
@@ -116,6 +127,16 @@ impl OperationInfo {
     /// Builds the JSON Schema of the request.
     pub fn input_schema(&self) -> Map<String, Value> {
         (self.schema)()
+    }
+
+    /// Whether it can be used without writing a file or running code, as Code Mode demands.
+    pub fn is_for_snippets(&self) -> bool {
+        (self.read_only || self.saves) && !self.runs_code
+    }
+
+    /// The text blocks of an answer to an agent, or of one page of it.
+    pub fn blocks_of(&self, answer: String) -> Vec<String> {
+        if self.has_blocks { blocks::split(answer) } else { vec![answer] }
     }
 }
 
@@ -136,7 +157,11 @@ pub fn catalogue() -> Vec<OperationInfo> {
 fn call<O: Operation>(context: &Context, params: Value) -> Result<String, Error> {
     let text = O::TEXT.filter(|_| context.prefers_text && params["format"] != "json");
     let response = O::run(context, &params::decode(O::TOOL, params)?)?;
-    text.map_or_else(|| crate::engine::to_json(&response, false), |text| Ok(text(&response)))
+    match (text, O::BLOCKS.filter(|_| context.prefers_text)) {
+        (Some(text), _) => Ok(text(&response)),
+        (None, Some(blocks)) => blocks(&response).map(blocks::join),
+        (None, None) => crate::engine::to_json(&response, false),
+    }
 }
 
 /// Tsify names a TypeScript type after the last segment of the Rust one.

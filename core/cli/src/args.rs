@@ -8,6 +8,7 @@ use fallow_project::{find_repository, find_root};
 
 use crate::failure::usage_error;
 use crate::manifest::Manifest;
+use crate::nesting::{self, Typed};
 use crate::output::OutputFlags;
 
 /// The id of the optional path that stands for `--within` or `--root`.
@@ -33,9 +34,9 @@ pub(crate) fn command() -> Command {
         (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)* command_for::<Manifest>()] };
     }
     let (mut bare, subcommands): (Vec<_>, Vec<_>) =
-        fallow_api::with_operations!(commands).into_iter().partition(|command| command.get_name().is_empty());
-    let bare = bare.pop().expect("the registry has a bare command");
-    let subcommands: Vec<Command> = subcommands.into_iter().map(|command| with_idle_flags(command, &bare)).collect();
+        fallow_api::with_operations!(commands).into_iter().partition(|(name, _)| name.is_empty());
+    let (_, bare) = bare.pop().expect("the registry has a bare command");
+    let subcommands = nesting::nest(subcommands, |command| with_idle_flags(command, &bare));
     let summary = bare.get_about().cloned().unwrap_or_default();
     let version = Arg::new("version").short('v').short_alias('V').long("version").help("Print the version");
     OutputFlags::augment_args(bare)
@@ -59,11 +60,12 @@ pub(crate) fn command() -> Command {
         .subcommands(subcommands)
 }
 
-fn command_for<O: Operation<Request: Args>>() -> Command {
+fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
     let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
     let folder = Arg::new(FOLDER).value_name("PATH").help("The project folder, or one file to report on");
-    command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES).about(O::SUMMARY).long_about(None)
+    let command = command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES);
+    (O::COMMAND, command.about(O::SUMMARY).long_about(None))
 }
 
 /// Any command accepts the bare run's shared flags, so that one CI template serves all. Help hides those it ignores.
@@ -76,8 +78,8 @@ fn with_idle_flags(command: Command, bare: &Command) -> Command {
 
 /// A line for each typed flag that the command accepts and ignores.
 pub(crate) fn idle_flag_notes(command: &Command, matches: &ArgMatches) -> String {
-    let Some((name, matches)) = matches.subcommand() else { return String::new() };
-    let typed = command.find_subcommand(name).into_iter().flat_map(|command| typed_flags(command, matches));
+    let Typed { name, command, matches } = Typed::of(command, matches);
+    let typed = typed_flags(command, matches).filter(|_| !name.is_empty());
     let idle = typed.filter(|(flag, arg)| arg.get_help_heading() == Some(IDLE) && *flag != "root");
     idle.map(|(flag, _)| format!("warning: --{flag} has no effect on `fallow {name}`\n")).collect()
 }
@@ -97,8 +99,8 @@ pub(crate) fn typed_flags<'a>(
 
 /// Clap accepts the bare run's own flags in front of a command, where nothing would read them.
 pub(crate) fn reject_misplaced_flags(command: &Command, matches: &ArgMatches) -> Result<(), Error> {
-    let Some(name) = matches.subcommand_name() else { return Ok(()) };
-    match typed_flags(command, matches).find(|(_, arg)| !arg.is_global_set()) {
+    let Typed { name, .. } = Typed::of(command, matches);
+    match typed_flags(command, matches).find(|(_, arg)| !name.is_empty() && !arg.is_global_set()) {
         None => Ok(()),
         Some((flag, _)) => Err(usage_error(format!("--{flag} cannot come before the command `{name}`"))
             .with_help(format!("A command's own flags follow its name; `fallow {name} --help` lists them."))),
@@ -111,7 +113,7 @@ fn value(matches: &ArgMatches, id: &str) -> Option<String> {
 
 /// Each PATH, before or after the command.
 fn paths(matches: &ArgMatches) -> impl Iterator<Item = String> {
-    let after_command = matches.subcommand().and_then(|(_, matches)| value(matches, FOLDER));
+    let after_command = nesting::steps(matches).filter_map(|(_, matches)| value(matches, FOLDER));
     value(matches, FOLDER).into_iter().chain(after_command)
 }
 
@@ -134,7 +136,7 @@ pub(crate) fn partial_root_note(command: &Command, matches: &ArgMatches, host: &
 
 /// The PATH, if it lies inside the project and the command has a scope.
 fn path_inside(command: &Command, matches: &ArgMatches, host: &dyn Host) -> Option<String> {
-    let own = matches.subcommand_name().and_then(|name| command.find_subcommand(name)).unwrap_or(command);
+    let own = Typed::of(command, matches).command;
     let has_scope = own.get_arguments().any(|arg| arg.get_id() == "within" && arg.get_help_heading() != Some(IDLE));
     let [typed] = <[String; 1]>::try_from(Vec::from_iter(paths(matches))).ok()?;
     let named_root = value(matches, "root");

@@ -8,6 +8,7 @@ mod failure;
 mod formats;
 mod human;
 mod manifest;
+mod nesting;
 mod output;
 mod progress;
 #[cfg(test)]
@@ -20,11 +21,13 @@ mod spellings;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use clap::builder::StyledStr;
 use clap::{ArgMatches, Command, FromArgMatches};
 use fallow_api::{Context, Operation, Policy};
 use fallow_host::{Error, Host};
 
 use crate::human::Human;
+use crate::nesting::Typed;
 use crate::output::Output;
 use crate::progress::ProgressLine;
 use crate::report::Report;
@@ -55,17 +58,17 @@ pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress
         let Some(part) = args::part_of_project(&command, &matches, &*host) else { return Ok(matches) };
         command.try_get_matches_from_mut([&format!("--within={part}")].into_iter().chain(&args))
     });
+    let show_help = |text: StyledStr| {
+        let colour = screen::wants_colour(&*host, terminal.stdout_is_tty);
+        Ok(Outcome { stdout: if colour { text.ansi().to_string() } else { text.to_string() }, ..Outcome::default() })
+    };
     let outcome = match parsed {
-        Ok(matches) => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
+        Ok(matches) => match Typed::of(&command, &matches) {
+            group if nesting::is_group(&group.name) => show_help(group.command.clone().render_help()),
+            _ => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
+        },
         Err(error) if error.use_stderr() => Err(failure::from_clap(&error)),
-        Err(help) => {
-            let text = help.render();
-            let colour = screen::wants_colour(&*host, terminal.stdout_is_tty);
-            Ok(Outcome {
-                stdout: if colour { text.ansi().to_string() } else { text.to_string() },
-                ..Outcome::default()
-            })
-        }
+        Err(help) => show_help(help.render()),
     };
     outcome.unwrap_or_else(|error| failure::outcome(&error, &*host, &args, terminal))
 }
@@ -80,7 +83,7 @@ struct Invocation<'a> {
 
 fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
     args::reject_misplaced_flags(invocation.command, invocation.matches)?;
-    let name = invocation.matches.subcommand_name().unwrap_or_default();
+    let name = Typed::of(invocation.command, invocation.matches).name;
     macro_rules! execute_named {
         (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => {
             $(if name == <$operation>::COMMAND {
@@ -95,7 +98,7 @@ fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
 
 fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     let &Invocation { host, command, matches, terminal, ref progress } = invocation;
-    let own_matches = matches.subcommand().map_or(matches, |(_, matches)| matches);
+    let own_matches = Typed::of(command, matches).matches;
     let request = O::Request::from_arg_matches(own_matches).map_err(|error| failure::from_clap(&error))?;
     let output = Output::new(own_matches, &**host)?;
     report::check_formats_before_editing::<O>(&output)?;

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use crate::args::{self, takes_values};
 use crate::formats::Format;
 use crate::human::{Human, View};
+use crate::nesting;
 
 const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_FORMAT", "The default of --format."),
@@ -23,7 +24,10 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_CHANGED_SINCE", "A git ref: report only the files changed since."),
     ("FALLOW_DIFF_FILE", "A unified diff: report only the lines that it changes."),
     ("FALLOW_MAX_FILE_SIZE", "The default of --max-file-size."),
-    ("FALLOW_CACHE_DIR", "The folder for the cache of git history."),
+    ("FALLOW_CACHE_DIR", "The folder for the caches of git history and of pull requests."),
+    ("GITHUB_API_URL", "The API that is asked about a pull request (default https://api.github.com)."),
+    ("GITHUB_TOKEN", "The token for that API and its git host; GH_TOKEN stands in for it."),
+    ("FALLOW_GITHUB_TIMEOUT_SECS", "How long that API or a fetch may stay silent (default 30)."),
     ("FALLOW_SUGGESTIONS", "off leaves out next steps."),
     ("FALLOW_ENGINE", "auto, native or wasm: the engine that the npm package runs."),
     ("FALLOW_TIMEOUT_SECS", "How long one MCP call may run (default 120)."),
@@ -62,7 +66,7 @@ fn manifest(fallow: &Command) -> Map<String, Value> {
         "manifest_version": "1",
         "description": fallow.get_about().map(ToString::to_string),
         "global_flags": flags(fallow),
-        "commands": fallow.get_subcommands().map(command).collect::<Vec<_>>(),
+        "commands": nesting::leaves(fallow).into_iter().map(command).collect::<Vec<_>>(),
         "default_command": null,
         "default_behavior": "Without a command, fallow reports dead code, duplication and health together.",
         "issue_types": issue_types::all(),
@@ -87,9 +91,9 @@ fn manifest(fallow: &Command) -> Map<String, Value> {
     manifest.as_object().cloned().unwrap_or_default()
 }
 
-fn command(command: &Command) -> Value {
+fn command((name, command): (String, &Command)) -> Value {
     json!({
-        "name": command.get_name(),
+        "name": name,
         "aliases": command.get_visible_aliases().collect::<Vec<_>>(),
         "description": command.get_about().map(ToString::to_string),
         "flags": flags(command),
@@ -133,12 +137,13 @@ mod tests {
 
     #[test]
     fn every_task_names_a_command_that_parses_and_its_tool() {
-        let tools = tools::all();
+        let (tools, grammar) = (tools::all(), args::command());
         for task in tasks::TASKS {
             let parsed = args::command().try_get_matches_from(task.command.split(' ').skip(1));
             let matches = parsed.unwrap_or_else(|error| panic!("{}: {error}", task.command));
             let tool = tools.iter().find(|tool| tool.name == task.tool).expect(task.tool);
-            assert_eq!(tool.command.as_ref().unwrap().split(' ').nth(1), matches.subcommand_name());
+            let (name, _) = nesting::find(&grammar, tool.command.as_ref().unwrap().split(' ').skip(1));
+            assert_eq!(name, nesting::Typed::of(&grammar, &matches).name);
         }
     }
 

@@ -11,6 +11,7 @@ use fallow_explain::Explanation;
 
 use crate::args::takes_values;
 use crate::formats::rule_page;
+use crate::nesting;
 use crate::spellings::SPELLINGS;
 
 const NOTICE: &str = "<!-- Generated: UPDATE_DOCS=1 cargo test -p fallow-cli --lib -->";
@@ -37,10 +38,10 @@ fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String
 }
 
 fn commands_page(fallow: &Command) -> String {
-    let commands: Vec<&Command> = std::iter::once(fallow).chain(fallow.get_subcommands()).collect();
+    let commands: Vec<Named> = [vec![("fallow".to_owned(), fallow)], nesting::leaves(fallow)].concat();
     let mut page = format!(
         "# Commands\n\n{NOTICE}\n\nEvery command and flag. [Command line](cli.md) is the guide.\n\n{}",
-        table(&["Command", "Does", "MCP tool"], commands.iter().map(|command| overview_row(command)))
+        table(&["Command", "Does", "MCP tool"], commands.iter().map(overview_row))
     );
     page += "\n## Other spellings\n\n";
     page += &table(
@@ -61,15 +62,18 @@ fn commands_page(fallow: &Command) -> String {
     for (heading, rows) in sections {
         page += &format!("\n### {heading}\n\n{}", table(&["Argument", "Effect", "Commands"], rows));
     }
-    for command in commands {
-        let own = own.iter().filter(|flag| flag.commands == [command.get_name()]);
+    for command in &commands {
+        let own = own.iter().filter(|flag| flag.commands == [&command.0]);
         page += &command_section(command, own.map(|flag| flag.row.clone()).collect());
     }
     page
 }
 
-fn title(command: &Command) -> String {
-    match command.get_name() {
+/// A command, after all its words.
+type Named<'a> = (String, &'a Command);
+
+fn title(name: &str) -> String {
+    match name {
         "fallow" => "fallow".to_owned(),
         name => format!("fallow {name}"),
     }
@@ -79,12 +83,12 @@ fn about(command: &Command) -> String {
     command.get_about().map(ToString::to_string).unwrap_or_default()
 }
 
-fn overview_row(command: &Command) -> Vec<String> {
+fn overview_row((name, command): &Named) -> Vec<String> {
     let operations = fallow_api::catalogue();
-    let is_own = |line: &str| line.split(' ').next() == Some(command.get_name());
+    let is_own = |line: &str| format!("{line} ").starts_with(&format!("{name} "));
     let tools = operations.iter().filter(|operation| operation.listed && is_own(operation.command));
     let tools: Vec<String> = tools.map(|operation| format!("`{}`", operation.tool)).collect();
-    let title = title(command);
+    let title = title(name);
     vec![format!("[`{title}`](#{})", title.replace(' ', "-")), about(command), tools.join(", ")]
 }
 
@@ -95,11 +99,11 @@ struct Flag<'a> {
     commands: Vec<&'a str>,
 }
 
-fn flags_of<'a>(commands: &[&'a Command]) -> Vec<Flag<'a>> {
+fn flags_of<'a>(commands: &'a [Named]) -> Vec<Flag<'a>> {
     let mut flags: Vec<Flag> = Vec::new();
-    for command in commands {
+    for (name, command) in commands {
         for arg in command.get_arguments().filter(|arg| !arg.is_hide_set()) {
-            let (row, name) = (vec![spelling(arg), effect(arg)], command.get_name());
+            let row = vec![spelling(arg), effect(arg)];
             match flags.iter_mut().find(|flag| flag.row == row) {
                 Some(flag) => flag.commands.push(name),
                 None => {
@@ -112,8 +116,8 @@ fn flags_of<'a>(commands: &[&'a Command]) -> Vec<Flag<'a>> {
 }
 
 /// Names the commands that have a flag, or those that lack it if they are fewer.
-fn holders(having: &[&str], commands: &[&Command]) -> String {
-    let lacking: Vec<&str> = commands.iter().map(|it| it.get_name()).filter(|name| !having.contains(name)).collect();
+fn holders(having: &[&str], commands: &[Named]) -> String {
+    let lacking: Vec<&str> = commands.iter().map(|it| it.0.as_str()).filter(|name| !having.contains(name)).collect();
     match lacking.len() {
         0 => "all".to_owned(),
         count if count < having.len() => format!("all but `{}`", lacking.join("`, `")),
@@ -121,11 +125,12 @@ fn holders(having: &[&str], commands: &[&Command]) -> String {
     }
 }
 
-fn command_section(command: &Command, own_flags: Vec<Vec<String>>) -> String {
-    let aliases: String = command.get_visible_aliases().map(|alias| format!(" Also `fallow {alias}`.")).collect();
+fn command_section((name, command): &Named, own_flags: Vec<Vec<String>>) -> String {
+    let group = name.strip_suffix(command.get_name()).unwrap_or_default();
+    let aliases: String = command.get_visible_aliases().map(|it| format!(" Also `fallow {group}{it}`.")).collect();
     let flags =
         if own_flags.is_empty() { String::new() } else { format!("\n{}", table(&["Argument", "Effect"], own_flags)) };
-    format!("\n## {}\n\n{}.{aliases}\n{flags}", title(command), about(command))
+    format!("\n## {}\n\n{}.{aliases}\n{flags}", title(name), about(command))
 }
 
 fn spelling(arg: &Arg) -> String {

@@ -28,13 +28,18 @@ pub(crate) struct Report<'a, O: Human> {
 /// Only a response tells whether it lists findings, and by then an operation that edits files has done so.
 pub(crate) fn check_formats_before_editing<O: Human>(output: &Output) -> Result<(), Error> {
     let mut formats = output.copies().map(|(format, _)| format).chain([output.format]);
-    let refused = formats.find(|format| O::HINTS.destructive && !matches!(format, Format::Human | Format::Json));
+    let is_certain = |format: &Format| match format {
+        Format::Markdown => O::MARKDOWN.is_some(),
+        other => matches!(other, Format::Human | Format::Json),
+    };
+    let refused = formats.find(|format| O::HINTS.destructive && !is_certain(format));
     refused.map_or(Ok(()), |format| Err(no_such_format::<O>(format)))
 }
 
 fn no_such_format<O: Human>(format: Format) -> Error {
+    let offered = if O::MARKDOWN.is_some() { "human, --format markdown" } else { "human" };
     usage_error(format!("`fallow {}` lists no findings, so it has no {} format", O::COMMAND, format.name()))
-        .with_help("Use --format human or --format json, which also overrides --ci and FALLOW_FORMAT.")
+        .with_help(format!("Use --format {offered} or --format json, which also overrides --ci and FALLOW_FORMAT."))
 }
 
 impl<O: Human> Report<'_, O> {
@@ -68,6 +73,9 @@ impl<O: Human> Report<'_, O> {
         let text = match format {
             Format::Human => Some(self.human(colour)),
             Format::Json => Some(self.json(lean)?),
+            Format::Markdown if let Some(markdown) = O::MARKDOWN => {
+                Some(markdown(self.response).trim_end_matches('\n').to_owned() + "\n")
+            }
             _ => match self.findings() {
                 Some(findings) => format.list(&self.listing(findings)?, self.output.flags.pretty)?,
                 None => O::render_as(format, self.response),

@@ -4,6 +4,7 @@ use clap::{ArgMatches, Command};
 use fallow_api::shell;
 
 use crate::args::{FOLDER, typed_flags};
+use crate::nesting::{self, Typed};
 
 /// Flags that shape only the run they were typed for. The root is added apart, since it may have been a PATH.
 const NOT_REPEATED: &[&str] = &[
@@ -33,15 +34,14 @@ impl<'a> Rerun<'a> {
     }
 
     /// `fallow WORDS`, with those typed flags that the command accepts. The bare run's `--dupes-mode` becomes the
-    /// `--mode` of `dupes`.
+    /// `--mode` of `dupes`. The first of `words` may hold both words of a command.
     pub fn command(&self, words: &[&str]) -> String {
-        let named =
-            |name: Option<&str>| name.and_then(|name| self.grammar.find_subcommand(name)).unwrap_or(self.grammar);
-        let (source, target) = (named(self.matches.subcommand_name()), named(words.first().copied()));
-        let matches = self.matches.subcommand().map_or(self.matches, |(_, matches)| matches);
-        let prefix = format!("{}-", target.get_name());
+        let spread = words.iter().take(1).flat_map(|name| name.split(' ')).chain(words.iter().skip(1).copied());
+        let mut line: Vec<String> = spread.map(str::to_owned).collect();
+        let Typed { command: source, matches, .. } = Typed::of(self.grammar, self.matches);
+        let (name, target) = nesting::find(self.grammar, line.iter().map(String::as_str));
+        let prefix = format!("{name}-");
 
-        let mut line: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
         for (flag, arg) in typed_flags(source, matches) {
             let flag = flag.strip_prefix(&prefix).unwrap_or(flag);
             let accepted = target.get_arguments().any(|arg| arg.get_long() == Some(flag));
@@ -66,14 +66,10 @@ impl<'a> Rerun<'a> {
 
     /// The command that was typed, with its operands, and `flags` besides.
     pub fn again_with(&self, flags: &[&str]) -> String {
-        let mut words = Vec::new();
-        if let Some((name, matches)) = self.matches.subcommand() {
-            let operands = self.grammar.find_subcommand(name).into_iter().flat_map(Command::get_positionals);
-            let typed =
-                operands.filter(|arg| arg.get_id() != FOLDER).filter_map(|arg| matches.get_raw(arg.get_id().as_str()));
-            words.push(name);
-            words.extend(typed.flatten().filter_map(|word| word.to_str()));
-        }
+        let Typed { name, command, matches } = Typed::of(self.grammar, self.matches);
+        let operands = command.get_positionals().filter(|arg| arg.get_id() != FOLDER);
+        let typed = operands.filter_map(|arg| matches.get_raw(arg.get_id().as_str())).flatten();
+        let words: Vec<&str> = name.split_terminator(' ').chain(typed.filter_map(|word| word.to_str())).collect();
         self.command(&[&words, flags].concat())
     }
 }

@@ -22,6 +22,10 @@ pub(crate) const SPELLINGS: &[Spelling] = &[
 ];
 
 pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
+    // A group has commands of its own with such names as `check`.
+    if args.first().is_some_and(|word| crate::nesting::is_group(word)) {
+        return args;
+    }
     if args.first().is_some_and(|word| word == "workspaces") {
         args.splice(..1, ["list".to_owned(), "--workspaces".to_owned()]);
     }

@@ -10,7 +10,7 @@ fn is_fix(tool: &str) -> bool {
 }
 
 fn offered() -> impl Iterator<Item = OperationInfo> {
-    catalogue().into_iter().filter(|operation| (operation.read_only || operation.saves) && !is_fix(operation.tool))
+    catalogue().into_iter().filter(|operation| operation.is_for_snippets() && !is_fix(operation.tool))
 }
 
 /// The name of each helper on `fallow`, and its tool.
@@ -25,6 +25,14 @@ pub fn operation(tool: &str) -> Result<OperationInfo, String> {
     offered().find(|operation| operation.tool == tool).ok_or_else(|| {
         if is_fix(tool) {
             return format!("Code Mode does not offer fix tools; call `{tool}` as a tool of its own");
+        }
+        if let Some(refused) = catalogue().iter().find(|operation| operation.tool == tool) {
+            let deed = if refused.runs_code { "runs code" } else { "writes files" };
+            let remedy = match refused.listed {
+                true => "call it as a tool of its own".to_owned(),
+                false => format!("run `fallow {}`", refused.command),
+            };
+            return format!("`{tool}` {deed}, and Code Mode is read-only; {remedy}");
         }
         let tools: Vec<&str> = offered().map(|operation| operation.tool).collect();
         let guess = closest(tool, &tools).map(|guess| format!(" (did you mean `{guess}`?)")).unwrap_or_default();

@@ -128,9 +128,9 @@ impl HostCalls {
         };
         // A snippet gets whole results, so a size limit has nothing to act on.
         params.retain(|name, value| !value.is_null() && name != "max_output_bytes");
-        if let Some(name) = params.keys().find(|name| name.starts_with("save_")) {
+        if let Some((name, deed)) = params.iter().find_map(|(name, value)| Some((name, side_effect(name, value)?))) {
             let remedy = "call the standalone tool for that";
-            return Err(invalid(format!("`{name}` writes a file, and Code Mode is read-only; {remedy}")));
+            return Err(invalid(format!("`{name}` {deed}, and Code Mode is read-only; {remedy}")));
         }
         if let Some(root) = &self.root
             && operation.input_schema().get("properties").is_some_and(|names| names.get("root").is_some())
@@ -138,5 +138,13 @@ impl HostCalls {
             params.entry("root").or_insert(root.as_str().into());
         }
         Ok((tool, params.into()))
+    }
+}
+
+/// What a parameter would have any tool do beyond reading.
+fn side_effect(name: &str, value: &Value) -> Option<&'static str> {
+    match name {
+        "run_examples" if value != false => Some("runs code"),
+        _ => name.starts_with("save_").then_some("writes a file"),
     }
 }

@@ -39,7 +39,7 @@ pub fn guide() -> String {
          throws; root is filled in. fallow.run(tool, params) takes a tool's own name. fallow.all([{{ tool, params }}]) \
          gives {{ ok, value }} or {{ ok, error }} for each request. A snippet may make {MAX_HOST_CALLS} calls; \
          repeating one that succeeded is free. It has no files, network, imports, timers, console, eval, Function, fix \
-         tools or save_* parameters. The time limit includes its calls.\n\
+         tools, tools that write or run code, or save_* and run_examples parameters. The time limit includes its calls.\n\
          Helpers on fallow: {}.\n\
          Example: return fallow.analyze().unused_files.map((file) => file.path);",
         names.join(", ")

@@ -44,9 +44,11 @@ fn page(tools: &[Tool]) -> String {
 fn overview_row(tool: &Tool) -> String {
     let family: &str = tool.family.into();
     let core = if CORE.contains(&tool.name) { "yes" } else { "" };
-    let writes = match (tool.destructive, tool.read_only) {
-        (true, _) => "source files",
-        (_, false) => "a baseline, if asked",
+    let writes = match tool {
+        Tool { runs_code: true, .. } => "a record of the code that it runs",
+        Tool { destructive: true, .. } => "source files",
+        Tool { saves: true, .. } => "a baseline, if asked",
+        Tool { read_only: false, .. } => "a record",
         _ => "",
     };
     format!("| [`{0}`](#{0}) | `{family}` | {core} | {writes} |\n", tool.name)

@@ -97,7 +97,8 @@ async fn every_operation_that_only_reads_or_saves_has_a_helper_except_fixes() {
         assert!(helpers.contains(&json!(pair)), "{pair:?}");
     }
     for operation in fallow_api::catalogue() {
-        let expected = (operation.read_only || operation.saves) && operation.tool != "fix_preview";
+        let expected =
+            (operation.read_only || operation.saves) && !operation.runs_code && operation.tool != "fix_preview";
         assert_eq!(helpers.iter().any(|pair| pair[1] == operation.tool), expected, "{}", operation.tool);
     }
 }
@@ -117,6 +118,19 @@ async fn the_server_refuses_whatever_could_write() {
     assert!(told.iter().all(|reply| reply["ok"] == false && reply["error"].is_string()));
     let kinds = [["unsupported_tool"; 3].as_slice(), &["invalid_params"; 4]].concat();
     assert_eq!(column(&envelope, "error_kind"), json!(kinds));
+}
+
+#[tokio::test]
+async fn a_refusal_says_what_the_call_would_have_done() {
+    let lines = vec![
+        call("init", json!({})),
+        call("analyze", json!({ "run_examples": true })),
+        call("analyze", json!({ "run_examples": false })),
+    ];
+    let (envelope, told) = play(json!({}), lines).await;
+    assert_eq!(told[0]["error"], "`init` writes files, and Code Mode is read-only; run `fallow init`");
+    assert!(told[1]["error"].as_str().unwrap().starts_with("`run_examples` runs code, and Code Mode is read-only"));
+    assert_eq!(column(&envelope, "error_kind"), json!(["unsupported_tool", "invalid_params", "programmatic"]));
 }
 
 #[tokio::test]

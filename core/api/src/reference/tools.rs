@@ -52,6 +52,9 @@ pub struct Tool {
     pub family: Family,
     pub read_only: bool,
     pub destructive: bool,
+    pub saves: bool,
+    pub runs_code: bool,
+    pub open_world: bool,
     /// The nearest command line.
     pub command: Option<String>,
     /// Every parameter that it accepts.
@@ -62,17 +65,22 @@ pub struct Tool {
 
 /// Every listed operation, and last Code Mode, whose schema and advice the server fills in.
 pub fn all() -> Vec<Tool> {
+    let operations = catalogue();
     let code = Tool {
         name: CODE_TOOL,
         summary: CODE_SUMMARY,
         family: Family::Code,
         read_only: true,
         destructive: false,
+        saves: false,
+        runs_code: false,
+        // A snippet may call a tool that does.
+        open_world: operations.iter().any(|operation| operation.open_world && operation.is_for_snippets()),
         command: None,
         schema: Map::from_iter([("properties".to_owned(), json!({ "code": {}, "timeout_ms": {} }))]),
         advice: Vec::new(),
     };
-    catalogue().iter().filter(|operation| operation.listed).map(Tool::of).chain([code]).collect()
+    operations.iter().filter(|operation| operation.listed).map(Tool::of).chain([code]).collect()
 }
 
 pub fn manifest(tools: &[Tool]) -> Value {
@@ -107,6 +115,9 @@ impl Tool {
             family: operation.family,
             read_only: operation.read_only,
             destructive: operation.destructive,
+            saves: operation.saves,
+            runs_code: operation.runs_code,
+            open_world: operation.open_world,
             command: Some(format!("fallow {}", operation.command)),
             schema,
             advice: operation.guide.iter().map(|&(topic, text)| (topic, text.to_owned())).collect(),

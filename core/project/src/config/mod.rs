@@ -2,6 +2,7 @@
 
 mod audit;
 mod boundaries;
+mod docs;
 mod document;
 mod duplicates;
 mod edit;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use audit::*;
 pub use boundaries::*;
+pub use docs::*;
 pub use document::{Document, read_file};
 pub use duplicates::*;
 pub use edit::with_regression_baseline;
@@ -143,6 +145,8 @@ pub struct Config {
     pub health: HealthConfig,
     /// Settings of `fallow audit`.
     pub audit: AuditConfig,
+    /// Settings of `fallow docs`.
+    pub docs: DocsConfig,
     /// Proof from the TypeScript checker.
     #[serde(deserialize_with = "syntax::null_as_default")]
     #[schemars(with = "Option<TypeAwareConfig>")]
