@@ -45,6 +45,7 @@ impl Page {
                 }
                 blocks.push((fence, Setting { section: sections.len(), is_quiet: is_deprecated, label: None }));
             }
+            // A comment on no declaration is about the file.
             let name = name.unwrap_or("module");
             sections.push(Section {
                 anchor: anchors.claim(name),

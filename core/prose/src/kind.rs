@@ -38,7 +38,9 @@ fn stem(path: &SlashPath) -> &str {
 }
 
 pub(crate) fn tells_of_migration(text: &str) -> bool {
-    pattern!(r"(^|[^a-zA-Z])(?i-u:migrat|upgrad|breaking)").is_match(text)
+    // `upgradeWebSocket`, `db.migrate()` and `@scope/upgrade` are names.
+    pattern!(r"(^|[^a-zA-Z/.])(?i-u:(migrat|upgrad)(e[sd]?|ing|ions?)|breaking)($|[^a-zA-Z(]|Guide|Changes)")
+        .is_match(text)
 }
 
 pub(crate) fn kind_of(path: &SlashPath, title: &str, sections: &[Section]) -> PageKind {

@@ -38,7 +38,8 @@ impl Label {
                     |(will\ not|won't|does\ not|doesn't|no\ longer)\ (works?|compiles?))[:.!]?$"
             );
             let old = pattern!(
-                r"(?x-u)^(previously|formerly|before,|in\ (older|earlier|previous)\ versions)
+                r"(?x-u)^((previously|formerly|before),|(previously|formerly)\ (you|we|it|this)\b|previously(?u:.*):$
+                    |in\ (older|earlier|previous)\ versions)
                 |\b(used\ to\ (be|look\ like(\ this)?)|(instead\ of|rather\ than)(\ (doing|writing))?(\ this)?):$"
             );
             if wrong.is_match(sentence) {
@@ -53,6 +54,10 @@ impl Label {
     pub fn of_comment(text: &str) -> Option<Self> {
         if text.contains(WRONG_SIGNS) && Self::of_sign(text) != Some(Self::Right) {
             return Some(Self::Wrong);
+        }
+        // Twoslash shows the type of the name above.
+        if text.trim_start().starts_with("^?") {
+            return None;
         }
         let words = plain(text);
         let fails = pattern!(
@@ -78,7 +83,7 @@ impl Label {
     fn of_words(words: &str) -> Option<Self> {
         let label = pattern!(
             r"(?x)^(?:
-                (before|old|previously|previous|formerly|legacy|removed)
+                (before|old|previously|previous|formerly|removed)
                 |(don't|do\ not|incorrect|bad|wrong|invalid|avoid|broken|not\ ok)
                 |after|new|now|current|do|correct|good|right|valid|better|ok|fixed|instead|prefer|recommended
             )(?:\ (?:api|way|code|syntax|usage|example|version|behaviou?r|approach|pattern|style|config|this)s?)?

@@ -48,7 +48,7 @@ impl Page {
         let kind = kind_of(&path, &page_title, &sections);
         let section_at = |index| sections.partition_point(|section| section.line <= number(index)).saturating_sub(1);
 
-        let standings = standings(&sections, blocks.ignored_sections.iter().map(|&index| section_at(index)));
+        let standings = standings(&sections, kind, blocks.ignored_sections.iter().map(|&index| section_at(index)));
         let mut versions = Versions::default();
         let target = target_version(&path).filter(|_| kind == PageKind::Migration);
         let target = target.map(|version| Label::Version(String::new(), version));
@@ -108,7 +108,7 @@ fn sections(lines: &Lines, preamble: Option<Option<String>>, headings: Vec<Headi
     sections
 }
 
-fn standings(sections: &[Section], ignored: impl Iterator<Item = usize>) -> Vec<Standing> {
+fn standings(sections: &[Section], kind: PageKind, ignored: impl Iterator<Item = usize>) -> Vec<Standing> {
     let mut standings = vec![Standing::default(); sections.len()];
     for section in ignored {
         if let Some(standing) = standings.get_mut(section) {
@@ -122,10 +122,14 @@ fn standings(sections: &[Section], ignored: impl Iterator<Item = usize>) -> Vec<
             || section.heading.starts_with(|c: char| c.is_ascii_lowercase())
                 && !section.heading.contains(char::is_numeric);
         let is_changelog = pattern!(r"(?i-u)^(change ?log|release (notes|history))$").is_match(&section.heading);
+        let is_migration = above.is_migration || tells_of_migration(&section.heading);
+        // Elsewhere, `Nuxt 2` and `Nuxt 3` head two things that both work.
+        let counts =
+            |label: &Label| is_migration || kind == PageKind::Migration || !matches!(label, Label::Version(..));
         standings[index] = Standing {
             is_ignored: standings[index].is_ignored || above.is_ignored || is_changelog,
-            is_migration: above.is_migration || tells_of_migration(&section.heading),
-            label: Label::of_title(&section.heading).filter(|_| !is_name).or(above.label),
+            is_migration,
+            label: Label::of_title(&section.heading).filter(|label| !is_name && counts(label)).or(above.label),
         };
     }
     standings

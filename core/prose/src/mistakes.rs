@@ -9,6 +9,8 @@ struct Line {
     is_blank: bool,
     has_code: bool,
     label: Option<Label>,
+    /// Its comment starts with `=>` or `^`.
+    points_up: bool,
     /// It tells the compiler to expect an error on the next line.
     expects_error: bool,
     /// From the line that opens the brackets closed here, to the line that closes those opened here.
@@ -41,6 +43,7 @@ impl Remarks {
                 is_blank: is_blank(text),
                 has_code: !matches!(code.trim(), "" | "{"),
                 label,
+                points_up: comment.trim_start().starts_with(['=', '^', '→']) && !comment.contains("=="),
                 expects_error: comment.contains("@ts-expect-error") || comment.contains("@ts-ignore"),
                 reach,
             });
@@ -70,10 +73,13 @@ impl Remarks {
                 (expects_error, last_code) = (false, Some(line));
             } else if is_wrong(line) {
                 let covered = index..self.end_of_cover(index, versions);
-                // With no code below it, the comment is the outcome of the code above.
-                let is_outcome =
+                // With no code below it, the comment is the outcome of the finished statement above.
+                let is_last =
                     line.label == Some(Label::Wrong) && !lines[covered.clone()].iter().any(|line| line.has_code);
-                mark(last_code.filter(|_| is_outcome).map_or(covered, |above| above.reach.clone()));
+                match last_code.filter(|above| line.points_up || is_last && above.reach.end <= index) {
+                    Some(above) => mark(above.reach.start..index),
+                    None => mark(covered),
+                }
             } else if line.is_blank {
                 last_code = None;
             }
@@ -89,8 +95,8 @@ impl Remarks {
             .collect()
     }
 
-    /// A comment on its own line reaches to the next blank line outside brackets. The old half of a pair reaches to
-    /// the new half, however far that is.
+    /// A comment on its own line reaches to the next blank line outside brackets, or to the end of those around it.
+    /// The old half of a pair reaches to the new half, however far that is.
     fn end_of_cover(&self, start: usize, versions: &Versions) -> usize {
         let lines = &self.0;
         let next = (start + 1..lines.len()).find(|&index| !lines[index].has_code && lines[index].label.is_some());
@@ -102,7 +108,7 @@ impl Remarks {
         let mut closed = 0;
         (start + 1..limit)
             .find(|&index| {
-                let ends = lines[index].is_blank && index >= closed;
+                let ends = lines[index].is_blank && index >= closed || lines[index].reach.start < start;
                 closed = closed.max(lines[index].reach.end);
                 ends
             })
