@@ -1,4 +1,4 @@
-//! The disk, with some files as git stores them: the project as it is in a commit or in the index.
+//! The disk, with some files as git stores them or as they were sent: the project in another state.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
@@ -29,6 +29,35 @@ impl Entry {
     pub fn stored(id: &str, is_link: bool) -> Self {
         Self::Stored(Arc::new(Blob { id: id.to_owned(), is_link, content: OnceLock::new() }))
     }
+
+    /// A file that git need not have.
+    pub fn held(content: Vec<u8>) -> Self {
+        Self::Stored(Arc::new(Blob { id: String::new(), is_link: false, content: Some(content).into() }))
+    }
+}
+
+/// Files of which whoever reads one reads most, so that one process fetches them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Batch {
+    Python,
+    RustAndGo,
+    Pages,
+    Settings,
+}
+
+impl Batch {
+    pub fn of(path: &SlashPath) -> Option<Self> {
+        let name = path.file_name().to_ascii_lowercase();
+        let is_json_setting = || ["package.", "tsconfig", "jsconfig", "deno."].iter().any(|it| name.starts_with(it));
+        match name.rsplit_once('.')?.1 {
+            "py" | "pyi" => Some(Self::Python),
+            "rs" | "go" => Some(Self::RustAndGo),
+            "md" | "mdx" | "mdc" | "markdown" => Some(Self::Pages),
+            "yaml" | "yml" | "toml" | "cfg" | "gitignore" => Some(Self::Settings),
+            "json" | "jsonc" if is_json_setting() => Some(Self::Settings),
+            _ => None,
+        }
+    }
 }
 
 pub(crate) struct Overlay {
@@ -38,21 +67,13 @@ pub(crate) struct Overlay {
     entries: BTreeMap<SlashPath, Entry>,
     /// The names of the entries in each folder, and of the folders that lead to stored ones.
     names_in: BTreeMap<SlashPath, BTreeSet<String>>,
+    /// For each [`Batch`], whether it has been read.
+    batches: [OnceLock<()>; Batch::Settings as usize + 1],
 }
 
 impl Overlay {
-    /// Source files are read now, all by one process. Any other is read if an analysis asks for it.
+    /// Source files are read now, all by one process. Any other is read, with its [`Batch`], if an analysis asks for it.
     pub fn new(below: Arc<dyn Host>, top: &SlashPath, entries: BTreeMap<SlashPath, Entry>) -> Result<Self, GitError> {
-        let sources = entries.iter().filter_map(|(path, entry)| match entry {
-            Entry::Stored(blob) if Language::of(path).is_some() && blob.content.get().is_none() => Some(blob),
-            _ => None,
-        });
-        let sources: Vec<&Arc<Blob>> = sources.collect();
-        let contents = Git::at(&*below, top, top).blobs(&Vec::from_iter(sources.iter().map(|it| it.id.as_str())))?;
-        for (blob, content) in sources.into_iter().zip(contents) {
-            let content = content.ok_or_else(|| GitError::Failed(format!("the object {} is missing", blob.id)))?;
-            blob.content.get_or_init(|| Some(content));
-        }
         let mut names_in: BTreeMap<SlashPath, BTreeSet<String>> = BTreeMap::new();
         for (path, entry) in &entries {
             let depth = if matches!(entry, Entry::Stored(_)) { usize::MAX } else { 1 };
@@ -61,10 +82,30 @@ impl Overlay {
                 names_in.entry(step.dir()).or_default().insert(step.file_name().to_owned());
             }
         }
-        Ok(Self { below, top: top.clone(), entries, names_in })
+        let overlay = Self { below, top: top.clone(), entries, names_in, batches: Default::default() };
+        overlay.preload(|path| Language::of(path).is_some())?;
+        Ok(overlay)
     }
 
-    fn content<'b>(&self, blob: &'b Blob) -> io::Result<&'b [u8]> {
+    fn preload(&self, is_wanted: impl Fn(&SlashPath) -> bool) -> Result<(), GitError> {
+        let unread = self.entries.iter().filter_map(|(path, entry)| match entry {
+            Entry::Stored(blob) if blob.content.get().is_none() && is_wanted(path) => Some(blob),
+            _ => None,
+        });
+        let unread: Vec<&Arc<Blob>> = unread.collect();
+        let ids = Vec::from_iter(unread.iter().map(|blob| blob.id.as_str()));
+        for (blob, content) in unread.iter().zip(Git::at(&*self.below, &self.top, &self.top).blobs(&ids)?) {
+            let content = content.ok_or_else(|| GitError::Failed(format!("the object {} is missing", blob.id)))?;
+            blob.content.get_or_init(|| Some(content));
+        }
+        Ok(())
+    }
+
+    fn content<'b>(&self, path: &SlashPath, blob: &'b Blob) -> io::Result<&'b [u8]> {
+        if let Some(batch) = Batch::of(path).filter(|_| blob.content.get().is_none()) {
+            // What a failure leaves unread is tried again below, where it can be blamed on one file.
+            self.batches[batch as usize].get_or_init(|| drop(self.preload(|path| Batch::of(path) == Some(batch))));
+        }
         let read = || Git::at(&*self.below, &self.top, &self.top).blobs(&[&blob.id]).ok()?.pop()?;
         blob.content.get_or_init(read).as_deref().ok_or(ErrorKind::Other.into())
     }
@@ -75,7 +116,7 @@ impl Overlay {
         for _ in 0..MOST_LINKS {
             match self.entries.get(&path) {
                 Some(Entry::Stored(link)) if link.is_link => {
-                    path = path.dir().join(&fallow_host::decode(self.content(link)?));
+                    path = path.dir().join(&fallow_host::decode(self.content(&path, link)?));
                 }
                 Some(Entry::Stored(blob)) => return Ok((path, Some(blob))),
                 Some(Entry::Absent) if !self.holds_stored(&path) => break,
@@ -100,7 +141,7 @@ impl Overlay {
 impl Host for Overlay {
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self.follow(path)? {
-            (_, Some(blob)) => match self.content(blob)? {
+            (path, Some(blob)) => match self.content(&path, blob)? {
                 content if content.len() as u64 > max_bytes => Err(ErrorKind::FileTooLarge.into()),
                 content => Ok(content.to_vec()),
             },

@@ -1,8 +1,10 @@
 //! The files that differ between two states of a project, and a host for each state.
 
 mod base;
+mod commits;
 mod records;
 mod renames;
+mod sent;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,7 +19,7 @@ pub use self::base::Base;
 use self::base::{Start, failure};
 use self::records::Status;
 use self::renames::Lines;
-use crate::overlay::{Entry, Overlay};
+use crate::overlay::{Batch, Entry, Overlay};
 
 const CANNOT_READ: &str = "cannot tell what has changed";
 /// A larger file is not looked into, to find where it moved or what it holds.
@@ -56,6 +58,11 @@ impl Change {
         Self::read_following(disk, root, base, &|path| Language::of(path).is_some())
     }
 
+    /// As [`Self::read`], also finding the renames among Python files and pages.
+    pub fn read_for_docs(disk: &Arc<dyn Host>, root: &SlashPath, base: Base) -> Result<Self, Error> {
+        Self::read_following(disk, root, base, &is_followed_for_docs)
+    }
+
     /// As [`Self::read`], finding the renames among the files that `is_source` accepts.
     pub fn read_following(
         disk: &Arc<dyn Host>,
@@ -77,11 +84,6 @@ impl Change {
             false => disk.clone(),
         };
         let earlier = absolute(earlier_state(&git, &status, &start, is_staged).map_err(fail)?);
-        let before: Arc<dyn Host> = Arc::new(Overlay::new(after.clone(), &top, earlier.clone()).map_err(fail)?);
-        let files = changed_files(&earlier, root, &*before, &*after, is_source);
-        let index = |side: fn(&ChangedFile) -> &Option<SlashPath>| {
-            files.iter().enumerate().filter_map(|(at, file)| Some((side(file).clone()?, at))).collect()
-        };
         Ok(Self {
             base_ref,
             base_sha: match start {
@@ -91,15 +93,49 @@ impl Change {
             },
             head_sha: status.head,
             is_staged,
-            by_old_path: index(|file| &file.before),
-            by_new_path: index(|file| &file.after),
-            files,
+            ..Self::over(after, &top, root, earlier, is_source)?
+        })
+    }
+
+    /// The change that led to `after` from `earlier`. Its two ends have no names yet.
+    fn over(
+        after: Arc<dyn Host>,
+        top: &SlashPath,
+        root: &SlashPath,
+        earlier: BTreeMap<SlashPath, Entry>,
+        is_source: &dyn Fn(&SlashPath) -> bool,
+    ) -> Result<Self, Error> {
+        let before = Overlay::new(after.clone(), top, earlier.clone()).map_err(|cause| failure(CANNOT_READ, &cause))?;
+        let files = changed_files(&earlier, root, &before, &*after, is_source);
+        let mut change = Self {
+            base_ref: String::new(),
+            base_sha: None,
+            head_sha: None,
+            is_staged: false,
+            files: Vec::new(),
             after,
-            before,
-            top,
+            before: Arc::new(before),
+            top: top.clone(),
             root: root.clone(),
             earlier,
-        })
+            by_old_path: FxHashMap::default(),
+            by_new_path: FxHashMap::default(),
+        };
+        change.set_files(files);
+        Ok(change)
+    }
+
+    fn set_files(&mut self, files: Vec<ChangedFile>) {
+        let index = |side: fn(&ChangedFile) -> &Option<SlashPath>| {
+            files.iter().enumerate().filter_map(|(at, file)| Some((side(file).clone()?, at))).collect()
+        };
+        (self.by_old_path, self.by_new_path) = (index(|file| &file.before), index(|file| &file.after));
+        self.files = files;
+    }
+
+    /// Shows the project before the change.
+    pub fn before(&self) -> &Arc<dyn Host> {
+        &self.before
     }
 
     /// Whether a file that exists after the change is part of it.
@@ -180,6 +216,10 @@ impl Change {
         let sources = config.sources.iter().map(|source| source.path.as_str());
         sources.chain(config.rule_packs.iter().map(String::as_str)).map(|path| self.root.join(path))
     }
+}
+
+fn is_followed_for_docs(path: &SlashPath) -> bool {
+    Language::of(path).is_some() || matches!(Batch::of(path), Some(Batch::Python | Batch::Pages))
 }
 
 /// Where the index differs from the work tree.

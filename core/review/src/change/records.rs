@@ -1,4 +1,4 @@
-//! What `git status` and `git diff-tree` say of each path, with the blob that it has in each state.
+//! What `git status`, `git diff-tree` and their like say of each path, with the blob that it has in each state.
 
 use std::collections::BTreeMap;
 
@@ -87,6 +87,26 @@ fn pending(record: &str) -> Option<(&str, Pending)> {
         },
         _ => None,
     }
+}
+
+/// Every file of a commit.
+pub(super) fn tree(git: &Git, commit: &str) -> Result<BTreeMap<SlashPath, Entry>, GitError> {
+    let text = git.output(&["ls-tree", "-r", "-z", commit, "--", &git.prefix().to_string()])?;
+    let file = |record: &str| {
+        let (fields, path) = record.split_once('\t')?;
+        match Vec::from_iter(fields.split(' '))[..] {
+            [mode, "blob", id] => Some((in_project(git, path)?, entry(mode, id))),
+            _ => None,
+        }
+    };
+    Ok(text.split_terminator('\0').filter_map(file).collect())
+}
+
+/// Every file of the work tree that git does not ignore, as absent. A repository of its own counts as one.
+pub(super) fn work_tree_hidden(git: &Git) -> Result<BTreeMap<SlashPath, Entry>, GitError> {
+    let prefix = git.prefix().to_string();
+    let text = git.output(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", &prefix])?;
+    Ok(text.split_terminator('\0').filter_map(|path| Some((in_project(git, path)?, Entry::Absent))).collect())
 }
 
 /// What `command`, one of git's raw diffs, finds changed, each as it was.
