@@ -1,0 +1,38 @@
+//! Where the pull requests of a repository are kept. `npm/github/cache.js` fills that place.
+
+use fallow_host::{Host, SlashPath};
+use fallow_impact::user_folders::{home, is_windows, named_by};
+
+use crate::address::{Api, is_repo};
+
+/// Holds the head of the pull request that was fetched last.
+pub(crate) const HEAD_FILE: &str = ".git/FALLOW_HEAD";
+const HASH_BYTES: usize = 40;
+
+/// The root of a repository's cache, and the head commit of the pull request that was fetched into it last.
+pub fn cached(host: &dyn Host, repo: &str) -> Option<(SlashPath, String)> {
+    let root = root_of(host, &Api::of(host).ok()?, Some(repo).filter(|repo| is_repo(repo))?)?;
+    let head = host.read_text(&root.join(HEAD_FILE), HASH_BYTES as u64).ok().filter(|head| is_hash(head))?;
+    Some((host.real_path(&root).ok()?, head))
+}
+
+/// GitHub ignores the case of names.
+pub(crate) fn root_of(host: &dyn Host, api: &Api, repo: &str) -> Option<SlashPath> {
+    let folder = named_by(host, "FALLOW_CACHE_DIR").or_else(|| Some(user_caches(host)?.join("fallow")))?;
+    Some(folder.join("pulls").join(&api.folder()).join(&repo.to_ascii_lowercase()))
+}
+
+fn user_caches(host: &dyn Host) -> Option<SlashPath> {
+    named_by(host, "XDG_CACHE_HOME").or_else(|| match is_windows(host) {
+        true => named_by(host, "LOCALAPPDATA"),
+        false => {
+            let home = home(host)?;
+            let on_macos = home.join("Library/Caches");
+            Some(if host.kind(&on_macos).is_ok() { on_macos } else { home.join(".cache") })
+        }
+    })
+}
+
+pub(crate) fn is_hash(text: &str) -> bool {
+    text.len() == HASH_BYTES && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
