@@ -142,6 +142,8 @@ pub enum Term {
     Index(TermId, Box<[TermId]>),
     /// What a loop over it gives.
     Iterated(TermId),
+    /// What a `with` block gets from it.
+    Entered(TermId),
     /// One place of a tuple.
     Item(TermId, usize),
     /// One place of the case `case`, matched against `value`.

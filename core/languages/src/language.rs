@@ -10,6 +10,10 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     /// The names of the files that its layout is read from.
     pub manifests: &'static [&'static str],
+    /// Of the files that make or describe a module, and are not read.
+    pub unread_extensions: &'static [&'static str],
+    /// Checking docs needs more of a file than its facts, and parses it again.
+    pub keeps_text: bool,
     #[cfg(not(target_family = "wasm"))]
     pub grammar: crate::parse::Grammar,
     /// With the names of [`crate::captures`].
@@ -91,6 +95,8 @@ pub struct Words {
     pub call_member: &'static str,
     /// The member that tells what a loop over an object gives, then the one for an index.
     pub element_members: &'static str,
+    /// The members that tell what a `with` block gets from an object.
+    pub enter_members: &'static str,
     /// Methods that give their receiver, or a holder of the same.
     pub keeping: &'static str,
     /// Methods that give what the receiver holds.
@@ -128,6 +134,7 @@ impl Words {
         constructor: "",
         call_member: "",
         element_members: "",
+        enter_members: "",
         keeping: "",
         taking: "",
         mapping: "",

@@ -1,4 +1,4 @@
-//! Python, Rust and Go for the navigation tools.
+//! Python, Rust and Go for the navigation tools, and Python for checking docs.
 //!
 //! A language is a tree-sitter query and a few rules (`languages`). The query's matches (`captures`) become the facts of
 //! one file (`extract`), and the facts of all files become linked files (`resolve`). Only `languages` names a language.
@@ -7,6 +7,7 @@
 #![cfg_attr(target_family = "wasm", allow(dead_code))]
 
 mod captures;
+mod docs;
 mod extract;
 mod facts;
 mod language;
@@ -16,4 +17,5 @@ mod parse;
 mod resolve;
 mod sources;
 
+pub use docs::parts;
 pub use sources::Sources;

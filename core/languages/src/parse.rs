@@ -31,6 +31,13 @@ impl Grammar {
     }
 }
 
+/// None if it nests too deeply.
+pub fn tree_of(language: &Language, text: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&(language.grammar.load)()).expect("the grammar fits the library");
+    parser.parse(text, None).filter(|tree| !is_too_deep(tree))
+}
+
 pub fn facts_of(language: &Language, text: &str) -> Facts {
     let grammar = (language.grammar.load)();
     let mut parser = Parser::new();

@@ -28,17 +28,21 @@ pub(crate) struct Family {
     pub language: &'static Language,
     pub files: Vec<Source>,
     pub manifests: Vec<(SlashPath, String)>,
+    /// The files that are there and were not read, without their extensions.
+    pub unread: Vec<SlashPath>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Source {
     pub path: SlashPath,
     content: u128,
     pub facts: Arc<Facts>,
+    pub text: Option<Arc<str>>,
 }
 
 impl PartialEq for Family {
     fn eq(&self, other: &Self) -> bool {
-        self.manifests == other.manifests && self.files == other.files
+        self.manifests == other.manifests && self.files == other.files && self.unread == other.unread
     }
 }
 
@@ -50,7 +54,11 @@ impl PartialEq for Source {
 
 impl Family {
     pub fn file(&self, path: &str) -> Option<&Source> {
-        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|at| &self.files[at])
+        self.place(path).map(|at| &self.files[at])
+    }
+
+    pub fn place(&self, path: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
     }
 }
 
@@ -62,8 +70,7 @@ impl Sources {
         for language in LANGUAGES {
             let paths = own_files(&project.listing, |path| language.extensions.contains(&path.extension()));
             if !paths.is_empty() {
-                let known = known.and_then(|it| it.families.iter().find(|it| it.language.name == language.name));
-                sources.add(project, language, &paths, known);
+                sources.add(project, language, &paths, known.and_then(|it| it.family(language)));
             }
         }
         sources.gaps.sort();
@@ -84,6 +91,10 @@ impl Sources {
         Self { families: Vec::new(), gaps: Vec::from_iter(gap) }
     }
 
+    pub(crate) fn family(&self, language: &Language) -> Option<&Family> {
+        self.families.iter().find(|it| it.language.name == language.name)
+    }
+
     /// One list for each language that the project has.
     pub fn link(&self) -> impl Iterator<Item = Vec<LinkedFile>> {
         self.families.iter().map(crate::resolve::link)
@@ -99,13 +110,14 @@ impl Sources {
         let load = |&path: &&SlashPath| {
             let bytes = read(path)?;
             let content = xxhash_rust::xxh3::xxh3_128(&bytes);
-            let facts = match known.and_then(|it| it.file(path)).filter(|it| it.content == content) {
-                Some(known) => known.facts.clone(),
-                None => Arc::new(crate::parse::facts_of(language, &fallow_host::decode(&bytes))),
-            };
-            Ok(Source { path: path.clone(), content, facts })
+            if let Some(known) = known.and_then(|it| it.file(path)).filter(|it| it.content == content) {
+                return Ok(known.clone());
+            }
+            let text = fallow_host::decode(&bytes);
+            let facts = Arc::new(crate::parse::facts_of(language, &text));
+            Ok(Source { path: path.clone(), content, facts, text: language.keeps_text.then(|| text.into()) })
         };
-        let mut family = Family { language, files: Vec::new(), manifests: Vec::new() };
+        let mut family = Family { language, files: Vec::new(), manifests: Vec::new(), unread: Vec::new() };
         for loaded in paths.par_iter().with_max_len(4).map(load).collect::<Vec<Result<Source, Diagnostic>>>() {
             self.gaps.extend(loaded.as_ref().map_or_else(|gap| Some(gap.clone()), Source::gap));
             family.files.extend(loaded);
@@ -116,11 +128,20 @@ impl Sources {
                 Err(gap) => self.gaps.push(gap),
             }
         }
+        let others = own_files(&project.listing, |path| language.unread_extensions.contains(&path.extension()));
+        let unread = others.into_iter().chain(paths.iter().copied().filter(|path| family.file(path).is_none()));
+        family.unread = unread.filter_map(|path| Some(path.dir().join(path.file_name().split('.').next()?))).collect();
+        family.unread.sort();
         self.families.push(family);
     }
 }
 
 impl Source {
+    /// Code that is no file of the project.
+    pub fn guest(path: SlashPath, facts: Facts, text: &str) -> Self {
+        Self { path, content: 0, facts: Arc::new(facts), text: Some(text.into()) }
+    }
+
     fn gap(&self) -> Option<Diagnostic> {
         let (kind, problem) = match self.facts.problem? {
             crate::facts::Problem::TooDeep => {

@@ -10,6 +10,8 @@ pub static GO: Language = Language {
     name: "go",
     extensions: &["go"],
     manifests: &["go.mod"],
+    unread_extensions: &[],
+    keeps_text: false,
     #[cfg(not(target_family = "wasm"))]
     grammar: crate::parse::Grammar::new(|| tree_sitter_go::LANGUAGE.into()),
     query: QUERY,

@@ -1,7 +1,7 @@
 //! One file for each language.
 
 mod go;
-mod python;
+pub mod python;
 mod rust;
 
 use crate::language::Language;

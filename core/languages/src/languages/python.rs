@@ -1,5 +1,10 @@
 //! Python.
 
+#[cfg(not(target_family = "wasm"))]
+pub mod syntax;
+#[cfg(not(target_family = "wasm"))]
+pub mod usage;
+
 use fallow_host::SlashPath;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -11,6 +16,8 @@ pub static PYTHON: Language = Language {
     name: "python",
     extensions: &["py"],
     manifests: &["pyproject.toml"],
+    unread_extensions: &["pyi", "pyx", "so", "pyd"],
+    keeps_text: true,
     #[cfg(not(target_family = "wasm"))]
     grammar: crate::parse::Grammar::new(|| tree_sitter_python::LANGUAGE.into()),
     query: QUERY,
@@ -39,6 +46,7 @@ pub static PYTHON: Language = Language {
         constructor: "__init__",
         call_member: "__call__",
         element_members: "__iter__ __getitem__",
+        enter_members: "__enter__ __aenter__",
         keeping: "copy",
         taking: "get pop popleft setdefault get_nowait",
         values: "values",

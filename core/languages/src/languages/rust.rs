@@ -11,6 +11,8 @@ pub static RUST: Language = Language {
     name: "rust",
     extensions: &["rs"],
     manifests: &["Cargo.toml"],
+    unread_extensions: &[],
+    keeps_text: false,
     #[cfg(not(target_family = "wasm"))]
     grammar: crate::parse::Grammar::new(|| tree_sitter_rust::LANGUAGE.into()),
     query: QUERY,

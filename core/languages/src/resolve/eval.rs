@@ -84,6 +84,7 @@ impl<'w> Evaluator<'w> {
                 _ => this.element(of, false),
             }),
             Term::Iterated(of) => self.each(file, of, |this, of| this.element(of, true)),
+            Term::Entered(of) => self.each(file, of, Self::entered),
             Term::Item(of, place) => self.each(file, of, |this, of| match of.kind {
                 Kind::Tuple => of.part(place),
                 _ => this.element(of, true),

@@ -165,6 +165,22 @@ impl Evaluator<'_> {
         self.held(of, is_loop)
     }
 
+    /// What a `with` block gets. A manager that gives itself keeps its own class, whichever base says so.
+    pub fn entered(&mut self, manager: &Ty) -> Ty {
+        let Kind::Instance(class) = manager.kind else {
+            return if manager.kind == Kind::Holder { manager.part(0) } else { manager.clone() };
+        };
+        for name in self.world.language.words.enter_members.split_ascii_whitespace() {
+            let method = self.member(manager, name, Space::Value).ty;
+            let given = self.result_of(&method);
+            let is_itself = matches!(given.kind, Kind::Instance(of) if self.world.ancestry(class).contains(&of));
+            if !is_itself && !given.is_vague() && !matches!(given.kind, Kind::Generic(_)) {
+                return given;
+            }
+        }
+        manager.clone()
+    }
+
     fn held(&self, of: &Ty, is_loop: bool) -> Ty {
         match of.kind {
             Kind::Holder => of.part(0),

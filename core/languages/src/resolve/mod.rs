@@ -13,10 +13,15 @@ use fallow_host::parallel::prelude::*;
 use fallow_syntax::DefinitionKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::eval::Evaluator;
-use self::hierarchy::Hierarchy;
-use self::ty::{Doubt, Found, Kind};
-use self::world::World;
+pub use self::eval::Evaluator;
+pub use self::hierarchy::Hierarchy;
+use self::ty::Doubt;
+pub use self::ty::{Found, Kind};
+#[cfg(not(target_family = "wasm"))]
+pub use self::ty::{Module, Ty};
+#[cfg(not(target_family = "wasm"))]
+pub use self::world::Guest;
+pub use self::world::World;
 use crate::captures::Mark;
 use crate::facts::{Reference, Space, Term};
 use crate::language::is_among;

@@ -17,6 +17,17 @@ const LATER: u32 = u32::MAX;
 
 impl Evaluator<'_> {
     pub fn name(&mut self, file: usize, offset: u32, name: &str, space: Space) -> Found {
+        let mut found = self.in_scopes(file, offset, name, space);
+        if let Some(assumed) = self.world.guest(file).and_then(|it| it.assumed.get(name))
+            && found.ty.is_vague()
+            && matches!(assumed.ty.kind, Kind::Instance(_))
+        {
+            found.ty = assumed.ty.clone();
+        }
+        found
+    }
+
+    fn in_scopes(&mut self, file: usize, offset: u32, name: &str, space: Space) -> Found {
         let (world, facts) = (self.world, self.world.facts(file));
         let (rules, words) = (&world.language.rules, &world.language.words);
         if rules.has_namespaces && name == words.own_type {
@@ -54,7 +65,12 @@ impl Evaluator<'_> {
             return relative;
         }
         let found = self.in_scope(file, scope, at, name, space);
-        if found.is_missing() { self.in_module(&module, name, space, Some(file)) } else { found }
+        match found.is_missing() {
+            // What a guest binds further down must not hide what it was given.
+            true if self.world.guest(file).is_some() => self.in_globs(file, scope, name, space),
+            true => self.in_module(&module, name, space, Some(file)),
+            false => found,
+        }
     }
 
     /// The module that a keyword in a path means.
@@ -72,6 +88,13 @@ impl Evaluator<'_> {
     /// A name that no scope has.
     fn unbound(&mut self, file: usize, offset: u32, name: &str, space: Space) -> Found {
         let world = self.world;
+        if let Some(guest) = world.guest(file) {
+            let others = guest.earlier.get(name).into_iter().chain(&guest.around);
+            let mut given = others.map(|&it| self.in_module(&world.module_at(it, FILE_SCOPE), name, space, None));
+            if let Some(found) = given.find(|it| !it.is_missing()).or_else(|| guest.assumed.get(name).cloned()) {
+                return found;
+            }
+        }
         for &package in &world.facts(file).packages {
             let ty = self.ty(file, package);
             let Kind::Module(module) = &ty.kind else { continue };

@@ -2,11 +2,11 @@
 
 use fallow_graph::linked::DefinitionRef;
 use fallow_host::SlashPath;
-use fallow_syntax::{Definition, DefinitionKind};
+use fallow_syntax::{Definition, DefinitionKind, Name};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::ty::{Kind, Module, Ty};
+use super::ty::{Found, Kind, Module, Ty};
 use crate::facts::{Binding, Details, FILE_SCOPE, Facts, ScopeKind, Term};
 use crate::language::{Language, Layout};
 use crate::sources::{Family, Source};
@@ -29,6 +29,18 @@ pub struct World<'f> {
     /// Those at the top of a module.
     pub macros: FxHashMap<&'f str, Vec<DefinitionRef>>,
     pub types: FxHashMap<DefinitionRef, TypeLinks<'f>>,
+    /// One for each of the last files.
+    pub guests: Vec<Guest>,
+}
+
+/// Where code that is no part of the project, such as an example, gets the names that it does not bind.
+pub struct Guest {
+    /// The file that binds a name.
+    pub earlier: FxHashMap<Name, usize>,
+    /// The files to ask for any other.
+    pub around: Vec<usize>,
+    /// The last resort, also for a variable whose value cannot be told.
+    pub assumed: FxHashMap<Name, Found>,
 }
 
 #[derive(Default)]
@@ -58,10 +70,18 @@ pub struct Member {
 impl<'f> World<'f> {
     /// Without `types`, which take name resolution to find.
     pub fn new(family: &'f Family) -> Self {
-        let (language, files, layout) = (family.language, &family.files[..], (family.language.layout)(family));
+        Self::with_guests(family.language, &family.files, (family.language.layout)(family), Vec::new())
+    }
+
+    pub fn with_guests(
+        language: &'static Language,
+        files: &'f [Source],
+        layout: Box<dyn Layout + 'f>,
+        guests: Vec<Guest>,
+    ) -> Self {
         let paths = files.iter().map(|file| layout.module_of(file)).collect();
         let (modules, declarations, macros, types) = Default::default();
-        let mut world = Self { language, files, layout, paths, modules, declarations, macros, types };
+        let mut world = Self { language, files, layout, paths, modules, declarations, macros, types, guests };
         for (file, Source { path, facts, .. }) in files.iter().enumerate() {
             let module = world.modules.entry(world.paths[file].clone()).or_default();
             module.all.push(file);
@@ -78,6 +98,10 @@ impl<'f> World<'f> {
             }
         }
         world
+    }
+
+    pub fn guest(&self, file: usize) -> Option<&Guest> {
+        self.guests.get(file.checked_sub(self.files.len() - self.guests.len())?)
     }
 
     pub fn facts(&self, file: usize) -> &'f Facts {

@@ -2,7 +2,9 @@
 //! one that goes by name, `?` before an unresolved name, and `&` before something that is at least named.
 #![cfg(not(target_family = "wasm"))]
 
+mod examples;
 mod go;
+mod parts;
 mod python;
 mod rust;
 mod sources;
