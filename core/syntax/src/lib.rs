@@ -14,6 +14,7 @@ mod module;
 mod nesting;
 mod outline;
 mod parse;
+mod snippet;
 mod suppressions;
 mod symbols;
 mod tokens;
@@ -32,8 +33,10 @@ pub use module::{Site, SiteKind};
 pub use nesting::MAX_NESTING;
 pub use outline::*;
 pub use parse::with_tree;
+pub use snippet::facts::*;
 pub use suppressions::{Extent, Suppression};
 pub use symbols::facts::*;
+pub use symbols::fine::*;
 pub use tokens::*;
 pub use value::{PROJECT_ROOT, Value, evaluate_module};
 

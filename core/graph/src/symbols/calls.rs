@@ -9,35 +9,42 @@ use super::{DeclRef, UnitId};
 
 impl Inference<'_> {
     pub(super) fn call(&mut self, unit: UnitId, callee: TermId, arguments: &[TermId], bindings: &Bindings) -> Ty {
-        self.eval(unit, callee, bindings).map(|called| {
-            let argument = |this: &mut Self, at: usize| {
-                arguments.get(at).map_or(Ty::Unknown, |term| this.eval(unit, *term, bindings))
-            };
-            if let Some(ty) =
-                self.is_hopeful.then(|| self.hoped_result(called, unit, callee, arguments, bindings)).flatten()
-            {
-                return ty;
+        self.eval(unit, callee, bindings).map(|called| self.call_one(called, unit, callee, arguments, bindings))
+    }
+
+    /// `called` is one alternative of `callee`.
+    pub(super) fn call_one(
+        &mut self,
+        called: &Ty,
+        unit: UnitId,
+        callee: TermId,
+        arguments: &[TermId],
+        bindings: &Bindings,
+    ) -> Ty {
+        let argument =
+            |this: &mut Self, at: usize| arguments.get(at).map_or(Ty::Unknown, |term| this.eval(unit, *term, bindings));
+        if let Some(ty) =
+            self.is_hopeful.then(|| self.hoped_result(called, unit, callee, arguments, bindings)).flatten()
+        {
+            return ty;
+        }
+        match called {
+            Ty::Value(decl, outer) => {
+                let inferred = self.infer_parameters(*decl, outer, argument);
+                self.result(*decl, inferred)
             }
-            match called {
-                Ty::Value(decl, outer) => {
-                    let inferred = self.infer_parameters(*decl, outer, argument);
-                    self.result(*decl, inferred)
+            Ty::Method(kind, name, item) if arguments.len() < 2 => builtins::method_result(*kind, name, item, || {
+                let callback = argument(self, 0);
+                self.result_of(&callback)
+            }),
+            Ty::Global(name) => match self.graph.facts(unit).terms[callee] {
+                Term::Applied(_, types) if !name.contains('.') => {
+                    builtins::instance(name, self.eval_all(unit, types, bindings))
                 }
-                Ty::Method(kind, name, item) if arguments.len() < 2 => {
-                    builtins::method_result(*kind, name, item, || {
-                        let callback = argument(self, 0);
-                        self.result_of(&callback)
-                    })
-                }
-                Ty::Global(name) => match self.graph.facts(unit).terms[callee] {
-                    Term::Applied(_, types) if !name.contains('.') => {
-                        builtins::instance(name, self.eval_all(unit, types, bindings))
-                    }
-                    _ => builtins::function_result(name, arguments.len(), || argument(self, 0)),
-                },
-                _ => Ty::Unknown,
-            }
-        })
+                _ => builtins::function_result(name, arguments.len(), || argument(self, 0)),
+            },
+            _ => Ty::Unknown,
+        }
     }
 
     fn result(&mut self, called: DeclRef, bindings: Bindings) -> Ty {

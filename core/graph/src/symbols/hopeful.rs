@@ -42,7 +42,7 @@ fn last_name(path: &str) -> &str {
 
 impl SymbolGraph<'_> {
     /// What the project adds to a global interface.
-    fn global_instance(&self, name: &str) -> Option<Ty> {
+    pub(super) fn global_instance(&self, name: &str) -> Option<Ty> {
         let globals = self.globals.get_or_init(|| {
             let mut globals: FxHashMap<Name, Vec<DeclRef>> = FxHashMap::default();
             for (id, module) in self.session.sources().filter(|(_, module)| module.facts.module.is_ambient) {

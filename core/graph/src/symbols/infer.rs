@@ -13,14 +13,16 @@ const FUEL: u32 = 500;
 
 pub(super) struct Inference<'g> {
     pub graph: &'g SymbolGraph<'g>,
-    fuel: u32,
+    pub fuel: u32,
     /// Whether it takes types at their word where a wrong guess could only mislabel a call. See `hopeful`.
     pub is_hopeful: bool,
+    /// It reads closely, for `examples`.
+    pub reading: Option<Box<super::examples::Reading>>,
 }
 
 impl<'g> Inference<'g> {
     pub fn new(graph: &'g SymbolGraph<'g>) -> Self {
-        Self { graph, fuel: FUEL, is_hopeful: false }
+        Self { graph, fuel: FUEL, is_hopeful: false, reading: None }
     }
 
     pub fn hopeful(graph: &'g SymbolGraph<'g>) -> Self {
@@ -33,6 +35,13 @@ impl<'g> Inference<'g> {
     }
 
     pub fn eval(&mut self, unit: UnitId, term: TermId, bindings: &Bindings) -> Ty {
+        match self.reading {
+            Some(_) => self.read(unit, term, bindings),
+            None => self.eval_plainly(unit, term, bindings),
+        }
+    }
+
+    pub fn eval_plainly(&mut self, unit: UnitId, term: TermId, bindings: &Bindings) -> Ty {
         if !self.spend() {
             return Ty::Unknown;
         }
@@ -82,7 +91,7 @@ impl<'g> Inference<'g> {
         self.graph.facts(unit).list(terms).iter().map(|term| self.eval(unit, *term, bindings)).collect()
     }
 
-    fn import(&mut self, module: ModuleId, import: ImportId, name: Option<&Name>) -> Ty {
+    pub fn import(&mut self, module: ModuleId, import: ImportId, name: Option<&Name>) -> Ty {
         let module = &self.graph.session.modules[module];
         let link = &module.links[import];
         if link.targets.is_empty() {
@@ -119,7 +128,7 @@ impl<'g> Inference<'g> {
         }
     }
 
-    fn declaration(&mut self, decl: DeclRef, bindings: &Bindings) -> Ty {
+    pub fn declaration(&mut self, decl: DeclRef, bindings: &Bindings) -> Ty {
         let declared = self.graph.decl(decl);
         match declared.kind {
             DeclKind::Variable | DeclKind::Property => self.eval(decl.unit, declared.ty, bindings),

@@ -6,6 +6,7 @@
 mod builtins;
 mod calls;
 mod escapes;
+mod examples;
 mod exposure;
 mod hierarchy;
 mod hopeful;
@@ -28,7 +29,7 @@ use infer::Inference;
 use ty::Ty;
 
 oxc_index::define_index_type! {
-    /// A module, under its own index, or a component's template.
+    /// A module, under its own index, a component's template, or an example in the docs.
     pub struct UnitId = u32;
 }
 
@@ -43,6 +44,7 @@ pub struct SymbolGraph<'s> {
     templates: Vec<TemplateUnit>,
     /// The interfaces of ambient files, by name.
     globals: OnceLock<FxHashMap<fallow_syntax::Name, Vec<DeclRef>>>,
+    guests: examples::Guests,
 }
 
 struct TemplateUnit {
@@ -86,6 +88,7 @@ impl<'s> SymbolGraph<'s> {
         Self {
             session,
             globals: OnceLock::new(),
+            guests: examples::Guests::default(),
             templates: declared.collect::<Vec<_>>().into_par_iter().map(read).collect(),
         }
     }
@@ -99,7 +102,8 @@ impl<'s> SymbolGraph<'s> {
     }
 
     pub fn facts(&self, unit: UnitId) -> &SymbolFacts {
-        match self.template(unit).and_then(|template| template.facts.as_ref()) {
+        let of_guest = || self.guest(unit).map(|guest| &guest.facts.symbols);
+        match self.template(unit).and_then(|template| template.facts.as_ref()).or_else(of_guest) {
             Some(facts) => facts,
             None => &self.session.modules[ModuleId::new(unit.index())].facts.symbols,
         }

@@ -34,6 +34,8 @@ pub(super) enum Ty {
     Method(Collection, Name, Rc<Ty>),
     /// Two or more, none of them a union.
     Union(Rc<[Ty]>),
+    /// Only the close reading of examples says so.
+    Exact(Rc<super::examples::Exact>),
 }
 
 /// What type parameters stand for.

@@ -66,9 +66,11 @@ impl<'a> Builder<'_, 'a> {
         }
         let (kind, id) = match self.kind(node) {
             AstKind::Function(function) => (DeclKind::Function, function.id.as_ref()),
-            AstKind::ArrowFunctionExpression(_) | AstKind::TSFunctionType(_) | AstKind::TSConstructorType(_) => {
-                (DeclKind::Function, None)
-            }
+            AstKind::ArrowFunctionExpression(_)
+            | AstKind::TSFunctionType(_)
+            | AstKind::TSConstructorType(_)
+            | AstKind::TSCallSignatureDeclaration(_)
+            | AstKind::TSConstructSignatureDeclaration(_) => (DeclKind::Function, None),
             AstKind::Class(class) => (DeclKind::Class, class.id.as_ref()),
             AstKind::TSInterfaceDeclaration(interface) => (DeclKind::Interface, Some(&interface.id)),
             AstKind::TSTypeLiteral(_) => (DeclKind::Interface, None),
@@ -114,6 +116,21 @@ impl<'a> Builder<'_, 'a> {
                 details = self.signature(method.type_parameters.as_deref(), &method.params);
                 self.annotated(method.return_type.as_deref())
             }
+            AstKind::TSCallSignatureDeclaration(TSCallSignatureDeclaration {
+                type_parameters,
+                params,
+                return_type,
+                ..
+            })
+            | AstKind::TSConstructSignatureDeclaration(TSConstructSignatureDeclaration {
+                type_parameters,
+                params,
+                return_type,
+                ..
+            }) => {
+                details = self.signature(type_parameters.as_deref(), params);
+                self.annotated(return_type.as_deref())
+            }
             AstKind::TSTypeAliasDeclaration(alias) => {
                 details.type_parameters = self.type_parameters(alias.type_parameters.as_deref());
                 self.type_of(&alias.type_annotation)
@@ -150,6 +167,7 @@ impl<'a> Builder<'_, 'a> {
                 self.result(getter.value.node_id(), getter.value.return_type.as_deref(), false)
             }
             AstKind::BindingIdentifier(name) => self.symbol(name.symbol_id()),
+            AstKind::BindingProperty(property) => self.keys_read_from(&property.value),
             _ => UNKNOWN,
         }
     }

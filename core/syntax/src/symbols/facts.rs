@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use oxc_index::IndexVec;
 
+use super::fine::{Contract, FineFacts, Form};
 use crate::{ImportId, Name};
 
 oxc_index::define_index_type! { pub struct DeclId = u32; }
@@ -22,6 +23,8 @@ pub struct SymbolFacts {
     pub templates: Vec<Template>,
     /// The decorators of class members: the offset of the member, and the name as written, without arguments.
     pub decorators: Vec<(u32, Name)>,
+    /// Only with the outline, and for examples.
+    pub fine: Option<Box<FineFacts>>,
     pub(super) lists: Vec<TermId>,
 }
 
@@ -37,6 +40,14 @@ impl SymbolFacts {
             }
             _ => false,
         }
+    }
+
+    pub fn form(&self, term: TermId) -> Option<Form> {
+        self.fine.as_ref()?.forms.get(&term).copied()
+    }
+
+    pub fn contract(&self, decl: DeclId) -> Option<&Contract> {
+        self.fine.as_ref()?.contracts.get(&decl)
     }
 
     pub fn list(&self, list: TermList) -> &[TermId] {
@@ -153,6 +164,15 @@ bitflags::bitflags! {
         const CALLS = 1 << 8;
         /// It has members that are not listed, through a spread, an index signature or a second declaration.
         const OPEN = 1 << 9;
+        /// A function that is only a signature. This flag and the following ones come with the fine facts.
+        const BODILESS = 1 << 10;
+        /// It may have members, or take arguments, that it does not spell out.
+        const UNLISTED = 1 << 11;
+        const NAMESPACE = 1 << 12;
+        /// An interface inside `declare module` or `declare global`.
+        const AUGMENTS = 1 << 13;
+        /// A member that is tagged as deprecated or internal.
+        const DISCOURAGED = 1 << 14;
     }
 }
 

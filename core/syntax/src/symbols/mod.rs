@@ -1,10 +1,14 @@
 //! Copies declarations and member reads out of a bound syntax tree.
 
 mod classes;
+mod contracts;
 mod declarations;
 mod definitions;
+mod expectations;
 pub(crate) mod facts;
+pub(crate) mod fine;
 mod references;
+mod snippet;
 mod types;
 mod uses;
 mod values;
@@ -15,8 +19,10 @@ use oxc_semantic::{NodeId, Semantic, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::Origins;
-use crate::{ExportSource, ModuleFacts, Name, Outline, parse};
+use crate::{ExportSource, ImportId, ModuleFacts, Name, Outline, parse};
 use facts::{Decl, DeclFlags, DeclId, DeclKind, Flow, NameId, SymbolFacts, Term, TermId, TermList};
+use fine::Form;
+pub(crate) use snippet::extract_snippet;
 
 const UNKNOWN: TermId = SymbolFacts::UNKNOWN;
 
@@ -36,6 +42,12 @@ struct Builder<'s, 'a> {
     returns: FxHashMap<NodeId, Vec<NodeId>>,
     /// The script is a template's, in which `this` is the component.
     is_template: bool,
+    /// The form of `this` for each plain term of it.
+    own_types: FxHashMap<TermId, TermId>,
+    /// Where the file reads `arguments`, once that is asked for.
+    argument_reads: Option<Vec<u32>>,
+    /// For an example, its imports by the offsets of their specifiers.
+    snippet_imports: Option<FxHashMap<u32, ImportId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +63,12 @@ pub(crate) fn extract(
     with_outline: bool,
 ) -> (SymbolFacts, Outline) {
     let mut builder = Builder::new(semantic, origins, false);
+    builder.facts.fine = with_outline.then(Box::default);
     builder.read_nodes();
     builder.read_exports(module);
+    if with_outline && module.is_commonjs {
+        builder.read_assigned_exports();
+    }
     let outline = if with_outline { builder.read_outline() } else { Outline::default() };
     (builder.finish(), outline)
 }
@@ -86,6 +102,9 @@ impl<'s, 'a> Builder<'s, 'a> {
             unfilled: Vec::new(),
             returns: FxHashMap::default(),
             is_template,
+            own_types: FxHashMap::default(),
+            argument_reads: None,
+            snippet_imports: None,
         };
         builder.term(Term::Opaque(TermList::default()));
         builder
@@ -123,7 +142,12 @@ impl<'s, 'a> Builder<'s, 'a> {
     fn finish(mut self) -> SymbolFacts {
         while let Some((decl, source)) = self.unfilled.pop() {
             match source {
-                Unfilled::Node(node) => self.fill(decl, node),
+                Unfilled::Node(node) => {
+                    self.fill(decl, node);
+                    if self.is_fine() {
+                        self.read_contract(decl, node);
+                    }
+                }
                 Unfilled::Binding(symbol) => self.facts.decls[decl].ty = self.binding_type(symbol),
             }
         }
@@ -162,6 +186,11 @@ impl<'s, 'a> Builder<'s, 'a> {
     fn union(&mut self, mut terms: Vec<TermId>) -> TermId {
         terms.sort_unstable();
         terms.dedup();
+        // Copies of one term count once, as they do where there are no forms.
+        if terms.len() > 1 && terms.iter().any(|term| self.facts.form(*term).is_some()) {
+            let plain = self.union(terms.iter().map(|term| self.term_ids[&self.facts.terms[*term]]).collect());
+            return self.formed(plain, |this| Form::Any(this.list(&terms)));
+        }
         match terms[..] {
             [] => UNKNOWN,
             [only] => only,
@@ -185,6 +214,7 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     fn reference(&mut self, identifier: &IdentifierReference<'a>) -> TermId {
         match identifier.reference_id.get().and_then(|id| self.semantic.scoping().get_reference(id).symbol_id()) {
+            Some(symbol) if self.snippet_imports.is_some() => self.symbol_before(symbol, identifier.span.start),
             Some(symbol) => self.symbol(symbol),
             None if identifier.name == "undefined" => self.term(Term::Nothing),
             None => {

@@ -95,7 +95,7 @@ impl<'a> Builder<'_, 'a> {
         class.and_then(|class| class.heritage.as_ref()).map_or(UNKNOWN, |heritage| self.value(&heritage.expression))
     }
 
-    fn rendering_of(&mut self, element: NodeId, name: &JSXElementName<'a>) -> Option<Reference> {
+    pub(super) fn rendering_of(&mut self, element: NodeId, name: &JSXElementName<'a>) -> Option<Reference> {
         match name {
             JSXElementName::IdentifierReference(name) => {
                 let target = self.reference(name);
@@ -109,7 +109,7 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn jsx_member(&mut self, element: NodeId, member: &JSXMemberExpression<'a>) -> TermId {
+    pub(super) fn jsx_member(&mut self, element: NodeId, member: &JSXMemberExpression<'a>) -> TermId {
         let object = match &member.object {
             JSXMemberExpressionObject::IdentifierReference(name) => self.reference(name),
             JSXMemberExpressionObject::MemberExpression(inner) => self.jsx_member(element, inner),

@@ -4,6 +4,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 
 use super::facts::{Term, TermId, TermList};
+use super::fine::Form;
 use super::{Builder, UNKNOWN};
 
 /// Collects the terms of the outermost types inside a construct that we do not evaluate.
@@ -30,6 +31,10 @@ impl<'s, 'a> Builder<'s, 'a> {
             | TSType::TSUndefinedKeyword(_)
             | TSType::TSVoidKeyword(_)
             | TSType::TSNeverKeyword(_) => self.term(Term::Nothing),
+            TSType::TSLiteralType(literal) if let TSLiteral::StringLiteral(text) = &literal.literal => {
+                let plain = self.term(Term::Primitive);
+                self.formed(plain, |this| Form::Text(this.name(text.value.as_str())))
+            }
             TSType::TSStringKeyword(_)
             | TSType::TSNumberKeyword(_)
             | TSType::TSBooleanKeyword(_)
@@ -52,11 +57,16 @@ impl<'s, 'a> Builder<'s, 'a> {
                 let element = self.type_of(&array.element_type);
                 self.term(Term::Array(element))
             }
-            TSType::TSUnionType(_) | TSType::TSIntersectionType(_) => {
+            TSType::TSUnionType(_) => {
                 let parts = self.types_within(|finder| walk::walk_ts_type(finder, ty));
                 self.union(parts)
             }
-            TSType::TSThisType(this) => self.this_at(this.node_id()),
+            TSType::TSIntersectionType(_) => {
+                let parts = self.types_within(|finder| walk::walk_ts_type(finder, ty));
+                let plain = self.union(parts.clone());
+                self.formed(plain, |this| Form::All(this.list(&parts)))
+            }
+            TSType::TSThisType(this) => self.own_type(this.node_id()),
             TSType::TSTypeQuery(query) if query.expr_name.is_ts_type_name() => {
                 self.type_name(query.expr_name.to_ts_type_name())
             }
@@ -70,9 +80,47 @@ impl<'s, 'a> Builder<'s, 'a> {
             }
             _ => {
                 let parts = self.types_within(|finder| walk::walk_ts_type(finder, ty));
-                self.opaque(parts)
+                let form = self.is_fine().then(|| self.form_of(ty, &parts)).flatten();
+                let plain = self.opaque(parts);
+                form.map_or(plain, |form| self.formed(plain, |_| form))
             }
         }
+    }
+
+    /// `parts` are the outermost types inside `ty`.
+    fn form_of(&mut self, ty: &TSType<'a>, parts: &[TermId]) -> Option<Form> {
+        Some(match (ty, parts) {
+            (TSType::TSConditionalType(_), [_, _, branches @ ..]) => Form::Roughly(self.list(branches)),
+            (TSType::TSTupleType(_), items) => Form::Tuple(self.list(items)),
+            (TSType::TSNamedTupleMember(_), item) => Form::Any(self.list(item)),
+            (TSType::TSMappedType(mapped), [.., value]) => {
+                let mut sources = Vec::new();
+                self.find_key_sources(&mapped.constraint, &mut sources);
+                if let (true, Some(TSType::TSIndexedAccessType(read))) = (sources.is_empty(), &mapped.type_annotation) {
+                    sources.extend(self.simple_type(&read.object_type));
+                }
+                if sources.is_empty() { Form::Dictionary(*value) } else { Form::Mapped(self.list(&sources)) }
+            }
+            _ => return None,
+        })
+    }
+
+    /// The `T` of each `keyof T`.
+    fn find_key_sources(&mut self, keys: &TSType<'a>, sources: &mut Vec<TermId>) {
+        let inner = match keys {
+            TSType::TSTypeOperatorType(keyof) => return sources.extend(self.simple_type(&keyof.type_annotation)),
+            TSType::TSUnionType(it) => &it.types[..],
+            TSType::TSIntersectionType(it) => &it.types[..],
+            TSType::TSTypeReference(it) => it.type_arguments.as_ref().map_or(&[][..], |list| &list.params),
+            _ => &[],
+        };
+        inner.iter().for_each(|keys| self.find_key_sources(keys, sources));
+    }
+
+    /// For a type that is read a second time, where nesting would double the work at each level.
+    fn simple_type(&mut self, ty: &TSType<'a>) -> Option<TermId> {
+        let text = oxc_span::GetSpan::span(ty).source_text(self.semantic.source_text());
+        (!text.contains('{')).then(|| self.type_of(ty))
     }
 
     pub(super) fn types_within(&mut self, visit: impl FnOnce(&mut TypeFinder<'_, 's, 'a>)) -> Vec<TermId> {

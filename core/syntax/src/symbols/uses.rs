@@ -32,10 +32,7 @@ impl<'a> Builder<'_, 'a> {
                     self.read_named_arguments(arguments);
                     self.read_flow(id);
                 }
-                AstKind::ReturnStatement(_) => {
-                    let function = nodes.ancestor_ids(id).find(|above| self.kind(*above).is_function_like());
-                    self.returns.entry(function.unwrap_or(id)).or_default().push(id);
-                }
+                AstKind::ReturnStatement(_) => self.note_return(id),
                 AstKind::ObjectPattern(pattern) => self.read_pattern(id, pattern),
                 AstKind::AssignmentTargetPropertyIdentifier(property) => {
                     self.access(UNKNOWN, property.binding.name.as_str(), property.span.start)
@@ -59,6 +56,11 @@ impl<'a> Builder<'_, 'a> {
                 other => self.read_type(other),
             }
         }
+    }
+
+    pub(super) fn note_return(&mut self, exit: NodeId) {
+        let function = self.semantic.nodes().ancestor_ids(exit).find(|above| self.kind(*above).is_function_like());
+        self.returns.entry(function.unwrap_or(exit)).or_default().push(exit);
     }
 
     /// Types name members too, and stop compiling without them.

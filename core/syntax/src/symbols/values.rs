@@ -30,7 +30,7 @@ impl<'a> Builder<'_, 'a> {
     fn build_value(&mut self, node: NodeId) -> TermId {
         match self.kind(node) {
             AstKind::IdentifierReference(identifier) => self.reference(identifier),
-            AstKind::ThisExpression(_) | AstKind::Super(_) => self.this_at(node),
+            AstKind::ThisExpression(_) | AstKind::Super(_) => self.own_type(node),
             AstKind::ImportMeta(_) => {
                 let name = self.name("import.meta");
                 self.term(Term::Global(name))
@@ -231,6 +231,8 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
             AstKind::FormalParameter(parameter) => match &parameter.type_annotation {
+                Some(annotation) if self.snippet_imports.is_some() => self.annotated(Some(annotation)),
+                None if self.snippet_imports.is_some() => self.expected_parameter(parent).unwrap_or(UNKNOWN),
                 // A callback may claim a narrower type than what it really gets.
                 Some(annotation) => {
                     let both = [Some(self.annotated(Some(annotation))), self.callback_parameter(parent, parameter)];
