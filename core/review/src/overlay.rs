@@ -67,6 +67,8 @@ pub(crate) struct Overlay {
     entries: BTreeMap<SlashPath, Entry>,
     /// The names of the entries in each folder, and of the folders that lead to stored ones.
     names_in: BTreeMap<SlashPath, BTreeSet<String>>,
+    /// The commit whose files count as tracked, whatever the index holds.
+    commit: Option<String>,
     /// For each [`Batch`], whether it has been read.
     batches: [OnceLock<()>; Batch::Settings as usize + 1],
 }
@@ -82,9 +84,13 @@ impl Overlay {
                 names_in.entry(step.dir()).or_default().insert(step.file_name().to_owned());
             }
         }
-        let overlay = Self { below, top: top.clone(), entries, names_in, batches: Default::default() };
+        let overlay = Self { below, top: top.clone(), entries, names_in, commit: None, batches: Default::default() };
         overlay.preload(|path| Language::of(path).is_some())?;
         Ok(overlay)
+    }
+
+    pub fn tracking(self, commit: Option<&str>) -> Self {
+        Self { commit: commit.map(str::to_owned), ..self }
     }
 
     fn preload(&self, is_wanted: impl Fn(&SlashPath) -> bool) -> Result<(), GitError> {
@@ -169,7 +175,11 @@ impl Host for Overlay {
     }
 
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.below.run(program, args, cwd)
+        // The walk asks this, to keep files that are committed although git is told to ignore them.
+        let listing = args.iter().position(|&arg| program == "git" && arg == "ls-files");
+        let Some((commit, at)) = self.commit.as_ref().zip(listing) else { return self.below.run(program, args, cwd) };
+        // The last such option holds, so that of an overlay above this one.
+        self.below.run(program, &[&args[..=at], &[&format!("--with-tree={commit}")], &args[at + 1..]].concat(), cwd)
     }
 
     fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {

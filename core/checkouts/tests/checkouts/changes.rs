@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fallow_host::{Error, Host, MemoryHost, SlashPath};
+use fallow_project::{OpenOptions, Project};
 use fallow_review::{Base, Change};
 
 use crate::{Sandbox, files_of, shown};
@@ -86,6 +87,23 @@ fn two_refs_are_compared_from_their_fork_whatever_is_checked_out() {
 
     let unknown = Change::between(&sandbox.disk(), &sandbox.repo, "main", "tpoic").err().unwrap();
     assert_eq!(unknown.message, "cannot compare with head 'tpoic': git knows no commit named 'tpoic'");
+}
+
+#[test]
+fn a_committed_file_is_part_of_the_project_even_if_git_ignores_it() {
+    let sandbox = Sandbox::with_commit(&[(".gitignore", "lib")]);
+    sandbox.git("switch -c topic");
+    sandbox.write(&[("lib/old.ts", "")]);
+    sandbox.git("add --force lib");
+    sandbox.commit(&[]);
+    sandbox.git("mv lib/old.ts lib/new.ts");
+    sandbox.commit(&[]);
+    sandbox.git("switch main");
+    let change = Change::between(&sandbox.disk(), &sandbox.repo, "topic~1", "topic").unwrap();
+    for (host, file) in [(change.before(), "lib/old.ts"), (&change.after, "lib/new.ts")] {
+        let options = OpenOptions { root: Some(sandbox.repo.to_string()), ..OpenOptions::default() };
+        assert!(Project::open(host.clone(), &options).unwrap().listing.has_file(file), "{file}");
+    }
 }
 
 #[cfg(unix)]

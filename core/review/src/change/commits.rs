@@ -30,12 +30,13 @@ impl Change {
         later.extend(records::tree(&git, head_commit.hash()).map_err(fail)?);
         let earlier = records::old_sides(&git, &["diff-tree", "-r", &start, head_commit.hash()]).map_err(fail)?;
         let placed = |entries| confined(&git, &top, root, entries).map_err(fail);
-        let after = Arc::new(Overlay::new(disk.clone(), &top, placed(later)?).map_err(fail)?);
+        let after = Overlay::new(disk.clone(), &top, placed(later)?).map_err(fail)?.tracking(Some(head_commit.hash()));
+        let change = Self::over(Arc::new(after), &top, root, placed(earlier)?, Some(&start), &is_followed_for_docs)?;
         Ok(Self {
             base_ref: base.to_owned(),
             head_sha: Some(head_commit.hash().to_owned()),
             base_sha: Some(start),
-            ..Self::over(after, &top, root, placed(earlier)?, &is_followed_for_docs)?
+            ..change
         })
     }
 }

@@ -93,7 +93,7 @@ impl Change {
             },
             head_sha: status.head,
             is_staged,
-            ..Self::over(after, &top, root, earlier, is_source)?
+            ..Self::over(after, &top, root, earlier, None, is_source)?
         })
     }
 
@@ -103,6 +103,7 @@ impl Change {
         top: &SlashPath,
         root: &SlashPath,
         earlier: BTreeMap<SlashPath, Entry>,
+        tracked_before: Option<&str>,
         is_source: &dyn Fn(&SlashPath) -> bool,
     ) -> Result<Self, Error> {
         let before = Overlay::new(after.clone(), top, earlier.clone()).map_err(|cause| failure(CANNOT_READ, &cause))?;
@@ -114,7 +115,7 @@ impl Change {
             is_staged: false,
             files: Vec::new(),
             after,
-            before: Arc::new(before),
+            before: Arc::new(before.tracking(tracked_before)),
             top: top.clone(),
             root: root.clone(),
             earlier,

@@ -41,7 +41,7 @@ impl Change {
         };
         let earlier = sent.keys().map(|path| Ok((path.clone(), earlier_entry(path)?))).collect::<Result<_, Error>>()?;
         let after = Arc::new(Overlay::new(disk.clone(), top, sent).map_err(fail)?);
-        let mut change = Self::over(after, top, root, earlier, &is_followed_for_docs)?;
+        let mut change = Self::over(after, top, root, earlier, None, &is_followed_for_docs)?;
         change.forget_equal_files();
         let base_ref = if committed.is_some() { "HEAD" } else { "the disk" }.to_owned();
         Ok(Self { base_ref, base_sha: head.clone(), head_sha: head, ..change })
