@@ -147,12 +147,16 @@ def mark(it):
         ("lib/fast.pyx", ""),
         ("lib/lazy.py", "def __getattr__(name): ..."),
         ("lib/wide.py", "from other import *"),
+        ("lib/all.py", "from .deep import *"),
+        ("lib/deep/__init__.py", "from .inner import *"),
+        ("lib/deep/inner.py", ""),
         ("examples/app/__init__.py", ""),
     ];
     let code = "from lib import *  # => lib
 import lib.fast, app.models  # => ?module:lib:lib.fast ?module:app:app.models
 from lib.lazy import a  # => lazy ?export:lib.lazy:a
 from lib.wide import a  # => wide ?export:lib.wide:a
+from lib.all import inner  # => all ?export:lib.all:inner
 Foreign(1).a  # => Foreign() ?member:Foreign:a
 Proxy().a  # => Proxy() ?member:Proxy:a
 Filled(a=1).a  # => Filled() __init__() ?option:Filled:a ?member:Filled:a
@@ -189,7 +193,7 @@ fn only_a_definition_without_a_body_restates() {
 class Graph:  # => ~Graph:
     def query(self, text):  # => ~query: ~text:
         'Runs it.'";
-    check(PACKAGE, &[("a.md", &[stubs]), ("b.md", &["def connect(url):\n    return 1"])]);
+    check(PACKAGE, &[("a.md", &[stubs]), ("b.md", &["def connect(url):\n    return 1\nclass Result(Exception): ..."])]);
 }
 
 #[test]

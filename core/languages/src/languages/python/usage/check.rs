@@ -82,13 +82,16 @@ impl Checker<'_, '_> {
 
     fn export(&mut self, module: &SlashPath, word: &Word, manner: Manner, is_trusted: impl FnOnce(&mut Self) -> bool) {
         let (library, (name, offset)) = (self.library, word);
-        let found = self.evaluator.member_of_module(&Module::Files(module.clone()), name, Space::Value);
-        let is_bound = library.binds(module, name);
-        if !is_bound || found.is_missing() {
-            let is_sure =
-                !is_bound && library.surely_lacks(module, name) && !library.is_stored(name) && is_trusted(self);
-            return self.misfit(MisfitKind::MissingExport, library.installed.name_of(module), word, is_sure);
-        }
+        let found = match library.export(module, name) {
+            Some(found) if !found.is_missing() => found,
+            bound => {
+                let is_sure = bound.is_none()
+                    && library.surely_lacks(module, name)
+                    && !library.is_stored(name)
+                    && is_trusted(self);
+                return self.misfit(MisfitKind::MissingExport, library.installed.name_of(module), word, is_sure);
+            }
+        };
         self.link_all(*offset, &found, manner);
         if let Kind::Module(Module::Files(inner)) = &found.ty.kind {
             self.link(*offset, library.module_spot(inner), manner);
@@ -178,12 +181,23 @@ impl Checker<'_, '_> {
                 self.link(*offset, library.spot(function), Manner::Restated);
                 self.restated_parameters(function, name, written);
             }
-            Some(&Kind::Type(class)) if is_class => {
+            Some(&Kind::Type(class)) if is_class && own.is_some_and(|own| self.has_like_bases(own, class)) => {
                 self.link(*offset, library.spot(class), Manner::Restated);
                 self.members(&library.world.ancestry(class), written, Manner::Restated);
             }
             _ => own.into_iter().for_each(|it| self.members(&library.world.ancestry(it)[1..], written, Manner::Named)),
         }
+    }
+
+    /// An example's own model or subclass may happen to have the name of a class of the project.
+    fn has_like_bases(&self, own: DefinitionRef, class: DefinitionRef) -> bool {
+        let names = |of: DefinitionRef| {
+            let (world, facts) = (&self.library.world, self.library.world.facts(of.file));
+            let bases = world.details(of).inside.into_iter().flat_map(|it| &facts.scopes[it].bases);
+            Vec::from_iter(bases.filter_map(|&it| facts.terms[it].name()))
+        };
+        let (written, real) = (names(own), names(class));
+        written.is_empty() || written.iter().any(|it| real.contains(it))
     }
 
     /// The members that an example's class restates or overrides.

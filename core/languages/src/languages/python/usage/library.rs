@@ -1,19 +1,19 @@
 //! The project's modules and classes: what they hold, and whether that is all.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use fallow_graph::fit::Spot;
 use fallow_graph::linked::DefinitionRef;
 use fallow_host::SlashPath;
 use fallow_syntax::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::installed::{Installed, WithGuests};
-use crate::facts::{FILE_SCOPE, Origin, Scope, Term};
+use crate::facts::{FILE_SCOPE, Origin, Scope, Space, Term, TermId};
 use crate::language::is_among;
 use crate::languages::python::syntax::outline::{Class, Function, Listed, Outline};
-use crate::resolve::{Guest, Hierarchy, Module, World};
+use crate::resolve::{Evaluator, Found, Guest, Hierarchy, Module, World};
 use crate::sources::{Family, Source};
 
 /// Code with which a module can get names that it does not spell out.
@@ -37,10 +37,20 @@ pub struct Library<'f> {
     pub world: World<'f>,
     pub installed: &'f Installed,
     family: &'f Family,
-    outlines: Vec<OnceLock<Outline>>,
+    studies: Vec<Study>,
+    found: Mutex<FxHashMap<(SlashPath, Name), Option<Found>>>,
     stored: OnceLock<FxHashSet<Name>>,
     /// Each name that a subclass declares, with each of its bases.
     refined: OnceLock<FxHashSet<(Name, DefinitionRef)>>,
+}
+
+/// What is worked out about a file when it is first asked for.
+#[derive(Default)]
+struct Study {
+    outline: OnceLock<Outline>,
+    stars: OnceLock<Vec<Option<usize>>>,
+    mentions_all: OnceLock<bool>,
+    is_reflective: OnceLock<bool>,
 }
 
 impl<'f> Library<'f> {
@@ -49,8 +59,9 @@ impl<'f> Library<'f> {
         let layout = WithGuests { own: (family.language.layout)(family), installed };
         let mut world = World::with_guests(family.language, files, Box::new(layout), guests);
         Hierarchy::of(&mut world);
-        let outlines = files.iter().map(|_| OnceLock::new()).collect();
-        Self { world, installed, family, outlines, stored: OnceLock::new(), refined: OnceLock::new() }
+        let studies = files.iter().map(|_| Study::default()).collect();
+        let (found, stored, refined) = Default::default();
+        Self { world, installed, family, studies, found, stored, refined }
     }
 
     pub fn is_own(&self, file: usize) -> bool {
@@ -62,7 +73,7 @@ impl<'f> Library<'f> {
     }
 
     pub fn outline(&self, file: usize) -> &Outline {
-        self.outlines[file].get_or_init(|| Outline::of(self.text(file)))
+        self.studies[file].outline.get_or_init(|| Outline::of(self.text(file)))
     }
 
     pub fn function(&self, of: DefinitionRef) -> Option<&Function> {
@@ -103,38 +114,65 @@ impl<'f> Library<'f> {
     }
 
     fn listed(&self, file: usize) -> Option<&Listed> {
-        self.text(file).contains("__all__").then(|| self.outline(file).listed.as_ref()).flatten()
+        let mentions_all = self.studies[file].mentions_all.get_or_init(|| self.text(file).contains("__all__"));
+        mentions_all.then(|| self.outline(file).listed.as_ref()).flatten()
     }
 
-    /// A file and those that its `import *` lead to, as far as `passes` lets them. `None` is one outside the project.
+    /// The files that a file imports everything from. `None` is one outside the project.
+    fn stars(&self, file: usize) -> &[Option<usize>] {
+        let source = |&(glob, _): &(TermId, bool)| match &self.world.facts(file).terms[glob] {
+            Term::Module(specifier) => self.file_of(&self.world.layout.locate(self.world.path(file), specifier)?),
+            _ => None,
+        };
+        self.studies[file].stars.get_or_init(|| self.top(file).globs.iter().map(source).collect())
+    }
+
+    /// A file and those that its stars lead to, as far as `passes` lets them.
     fn starred(&self, file: usize, mut passes: impl FnMut(usize) -> bool) -> Vec<Option<usize>> {
         let (mut all, mut seen, mut next) = (vec![Some(file)], FxHashSet::from_iter([Some(file)]), 0);
         while let Some(&importer) = all.get(next) {
             next += 1;
             let Some(importer) = importer else { continue };
-            for &(glob, _) in &self.top(importer).globs {
-                let Term::Module(specifier) = &self.world.facts(importer).terms[glob] else { continue };
-                let source =
-                    self.world.layout.locate(self.world.path(importer), specifier).and_then(|it| self.file_of(&it));
+            for &source in self.stars(importer) {
                 all.extend((seen.insert(source) && source.is_none_or(&mut passes)).then_some(source));
             }
         }
         all
     }
 
+    /// What a module has under a name, unless it binds none. Behind a package's stars that can be a long search.
+    pub fn export(&self, module: &SlashPath, name: &Name) -> Option<Found> {
+        let (key, known) =
+            ((module.clone(), name.clone()), || self.found.lock().expect("no holder of the lock panics"));
+        if let Some(found) = known().get(&key) {
+            return found.clone();
+        }
+        // An evaluator of its own keeps the answer free of which thread asks first.
+        let look_up =
+            || Evaluator::new(&self.world).member_of_module(&Module::Files(module.clone()), name, Space::Value);
+        let found = self.binds(module, name).then(look_up);
+        known().insert(key, found.clone());
+        found
+    }
+
     /// Unlike the resolver, this heeds the `__all__` of what a module imports everything from.
-    pub fn binds(&self, module: &SlashPath, name: &str) -> bool {
+    fn binds(&self, module: &SlashPath, name: &str) -> bool {
         let passes = |file| match self.listed(file) {
             Some(listed) => listed.names.contains(name) || listed.is_partial,
             None => !name.starts_with('_'),
         };
+        let has_submodule = |module: &SlashPath| self.world.layout.submodule(module, name).is_some();
+        // A package passes on those of its modules that have been loaded, which any may be.
         let has = |file| {
-            self.top(file).names.contains_key(name) || self.listed(file).is_some_and(|it| it.names.contains(name))
+            let path = self.world.path(file);
+            self.top(file).names.contains_key(name)
+                || self.listed(file).is_some_and(|it| it.names.contains(name))
+                || (path.file_name() == "__init__.py" && has_submodule(&path.dir()))
         };
         let is_bound = |own| {
             self.top(own).names.contains_key(name) || self.starred(own, passes).into_iter().skip(1).flatten().any(has)
         };
-        self.world.layout.submodule(module, name).is_some() || self.file_of(module).is_some_and(is_bound)
+        has_submodule(module) || self.file_of(module).is_some_and(is_bound)
     }
 
     /// Whether a module can be told to lack a name that it does not bind.
@@ -142,7 +180,9 @@ impl<'f> Library<'f> {
         let is_plain = |file: usize| {
             self.world.facts(file).problem.is_none()
                 && !self.top(file).names.contains_key("__getattr__")
-                && !REFLECTION.iter().any(|it| self.text(file).contains(it))
+                && !self.studies[file]
+                    .is_reflective
+                    .get_or_init(|| REFLECTION.iter().any(|it| self.text(file).contains(it)))
         };
         let is_whole = |file: &usize| self.listed(*file).is_some_and(|it| !it.is_partial);
         let is_closed = |own| self.starred(own, |it| !is_whole(&it)).into_iter().all(|it| it.is_some_and(is_plain));
