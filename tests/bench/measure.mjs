@@ -14,10 +14,11 @@ import { jscpdArgs } from "./tools.mjs";
  * Throws unless the tool ends with a report.
  * @param {import("./tools.mjs").Tool} tool
  * @param {string[]} args
- * @param {{ folder: string, cache: string, watchMemory: boolean }} options
+ * @param {{ folder: string, cache: string, watchMemory: boolean, kind?: string }} options `kind` is that of the report, if it
+ *   is not the name of the command.
  * @returns {Promise<Measured>}
  */
-export async function measure(tool, args, { folder, cache, watchMemory }) {
+export async function measure(tool, args, { folder, cache, watchMemory, kind = args.find((arg) => !arg.startsWith("-")) ?? "combined" }) {
   // Extra certificates add some 80 ms to every start of Node, and the caller's FALLOW_* would change the work.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(NODE_EXTRA_CA_CERTS$|FALLOW_)/.test(name));
   const env = { ...Object.fromEntries(inherited), ...tool.env, FALLOW_CACHE_DIR: cache };
@@ -41,7 +42,6 @@ export async function measure(tool, args, { folder, cache, watchMemory }) {
   ]);
   const measured = { ms: performance.now() - start, peakBytes: stopWatching?.() };
 
-  const kind = args.find((arg) => !arg.startsWith("-")) ?? "combined";
   const hasReport = reportFile ? existsSync(reportFile) : kindOf(stdout) === kind;
   // Exit code 1 means findings, but Node also uses it for an uncaught error.
   if ((code !== 0 && code !== 1) || !hasReport) {

@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 
 import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
+import { DOCS_HEADER, docsRow } from "./docs.mjs";
 import { NAVIGATION_HEADER, navigationRow } from "./navigation.mjs";
 import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
@@ -17,6 +18,14 @@ import { JSCPD, jscpd, ours, packageSize, published, PUBLISHED } from "./tools.m
 /** @type {Record<string, string[]>} */
 const COMMANDS = { "dead-code": ["dead-code"], bare: [], dupes: ["dupes"] };
 
+/** The tables that take the place of the commands' own, by flag. */
+const TABLES = /** @type {const} */ ([
+  ["mcp", SESSION_HEADER, sessionRow],
+  ["audit", AUDIT_HEADER, auditRow],
+  ["navigation", NAVIGATION_HEADER, navigationRow],
+  ["docs", DOCS_HEADER, docsRow],
+]);
+
 const USAGE = `Usage: npm run bench -- [options] [folder...]
 
   --target NAME   ${Object.keys(TARGETS).join(", ")} or all; repeatable
@@ -26,6 +35,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
   --mcp           time a warm MCP session instead of commands
   --audit         time audits of recent commits instead; each folder must be a git repository
   --navigation    time the navigation tools over MCP instead
+  --docs          time the docs commands instead, on a generated target
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -60,6 +70,7 @@ async function main() {
       mcp: { type: "boolean" },
       audit: { type: "boolean" },
       navigation: { type: "boolean" },
+      docs: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -87,19 +98,17 @@ async function main() {
 
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}.`);
   console.log(`Medians of ${runs} runs. "Published" is ${PUBLISHED}, unless the row names another.\n`);
-  console.log(values.navigation ? NAVIGATION_HEADER : values.audit ? AUDIT_HEADER : values.mcp ? SESSION_HEADER : HEADER);
+  const [flag, header = HEADER, tableRow] = TABLES.find(([name]) => values[name]) ?? [];
+  console.log(header);
   for (const target of targets) {
     const folder = target.prepare();
-    for (const tool of values.mcp ? [...engines, peer] : []) {
-      console.log(await sessionRow(tool, { name: target.name, folder, runs }));
+    if (tableRow) {
+      for (const tool of flag === "mcp" ? [...engines, peer] : engines) {
+        console.log(await tableRow(tool, { name: target.name, folder, runs }));
+      }
+      continue;
     }
-    for (const tool of values.audit ? engines : []) {
-      console.log(await auditRow(tool, { name: target.name, folder, runs }));
-    }
-    for (const tool of values.navigation ? engines : []) {
-      console.log(await navigationRow(tool, { name: target.name, folder, runs }));
-    }
-    for (const command of values.mcp || values.audit || values.navigation ? [] : commands) {
+    for (const command of commands) {
       const peers = command.name === "dupes" ? [peer, jscpd()] : [peer];
       const { baselines, results } = await compare(peers, engines, command.args, folder, runs);
       for (const baseline of baselines) {

@@ -9,12 +9,14 @@ import { CROWD, CROWD_SIZE, OPERATIONS, newShop, project } from "../support/proj
 
 const crowd = project(CROWD);
 const TOOLS = OPERATIONS.filter(({ tool }) => tool);
-const WRITERS = ["analyze", "check_changed", "find_dupes", "check_health", "fix_apply"];
+/** These store something new each time, or do not answer in JSON. The docs tests call them. */
+const OF_DOCS_TESTS = ["check_pull_request", "run_example", "write_decision", "propose_edit", "record_verdict"];
+const WRITERS = ["analyze", "check_changed", "find_dupes", "check_health", "fix_apply", ...OF_DOCS_TESTS];
 const CLIENT = { name: "test", version: "0" };
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const bytes = (text) => Buffer.byteLength(text);
-const jsonOf = (result) => JSON.parse(withoutTimings(result.content[0].text));
+const jsonOf = (result) => JSON.parse(withoutTimings(result.content.at(-1).text));
 
 for (const [title, without] of [
   ["with the addon", []],
@@ -56,7 +58,7 @@ for (const [title, without] of [
       }
       const snippet = await call("code_execute", { root: newShop(), code: "return fallow.analyze().kind", timeout_ms: 30_000 });
       assert.equal(jsonOf(snippet).result, "dead-code");
-      assert.deepEqual([...uncalled], []);
+      assert.deepEqual([...uncalled], OF_DOCS_TESTS);
     });
 
     test("parameters that the list leaves out are accepted", async (t) => {

@@ -7,6 +7,9 @@ pub fn flag(name: &str, value: &str) -> Vec<String> {
 
 /// `fallow` followed by `words`, each quoted where it needs to be.
 pub fn command(words: &[String]) -> String {
-    let words = std::iter::once("fallow").chain(words.iter().map(String::as_str));
+    line(std::iter::once("fallow").chain(words.iter().map(String::as_str)))
+}
+
+pub fn line<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
     shlex::Quoter::new().allow_nul(true).join(words).expect("only a NUL can be refused")
 }

@@ -3,6 +3,7 @@
 #[path = "../../dead-code/tests/archive/mod.rs"]
 mod archive;
 mod config;
+mod docs;
 #[path = "../../../tests/support/generated.rs"]
 mod generated;
 mod navigation;

@@ -17,7 +17,9 @@ pub(crate) fn from_clap(error: &clap::Error) -> Error {
     let text = error.render().to_string();
     let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
     let tip =
-        text.lines().find_map(|line| line.trim().strip_prefix("tip: a similar")).map(|tip| format!("A similar{tip}. "));
+        [("tip: a similar", "A similar"), ("tip: some similar", "Some similar")].iter().find_map(|(start, ours)| {
+            text.lines().find_map(|line| line.trim().strip_prefix(start)).map(|tip| format!("{ours}{tip}. "))
+        });
     usage_error(cause.lines().map(str::trim).collect::<Vec<_>>().join(" "))
         .with_help(format!("{}Add --help to see what is accepted.", tip.unwrap_or_default()))
 }

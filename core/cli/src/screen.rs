@@ -47,6 +47,10 @@ impl Screen {
         self
     }
 
+    pub fn put_unescaped(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
     pub fn end(&mut self) {
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');

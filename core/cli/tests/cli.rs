@@ -4,6 +4,7 @@ mod explain;
 mod fix;
 mod formats;
 mod git_scope;
+mod nesting;
 mod traces;
 
 use std::sync::Arc;

@@ -36,6 +36,17 @@ pub enum DocsVerdictKind {
     Stale,
 }
 
+impl DocsVerdictKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Governed => "governed",
+            Self::Skipped => "skipped",
+            Self::Stale => "stale",
+        }
+    }
+}
+
 /// What one change means for one section.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub struct DocsVerdict {

@@ -9,6 +9,7 @@ pub mod combined;
 pub mod config;
 pub mod config_schema;
 pub mod decision_surface;
+pub mod docs;
 pub mod explain;
 pub mod find_dupes;
 pub mod fix;

@@ -6,6 +6,7 @@ mod boundaries;
 mod combined;
 mod config;
 mod dead_code;
+mod docs;
 mod dupes;
 mod ending;
 mod explain;

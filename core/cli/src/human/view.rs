@@ -17,6 +17,7 @@ pub(crate) struct View<'a> {
     pub rerun: Rerun<'a>,
     limit: Option<usize>,
     columns: usize,
+    is_terminal: bool,
     /// The root as it was typed. A path is clickable only when it starts from the working folder.
     root: SlashPath,
 }
@@ -25,7 +26,8 @@ impl<'a> View<'a> {
     pub fn new(screen: Screen, terminal: &Terminal, output: &Output, rerun: Rerun<'a>, root: Option<&str>) -> Self {
         let columns = terminal.columns.filter(|&columns| terminal.stdout_is_tty && columns > 0);
         let columns = columns.map_or(DEFAULT_COLUMNS, usize::from);
-        Self { screen, rerun, limit: output.limit, columns, root: SlashPath::new(root.unwrap_or_default()) }
+        let root = SlashPath::new(root.unwrap_or_default());
+        Self { screen, rerun, limit: output.limit, columns, is_terminal: terminal.stdout_is_tty, root }
     }
 
     /// How many entries to show of a list that has room for `room`.
@@ -60,6 +62,14 @@ impl<'a> View<'a> {
     pub fn heading(&mut self, title: &str, summary: &str) {
         self.screen.gap();
         self.screen.put(STRONG, title).put(PLAIN, "  ").put(PLAIN, summary).end();
+    }
+
+    /// Text that a program may read, such as a diff. Only a terminal gets it with its control characters spelled out.
+    pub fn verbatim(&mut self, text: &str) {
+        match self.is_terminal {
+            true => text.lines().for_each(|line| self.screen.put(PLAIN, &line.replace('\t', "    ")).end()),
+            false => self.screen.put_unescaped(text),
+        }
     }
 
     /// Short items side by side, on as many lines as they need.

@@ -4,6 +4,9 @@ mod auditor;
 mod request;
 mod verdict;
 
+use std::sync::OnceLock;
+
+use fallow_docs::Versions;
 use fallow_findings::Headline;
 use fallow_health::Debts;
 use fallow_host::{Error, parallel};
@@ -22,6 +25,7 @@ pub(crate) use self::verdict::NEW_CLONE_RULE;
 pub use self::verdict::{AuditAttribution, AuditSummary, AuditVerdict};
 use super::analyze::DeadCodeBody;
 use super::check_health::HealthBody;
+use super::docs::advice::DocsAdvice;
 use super::find_dupes::DupesBody;
 use crate::dead_code::{self, Check};
 use crate::params::invalid;
@@ -62,6 +66,9 @@ pub struct AuditBody {
     /// It holds the styling findings too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub complexity: Option<HealthBody>,
+    /// Present when the change may make docs false. It has no bearing on the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub docs: Option<DocsAdvice>,
     #[serde(skip)]
     pub tally: Vec<Audited>,
     /// The findings behind the verdict, each with the severity that it has there.
@@ -116,14 +123,22 @@ impl AuditRequest {
             return Err(invalid("an audit sees only a part of the findings, so it saves no baseline".to_owned())
                 .with_help("Save one with `fallow dead-code`, `fallow health` or `fallow dupes`."));
         }
+        // Set only for a change that can touch the docs.
+        let versions = OnceLock::new();
         let wanted = |project: &Project, change: &Change| {
+            let compared = (self.docs != Some(false)).then(|| Versions::of(change));
+            let outline =
+                compared.filter(|it| it.may_touch_docs(project, change)).is_some_and(|it| versions.set(it).is_ok());
             let is_deep = auditor::is_styling_deep(self.settings(&project.config, context.policy), change);
-            dead_code::wanted(project).and(if is_deep { fallow_styling::wanted() } else { Wanted::default() })
+            let of_styles = if is_deep { fallow_styling::wanted() } else { Wanted::default() };
+            dead_code::wanted(project).and(of_styles).and(Wanted { outline, ..Wanted::NOTHING })
         };
         let common = &self.common.in_production_if(self.parts.production_dead_code);
         context.compare(&Reviewing { params: &self.change, common, history }, wanted, |run, comparison| {
-            let (body, footer) = self.report(run, comparison)?;
-            finish(run, comparison, body, footer)
+            let advise = || versions.get().and_then(|versions| DocsAdvice::of(run, comparison, versions));
+            let (report, docs) = parallel::join(|| self.report(run, comparison), advise);
+            let (body, footer) = report?;
+            finish(run, comparison, AuditBody { docs, ..body }, footer)
         })
     }
 
@@ -157,8 +172,18 @@ impl AuditRequest {
         let gates = of_baselines.filter(|gate| gate.name != "stale-baseline").chain([gate]).collect();
         let change = ChangeHeader::new(comparison.change);
         let (summary, attribution) = (AuditSummary::new(&tally), AuditAttribution::new(&tally, settings));
-        let body =
-            AuditBody { verdict, change, summary, attribution, dead_code, duplication, complexity, tally, gated };
+        let body = AuditBody {
+            verdict,
+            change,
+            summary,
+            attribution,
+            dead_code,
+            duplication,
+            complexity,
+            docs: None,
+            tally,
+            gated,
+        };
         let mut footer = run.report_footer(gates, body.next_steps(run), !body.tally.is_empty());
         // Of what is only worth knowing, a reviewer needs the part about the change.
         footer.workspace_diagnostics.retain(|it| {

@@ -36,6 +36,9 @@ pub struct AuditRequest {
     /// False leaves out styles.
     #[arg(long = "no-css", num_args = 0, default_missing_value = "false", help = "Leave out styles")]
     pub css: Option<bool>,
+    /// False leaves out the advice on docs.
+    #[arg(long = "no-docs", num_args = 0, default_missing_value = "false", help = "Leave out the advice on docs")]
+    pub docs: Option<bool>,
     /// Search the whole project for unused and undefined styles (default: if styles changed).
     #[arg(long, num_args = 0, default_missing_value = "true")]
     pub css_deep: Option<bool>,

@@ -130,14 +130,14 @@ impl Run<'_> {
     }
 
     /// The files in Python, Rust and Go. Those that the kept index was built from are not parsed again.
-    fn other_sources(&self, session: &Session) -> OtherSources {
+    pub(crate) fn other_sources(&self, session: &Session) -> OtherSources {
         let kept = self.context.kept_index.as_deref().and_then(|KeptIndex(kept)| {
             kept.lock().expect("nothing panics under this lock").as_ref().map(|(sources, _)| sources.others.clone())
         });
         self.stage("languages", || OtherSources::load(&session.project, kept.as_deref()))
     }
 
-    fn link(&self, session: &Session, others: &OtherSources) -> Index {
+    pub(crate) fn link(&self, session: &Session, others: &OtherSources) -> Index {
         let families = || Vec::from_iter([session.linked_files()].into_iter().chain(others.link()));
         let mut index = self.stage("index", || Index::new(&families()));
         index.gaps.clone_from(&others.gaps);

@@ -1,0 +1,181 @@
+//! Weighs the ways from changes to sections, so that the few that are likely wrong come before the many that are near.
+
+use std::collections::BTreeMap;
+
+use fallow_host::parallel::prelude::*;
+use fallow_navigate::SymbolKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::changes::{Changed, DriftSeverity, SymbolChangeKind};
+use crate::library::SectionRef;
+use crate::links::{DocGraph, Link, LinkKind, Target, Trail, words};
+
+/// What is left of a weight after each call.
+const HOP: f64 = 0.35;
+/// A section's further reasons count this much beside its best.
+const FURTHER_REASONS: [f64; 3] = [1.0, 0.4, 0.2];
+/// A word in more sections than this tells nothing about one of them.
+const MOST_SECTIONS_OF_RARE_WORD: usize = 12;
+const MOST_OPTIONS_OF_A_NAME: usize = 4;
+
+/// One change's best way to one section.
+pub(crate) struct Reason<'g> {
+    pub change: usize,
+    /// Where the trail starts, which may be a member of the changed symbol, its owner or an option that it reads.
+    pub start: Target,
+    pub trail: Trail<'g>,
+    pub severity: DriftSeverity,
+    pub weight: f64,
+}
+
+pub(crate) type Reasons<'g> = BTreeMap<SectionRef, Vec<Reason<'g>>>;
+
+/// For each section that a change reaches, the reasons by falling weight.
+pub(crate) fn reasons<'g>(graph: &'g DocGraph, changes: &[Changed], most_hops: usize) -> Reasons<'g> {
+    let rare = &rare_words(graph, changes);
+    let weigh = |(at, change)| Weigher { graph, at, change, rare, most_hops }.reasons();
+    let mut all = Reasons::new();
+    for reason in changes.par_iter().enumerate().map(weigh).collect::<Vec<_>>().into_iter().flatten() {
+        all.entry(reason.trail.link.section).or_default().push(reason);
+    }
+    all.values_mut().for_each(|reasons| reasons.sort_by(|a, b| b.weight.total_cmp(&a.weight)));
+    all
+}
+
+pub(crate) fn score(reasons: &[Reason]) -> f64 {
+    reasons.iter().zip(FURTHER_REASONS).map(|(reason, share)| reason.weight * share).sum()
+}
+
+/// How much a link says that its section is about the target.
+pub(crate) fn strength(link: &Link) -> f64 {
+    let by_kind = match link.kind {
+        LinkKind::Heads => 1.0,
+        LinkKind::Describes | LinkKind::Restates => 0.9,
+        LinkKind::Uses => 0.5,
+        LinkKind::Names => 0.4,
+        LinkKind::Imports => 0.3,
+    };
+    by_kind * if link.is_firm { 1.0 } else { 0.7 }
+}
+
+/// The sections that hold each word of a change that few sections hold.
+fn rare_words<'c>(graph: &DocGraph, changes: &'c [Changed]) -> FxHashMap<&'c str, FxHashSet<SectionRef>> {
+    let changed = changes.iter().flat_map(|change| &change.words).filter(|word| word.len() > 3);
+    let mut holders: FxHashMap<&str, FxHashSet<SectionRef>> =
+        changed.map(|it| (it.as_str(), Default::default())).collect();
+    let linked: FxHashSet<SectionRef> = graph.links.iter().map(|link| link.section).collect();
+    for section in linked {
+        for word in words(graph.library.text_of(section)) {
+            holders.get_mut(word).map(|sections| sections.insert(section));
+        }
+    }
+    holders.retain(|_, sections| sections.len() <= MOST_SECTIONS_OF_RARE_WORD);
+    holders
+}
+
+struct Weigher<'g, 'c> {
+    graph: &'g DocGraph<'g>,
+    at: usize,
+    change: &'c Changed,
+    rare: &'c FxHashMap<&'c str, FxHashSet<SectionRef>>,
+    most_hops: usize,
+}
+
+/// A place to start from, how much it counts, and how far it is followed.
+struct Start(Target, f64, usize);
+
+impl<'g> Weigher<'g, '_> {
+    fn reasons(&self) -> Vec<Reason<'g>> {
+        let mut best: BTreeMap<SectionRef, (Reason, f64)> = BTreeMap::new();
+        for Start(start, share, most_hops) in self.starts() {
+            let trails = self.graph.trails(&start, most_hops);
+            let crowds = crowds(&trails);
+            let mut counted = FxHashSet::default();
+            for trail in trails {
+                let (section, severity) = (trail.link.section, self.severity(&trail));
+                // A heading that names it is as telling however many examples use it.
+                let crowd =
+                    crowds[trail.hops].powf(if trail.hops == 0 && strength(trail.link) > 0.6 { 0.15 } else { 0.4 });
+                let weight = gravity(severity) * share * strength(trail.link) * HOP.powi(trail.hops as i32) / crowd;
+                let reason = Reason { change: self.at, start: start.clone(), trail, severity, weight };
+                // A section that lists several members of a type is where a new one belongs.
+                let extra = if self.change.siblings.is_empty() || !counted.insert(section) { 0.0 } else { weight };
+                match best.get_mut(&section) {
+                    Some((known, sum)) => {
+                        *sum += extra;
+                        if weight > known.weight {
+                            *known = reason;
+                        }
+                    }
+                    None => drop(best.insert(section, (reason, extra))),
+                }
+            }
+        }
+        best.into_values().map(|(reason, sum)| self.adjusted(reason, sum)).collect()
+    }
+
+    fn adjusted(&self, reason: Reason<'g>, sum: f64) -> Reason<'g> {
+        let section = reason.trail.link.section;
+        let is_echoed =
+            self.change.words.iter().any(|it| self.rare.get(it.as_str()).is_some_and(|it| it.contains(&section)));
+        let weight = (reason.weight * sum.max(reason.weight)).sqrt();
+        Reason { weight: weight * if is_echoed { 2.0 } else { 1.0 }, ..reason }
+    }
+
+    fn starts(&self) -> Vec<Start> {
+        let Changed { report, targets, siblings, .. } = self.change;
+        let own = targets.iter().enumerate().map(|(at, target)| match report.change {
+            // Whatever used it in the project has changed too, and speaks for itself.
+            _ if self.change.is_gone() => Start(target.clone(), if at == 0 { 1.0 } else { 0.5 }, 0),
+            SymbolChangeKind::Added if report.detail.is_none() => Start(target.clone(), 0.6, self.most_hops),
+            _ => Start(target.clone(), 1.0, self.most_hops),
+        });
+        let beside = siblings.iter().map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
+        own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).collect()
+    }
+
+    /// The options whose handling or default a changed body may have changed, going by their names.
+    fn options(&self) -> impl Iterator<Item = Target> {
+        let Changed { report, words, .. } = self.change;
+        let packages = &self.graph.state.session.project.packages;
+        let is_near = move |target: &Target| match target {
+            Target::Member(owner, _) => {
+                packages.owner(&self.graph.index.file_of(*owner).path).id == packages.owner(&report.file).id
+            }
+            _ => false,
+        };
+        let own_name = report.symbol.rsplit_once('.').map(|(_, name)| name).filter(|_| !self.change.is_public);
+        let names = words.iter().map(|it| it.as_str()).filter(|it| it.contains(char::is_uppercase) || it.contains('_'));
+        let names = names.chain(own_name).filter(move |_| report.change == SymbolChangeKind::Body);
+        let options = names.map(move |name| Vec::from_iter(self.graph.offered_as(name).into_iter().filter(is_near)));
+        options.filter(|options| options.len() <= MOST_OPTIONS_OF_A_NAME).flatten()
+    }
+
+    /// What calls a changed function behaves differently, and what is built on a changed type has another shape.
+    fn severity(&self, trail: &Trail) -> DriftSeverity {
+        let kind = self.change.targets.first().and_then(Target::symbol).map(|it| self.graph.index.symbols[it].kind);
+        match trail.hops == 0 || matches!(kind, Some(SymbolKind::Interface | SymbolKind::Type)) {
+            true => self.change.report.severity,
+            false => DriftSeverity::Behavior,
+        }
+    }
+}
+
+fn gravity(severity: DriftSeverity) -> f64 {
+    match severity {
+        DriftSeverity::Breaking => 10.0,
+        DriftSeverity::Api => 4.0,
+        DriftSeverity::Behavior => 1.5,
+    }
+}
+
+/// For each distance, how many sections lie within it.
+fn crowds(trails: &[Trail]) -> Vec<f64> {
+    let (mut seen, mut crowds) = (FxHashSet::default(), Vec::new());
+    for trail in trails {
+        seen.insert(trail.link.section);
+        crowds.resize(trail.hops + 1, 0.0);
+        crowds[trail.hops] = seen.len() as f64;
+    }
+    crowds
+}
