@@ -50,7 +50,8 @@ const MOST_TEXT: usize = 200;
 
 /// The lines that are wrong in `state` beyond doubt.
 pub(crate) fn stale(library: &Library, state: &State) -> Vec<BrokenLine> {
-    let sure = state.fits().flat_map(|(at, fit)| fit.misfits.iter().filter(|it| it.is_sure).map(move |it| (at, it)));
+    let labelled = state.fits().filter(|(at, _)| !library.example(*at).language.is_empty());
+    let sure = labelled.flat_map(|(at, fit)| fit.misfits.iter().filter(|it| it.is_sure).map(move |it| (at, it)));
     sorted(sure.filter_map(|(at, misfit)| of_misfit(library, at, misfit)).collect())
 }
 

@@ -144,11 +144,18 @@ impl<'a> Library<'a> {
         })
     }
 
-    /// What there is to check, with one block for each example. A quiet one is empty.
-    pub(crate) fn snippets(&self) -> Vec<Snippets<'_>> {
-        fn snippet(example: &Example) -> Snippet<'_> {
-            Snippet { code: if example.is_quiet { "" } else { &example.code }, language: &example.language }
-        }
+    /// What there is to check, with one block for each example. A quiet one is empty, and one without a language is
+    /// tried as what most others are.
+    pub(crate) fn snippets<'s>(&'s self) -> Vec<Snippets<'s>> {
+        let count = |names: &[&str]| {
+            self.pages.iter().flat_map(|it| &it.examples).filter(|it| names.contains(&&*it.language)).count()
+        };
+        let usual = if count(&["py"]) > count(&["js", "jsx", "ts", "tsx"]) { "py" } else { "tsx" };
+        let snippet = |example: &'s Example| match example.language.as_str() {
+            language if example.is_quiet => Snippet { code: "", language },
+            "" if example.code.contains('(') => Snippet { code: &example.code, language: usual },
+            language => Snippet { code: &example.code, language },
+        };
         (self.pages.iter().enumerate())
             .map(|(at, page)| Snippets {
                 path: self.is_own(at).then_some(&page.path),

@@ -115,7 +115,10 @@ fn standings(sections: &[Section], kind: PageKind, ignored: impl Iterator<Item =
             standing.is_ignored = true;
         }
     }
+    let newest = sections.iter().filter_map(|section| major_of_step(&section.heading)).max();
     for (index, section) in sections.iter().enumerate() {
+        let is_past_step =
+            kind == PageKind::Migration && major_of_step(&section.heading).is_some_and(|it| Some(it) < newest);
         let above = section.parent.map(|parent| standings[parent].clone()).unwrap_or_default();
         // `## before` and `## before()` document a hook of that name, and a page's title labels nothing.
         let is_name = index == 0 && section.line == 1 && section.anchor.is_empty()
@@ -127,10 +130,16 @@ fn standings(sections: &[Section], kind: PageKind, ignored: impl Iterator<Item =
         let counts =
             |label: &Label| is_migration || kind == PageKind::Migration || !matches!(label, Label::Version(..));
         standings[index] = Standing {
-            is_ignored: standings[index].is_ignored || above.is_ignored || is_changelog,
+            is_ignored: standings[index].is_ignored || above.is_ignored || is_changelog || is_past_step,
             is_migration,
             label: Label::of_title(&section.heading).filter(|label| !is_name && counts(label)).or(above.label),
         };
     }
     standings
+}
+
+/// The major version that a heading such as `v2.7 to v3.0` leads to. What follows it is old once there is a later one.
+fn major_of_step(heading: &str) -> Option<u32> {
+    let step = pattern!(r"(?i)^(?:[a-z]+ ){0,2}v?[0-9][0-9.x]* *(?:to|->|-|→) *v?([0-9]+)");
+    step.captures(heading)?[1].parse().ok()
 }

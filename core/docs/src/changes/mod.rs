@@ -5,6 +5,7 @@ mod versions;
 
 use fallow_graph::fit::{Offer, Spot};
 use fallow_host::SlashPath;
+use fallow_navigate::TOP_LEVEL;
 use fallow_review::Change;
 use fallow_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +14,7 @@ use tsify::Tsify;
 
 pub use self::versions::Versions;
 use self::versions::{Declared, Pair};
-use crate::links::{DocGraph, Target, words};
+use crate::links::{DocGraph, Target, flags, words};
 use crate::state::State;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
@@ -148,6 +149,7 @@ impl<'a> Differ<'a> {
             }
             Pair::Kept(old, new) if old.part().body != new.part().body => self.changed(old, new, Body, None),
             Pair::Kept(..) => return None,
+            Pair::Removed(it) | Pair::Added(it, _) if it.part().name == TOP_LEVEL => return None,
             Pair::Removed(old) | Pair::Renamed(old, _) if self.is_still_offered(old) => {
                 self.changed(old, old, Signature, Some("now declared elsewhere".to_owned()))
             }
@@ -180,7 +182,7 @@ impl<'a> Differ<'a> {
             is_public: targets.first().is_some_and(|it| self.before.is_offered(it)),
             targets,
             siblings: Vec::new(),
-            words: differing_words(old, new),
+            words: differing_words(old, (kind != SymbolChangeKind::Removed).then_some(new)),
         }
     }
 
@@ -232,11 +234,12 @@ fn report(symbol: &str, file: &SlashPath, line: u32, change: SymbolChangeKind, d
 }
 
 /// The words that one version has more often than the other.
-fn differing_words(old: Declared, new: Declared) -> Vec<Name> {
+fn differing_words(old: Declared, new: Option<Declared>) -> Vec<Name> {
     let mut counts: FxHashMap<&str, i32> = FxHashMap::default();
-    for (version, step) in [(old, 1), (new, -1)] {
-        let part = version.part();
-        let all = part.body.iter().map(Name::as_str).chain([part.signature.as_str()]).flat_map(words);
+    for (version, step) in [(Some(old), 1), (new, -1)] {
+        let Some(part) = version.map(Declared::part) else { continue };
+        let all = part.body.iter().map(Name::as_str).chain([part.signature.as_str()]);
+        let all = all.flat_map(|text| words(text).chain(flags(text)));
         all.for_each(|word| *counts.entry(word).or_default() += step);
     }
     let mut differing: Vec<Name> =

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fallow_graph::fit::Part;
+use fallow_navigate::TOP_LEVEL;
 use fallow_syntax::{FileFacts, Language, Name, Problem, Wanted, with_tree};
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, PropertyKey};
@@ -42,10 +43,11 @@ pub(super) fn parts(text: &str, language: Language) -> Option<(Vec<Part>, Vec<Na
         part.parent = nest.around(part.span.start).iter().copied().rfind(|outer| *outer < at);
     }
     let (mut owners, mut insides) = (Sweep::new(&spans), Sweep::new(&bodies));
-    for token in facts.tokens.spans() {
-        let (Some(&at), Some(word)) =
-            (owners.around(token.start).last(), text.get(token.start as usize..token.end as usize))
-        else {
+    let mut top = part(TOP_LEVEL, 0, 0..0, true);
+    for (token, class) in facts.tokens.spans().zip(facts.tokens.as_slice()) {
+        let Some(word) = text.get(token.start as usize..token.end as usize) else { continue };
+        let Some(&at) = owners.around(token.start).last() else {
+            top.body.extend((!class.is_import() && !matches!(word, "," | ";")).then(|| alike(word)));
             continue;
         };
         let part = &mut parts[at];
@@ -56,6 +58,7 @@ pub(super) fn parts(text: &str, language: Language) -> Option<(Vec<Part>, Vec<Na
             part.signature.extend([if is_apart { " " } else { "" }, &alike(word)]);
         }
     }
+    parts.push(top);
     Some((parts, facts.module.exports.into_iter().map(|export| export.name).collect()))
 }
 

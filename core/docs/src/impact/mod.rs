@@ -6,6 +6,7 @@ pub(crate) mod rank;
 use std::collections::BTreeMap;
 
 use fallow_host::words::counted;
+use fallow_navigate::TOP_LEVEL;
 use fallow_review::Change;
 use fallow_verdicts::{DocsVerdict, DocsVerdictKind, section_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -108,6 +109,7 @@ impl Drift {
         already_stale.retain(|line| reasons.contains_key(&line.section) && still.contains(&(line.section, line.line)));
         let reaching: FxHashSet<usize> = reasons.values().flatten().map(|reason| reason.change).collect();
         let is_added = |it: &Changed| it.report.change == SymbolChangeKind::Added;
+        let is_symbol = |it: &Changed| !is_added(it) && it.report.symbol != TOP_LEVEL;
         let listed = |keep: &dyn Fn(usize, &Changed) -> bool| {
             changes.iter().enumerate().filter(|(at, it)| keep(*at, it)).map(|(_, it)| it.report.clone()).collect()
         };
@@ -115,8 +117,8 @@ impl Drift {
             library.pages.iter().any(|page| page.text.contains(name) && words(&page.text).any(|it| it == name))
         };
         Self {
-            changes: listed(&|at, it| !is_added(it) || it.is_public || reaching.contains(&at)),
-            cleared: listed(&|at, it| !is_added(it) && !reaching.contains(&at)),
+            changes: listed(&|at, it| is_symbol(it) || it.is_public || reaching.contains(&at)),
+            cleared: listed(&|at, it| is_symbol(it) && !reaching.contains(&at)),
             undocumented: listed(&|_, it| is_added(it) && it.is_public && !it.words.iter().any(|name| is_named(name))),
             sections: ranked.into_iter().map(|(_, section)| section).collect(),
             predicted,

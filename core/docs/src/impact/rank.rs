@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::changes::{Changed, DriftSeverity, SymbolChangeKind};
 use crate::library::SectionRef;
-use crate::links::{DocGraph, Link, LinkKind, Target, Trail, words};
+use crate::links::{DocGraph, Link, LinkKind, Target, Trail, has_seam, words};
 
 /// What is left of a weight after each call.
 const HOP: f64 = 0.35;
@@ -92,11 +92,12 @@ impl<'g> Weigher<'g, '_> {
             let crowds = crowds(&trails);
             let mut counted = FxHashSet::default();
             for trail in trails {
-                let (section, severity) = (trail.link.section, self.severity(&trail));
+                let (section, severity) = (trail.link.section, self.severity(&start, &trail));
                 // A heading that names it is as telling however many examples use it.
                 let crowd =
                     crowds[trail.hops].powf(if trail.hops == 0 && strength(trail.link) > 0.6 { 0.15 } else { 0.4 });
-                let weight = gravity(severity) * share * strength(trail.link) * HOP.powi(trail.hops as i32) / crowd;
+                let weight =
+                    gravity(severity) * share * self.strength(trail.link) * HOP.powi(trail.hops as i32) / crowd;
                 let reason = Reason { change: self.at, start: start.clone(), trail, severity, weight };
                 // A section that lists several members of a type is where a new one belongs.
                 let extra = if self.change.siblings.is_empty() || !counted.insert(section) { 0.0 } else { weight };
@@ -114,6 +115,12 @@ impl<'g> Weigher<'g, '_> {
         best.into_values().map(|(reason, sum)| self.adjusted(reason, sum)).collect()
     }
 
+    /// An addition leaves examples true, and makes lists and declarations incomplete.
+    fn strength(&self, link: &Link) -> f64 {
+        let is_optional = self.change.report.change == SymbolChangeKind::Added && self.change.report.detail.is_none();
+        strength(link) * if is_optional && matches!(link.kind, LinkKind::Uses | LinkKind::Imports) { 0.4 } else { 1.0 }
+    }
+
     fn adjusted(&self, reason: Reason<'g>, sum: f64) -> Reason<'g> {
         let section = reason.trail.link.section;
         let is_echoed =
@@ -123,7 +130,7 @@ impl<'g> Weigher<'g, '_> {
     }
 
     fn starts(&self) -> Vec<Start> {
-        let Changed { report, targets, siblings, .. } = self.change;
+        let Changed { report, targets, siblings, words, .. } = self.change;
         let own = targets.iter().enumerate().map(|(at, target)| match report.change {
             // Whatever used it in the project has changed too, and speaks for itself.
             _ if self.change.is_gone() => Start(target.clone(), if at == 0 { 1.0 } else { 0.5 }, 0),
@@ -131,30 +138,34 @@ impl<'g> Weigher<'g, '_> {
             _ => Start(target.clone(), 1.0, self.most_hops),
         });
         let beside = siblings.iter().map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
-        own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).collect()
+        let spelled = words.iter().map(|word| Start(Target::Word(word.clone()), 0.8, 0));
+        own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).chain(spelled).collect()
     }
 
-    /// The options whose handling or default a changed body may have changed, going by their names.
+    /// The options whose handling or default may have changed, going by the names in the changed code.
     fn options(&self) -> impl Iterator<Item = Target> {
-        let Changed { report, words, .. } = self.change;
-        let packages = &self.graph.state.session.project.packages;
+        let Changed { report, words, targets, is_public, .. } = self.change;
+        let (packages, own) = (&self.graph.state.session.project.packages, targets.first().and_then(Target::symbol));
         let is_near = move |target: &Target| match target {
             Target::Member(owner, _) => {
                 packages.owner(&self.graph.index.file_of(*owner).path).id == packages.owner(&report.file).id
             }
             _ => false,
         };
-        let own_name = report.symbol.rsplit_once('.').map(|(_, name)| name).filter(|_| !self.change.is_public);
-        let names = words.iter().map(|it| it.as_str()).filter(|it| it.contains(char::is_uppercase) || it.contains('_'));
-        let names = names.chain(own_name).filter(move |_| report.change == SymbolChangeKind::Body);
+        // Such as a key in an object of defaults.
+        let own_name = report.symbol.rsplit_once('.').map(|(_, name)| name).filter(|_| !is_public);
+        let names = words.iter().map(|it| it.as_str()).filter(|it| has_seam(it)).chain(own_name);
         let options = names.map(move |name| Vec::from_iter(self.graph.offered_as(name).into_iter().filter(is_near)));
-        options.filter(|options| options.len() <= MOST_OPTIONS_OF_A_NAME).flatten()
+        let parameters = words.iter().filter_map(move |word| Some(Target::Member(own?, word.clone())));
+        let all = options.filter(|options| options.len() <= MOST_OPTIONS_OF_A_NAME).flatten().chain(parameters);
+        all.filter(|_| matches!(report.change, SymbolChangeKind::Body | SymbolChangeKind::Signature))
     }
 
     /// What calls a changed function behaves differently, and what is built on a changed type has another shape.
-    fn severity(&self, trail: &Trail) -> DriftSeverity {
+    fn severity(&self, start: &Target, trail: &Trail) -> DriftSeverity {
+        let is_declared = self.change.targets.contains(start) || self.change.report.change == SymbolChangeKind::Added;
         let kind = self.change.targets.first().and_then(Target::symbol).map(|it| self.graph.index.symbols[it].kind);
-        match trail.hops == 0 || matches!(kind, Some(SymbolKind::Interface | SymbolKind::Type)) {
+        match is_declared && (trail.hops == 0 || matches!(kind, Some(SymbolKind::Interface | SymbolKind::Type))) {
             true => self.change.report.severity,
             false => DriftSeverity::Behavior,
         }

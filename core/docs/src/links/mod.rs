@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::page::Linker;
 pub(crate) use self::page::line_at;
 use self::phrase::Phrase;
-pub(crate) use self::phrase::words;
+pub(crate) use self::phrase::{flags, has_seam, words};
 pub use self::target::Target;
 use self::vocabulary::Vocabulary;
 use crate::library::{Library, SectionRef};

@@ -6,7 +6,7 @@ use fallow_navigate::Index;
 use fallow_project::Listing;
 use fallow_prose::{Example, Mention, MentionPlace, Page};
 
-use super::phrase::Phrase;
+use super::phrase::{Phrase, flags, has_seam};
 use super::vocabulary::{Setting, Topic, Vocabulary};
 use super::{Link, LinkKind, Target};
 use crate::library::{ExampleRef, Library, SectionRef};
@@ -91,12 +91,15 @@ impl Linker<'_> {
         if let Some(path) = file_named(&self.state.session.project.listing, own_path, &mention.text) {
             return vec![link(Target::File(path), LinkKind::Names, true, false)];
         }
-        let Some(phrase) = Phrase::read(&mention.text) else { return Vec::new() };
-        let Some(meaning) = self.vocabulary.meaning(&phrase, setting) else { return Vec::new() };
         let kind = match mention.place {
             MentionPlace::Heading => LinkKind::Heads,
             MentionPlace::Term => LinkKind::Describes,
             MentionPlace::Prose => LinkKind::Names,
+        };
+        let word = |word: &str| link(Target::Word(word.into()), kind, false, false);
+        let Some(phrase) = Phrase::read(&mention.text) else { return flags(&mention.text).map(word).collect() };
+        let Some(meaning) = self.vocabulary.meaning(&phrase, setting) else {
+            return Vec::from_iter(phrase.names.last().copied().filter(|name| has_seam(name)).map(word));
         };
         let passed = self.vocabulary.passed(&phrase, &meaning.targets).into_iter();
         let has_rivals = meaning.targets.len() > 1;

@@ -38,20 +38,28 @@ impl<'t> Phrase<'t> {
 
     /// Whether no sentence would hold it by chance.
     pub fn is_distinctive(&self) -> bool {
-        let has_seam = |name: &str| {
-            name.trim_matches('_').contains('_')
-                || (name.chars().skip(1).any(char::is_uppercase) && name.contains(char::is_lowercase))
-        };
         self.is_marked || self.names.len() > 1 || self.names.iter().any(|name| has_seam(name))
     }
 }
 
-pub(crate) fn is_letter(letter: char) -> bool {
+/// Whether it is several words in one.
+pub(crate) fn has_seam(name: &str) -> bool {
+    name.trim_matches('_').contains('_')
+        || (name.chars().skip(1).any(char::is_uppercase) && name.contains(char::is_lowercase))
+}
+
+fn is_letter(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, '_' | '$')
 }
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it| !is_letter(it)).filter(|word| !word.is_empty())
+}
+
+/// The options of a command line, such as `--dry-run`.
+pub(crate) fn flags(text: &str) -> impl Iterator<Item = &str> {
+    let is_flag = |word: &&str| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    text.split(|it| !is_letter(it) && it != '-').filter(is_flag)
 }
 
 fn keys(arguments: &str) -> Vec<&str> {

@@ -11,6 +11,8 @@ pub enum Target {
     /// An option key, a parameter or another member of a symbol that is no symbol itself.
     Member(SymbolId, Name),
     File(SlashPath),
+    /// A name that nothing declares, such as that of an environment variable. Code can hold it in a string.
+    Word(Name),
 }
 
 impl Target {
@@ -28,7 +30,7 @@ impl Target {
     pub(crate) fn symbol(&self) -> Option<SymbolId> {
         match self {
             Self::Symbol(symbol) | Self::Member(symbol, _) => Some(*symbol),
-            Self::File(_) => None,
+            Self::File(_) | Self::Word(_) => None,
         }
     }
 
@@ -39,6 +41,7 @@ impl Target {
             Self::Member(symbol, name) if index.is_top_level(*symbol) => name.to_string(),
             Self::Member(symbol, name) => format!("{}.{name}", index.qualified_name(*symbol)),
             Self::File(path) => path.to_string(),
+            Self::Word(word) => word.to_string(),
         }
     }
 
