@@ -23,6 +23,8 @@ const INSTRUCTIONS: &str = "Static analysis of a whole TypeScript or JavaScript 
     Rust and Go. For problems, start with analyze, find_dupes or check_health. Before you delete anything, confirm with trace_export, trace_file \
     or trace_dependency, above all when its `confidence` is low. Before a commit, call audit. Call fix_preview \
     before fix_apply, the only tool that edits source files. Read `warnings` first: they say what was not analyzed.\n\
+    Before you change an API, docs_for_symbol names the docs on it; afterwards, check_changes names those that are now \
+    false. The other docs tools take `pr_url`, `base`, `head`, `files`, `with` and `repo` as check_changes does.\n\
     Shared parameters: `root` is the project folder (default: where the server started), and other paths start there. \
     `config` names a config file. `production` leaves out tests and tooling.\n\
     Other answers are JSON. One larger than `max_output_bytes` (default 40000) has the totals, the most important items and \

@@ -1,5 +1,6 @@
 //! The native server as a client sees it, with analysis that the test holds up, refuses or crashes at will.
 
+mod blocks;
 mod calls;
 mod code_mode;
 mod lines;

@@ -12,6 +12,10 @@ pub const CODE_SUMMARY: &str = "Run a JavaScript snippet that calls read-only to
 /// Parameters of most tools. The server's instructions explain them once, so the list gives only their type.
 const SHARED: &[&str] = &["root", "config", "production", "cursor", "max_output_bytes"];
 
+/// Parameters of most docs tools. The list describes them once, with [`FIRST_DOCS_TOOL`].
+const SHARED_BY_DOCS: &[&str] = &["pr_url", "base", "head", "files", "with", "repo", "offset", "limit"];
+const FIRST_DOCS_TOOL: &str = "check_changes";
+
 /// Parameters that an agent seldom needs. They are accepted, and only the guide shows them.
 const RARE: &[&str] = &[
     "allow_remote_extends",
@@ -142,8 +146,11 @@ impl Tool {
         let mut schema = self.schema.clone();
         if self.family != Family::Code {
             let shorten = |(name, property): (&str, &Value)| {
-                let property =
+                let mut property =
                     if SHARED.contains(&name) { json!({ "type": property["type"] }) } else { property.clone() };
+                if self.family == Family::Docs && self.name != FIRST_DOCS_TOOL && SHARED_BY_DOCS.contains(&name) {
+                    remove_descriptions(&mut property);
+                }
                 (name.to_owned(), property)
             };
             let listed: Map<String, Value> =
@@ -164,5 +171,12 @@ impl Tool {
             "sections": sections.collect::<Vec<_>>(),
             "input_schema": self.schema,
         })
+    }
+}
+
+fn remove_descriptions(schema: &mut Value) {
+    if let Value::Object(keywords) = schema {
+        keywords.retain(|name, value| name != "description" || !value.is_string());
+        keywords.values_mut().for_each(remove_descriptions);
     }
 }

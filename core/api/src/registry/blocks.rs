@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn a_page_of_text_ends_with_its_note() {
-        let page = r#"{"text_block_2":"Stored.","text_block_1":"the middle","page":{"number":2}}"#;
-        assert_eq!(split(page.to_owned()), ["the middle", "Stored.", r#"{"page":{"number":2}}"#]);
+        let page = r#"{"text_block_2":"Stored.","text_block_1":"the middle","page":{"number":2}}"#.to_owned();
+        assert_eq!(split(page), ["the middle", "Stored.", r#"{"page":{"number":2}}"#]);
     }
 }

@@ -172,7 +172,8 @@ fn a_damaged_cache_is_rebuilt() {
         let end = bytes.len() - 20;
         bytes[end - 6..end].fill(0);
     };
-    let damages: [(&str, fn(&mut Vec<u8>)); 5] = [
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(&str, Damage); 5] = [
         ("/HEAD", Vec::clear),
         ("/config", |it| it.push(b'[')),
         (".pack", Vec::clear),
