@@ -39,6 +39,18 @@ impl<'a> Builder<'_, 'a> {
         own
     }
 
+    /// The type of `const X` after `interface X`, which plain terms leave unknown.
+    pub(super) fn value_named_like_type(&mut self, symbol: SymbolId) -> TermId {
+        let mut later = self.semantic.scoping().symbol_redeclarations(symbol).iter();
+        let name = later.find_map(|it| self.kind(it.declaration).as_variable_declarator()?.id.get_binding_identifier());
+        name.map_or(UNKNOWN, |name| {
+            self.formed(UNKNOWN, |this| {
+                let value = this.pattern_type(name.node_id());
+                Form::Any(this.list(&[value]))
+            })
+        })
+    }
+
     /// For a declaration that is filled already.
     pub(super) fn read_contract(&mut self, decl: DeclId, node: NodeId) {
         let mut contract = Contract::default();

@@ -90,7 +90,13 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn member_of(&mut self, object: &Expression<'a>, name: &'a str) -> TermId {
+        let is_this = matches!(object, Expression::ThisExpression(_));
         let object = self.value(object);
+        // In a method that an example shows without its class, a field is as free as any other name.
+        if is_this && object == UNKNOWN && self.snippet_imports.is_some() {
+            let name = self.name(name);
+            return self.term(Term::Global(name));
+        }
         self.member(object, name)
     }
 
@@ -181,7 +187,7 @@ impl<'a> Builder<'_, 'a> {
             AstKind::VariableDeclarator(variable) => &variable.id,
             AstKind::FormalParameter(parameter) => &parameter.pattern,
             AstKind::FormalParameterRest(rest) => return self.annotated(rest.type_annotation.as_deref()),
-            _ => return UNKNOWN,
+            _ => return self.value_named_like_type(symbol),
         };
         let span = scoping.symbol_span(symbol);
         let name = match pattern {

@@ -7,7 +7,7 @@ use fallow_syntax::{
 use rustc_hash::FxHashSet;
 
 use super::custom::imported;
-use super::entries::Destination;
+use super::entries::{Destination, Entries};
 use super::meaning::Meaning;
 use super::scope::{Source, restated};
 use super::trust::Trust;
@@ -25,6 +25,7 @@ const FRAMEWORK_PROPS: &str = "children key ref slot";
 
 struct Check<'c, 'g> {
     graph: &'g SymbolGraph<'g>,
+    entries: &'c Entries<'c>,
     inference: &'c mut Inference<'g>,
     unit: UnitId,
     guest: &'g Guest,
@@ -36,14 +37,20 @@ struct Check<'c, 'g> {
     fit: Fit,
 }
 
-pub(super) fn page<'g>(graph: &'g SymbolGraph<'g>, units: &[UnitId], added: &FxHashSet<&str>) -> Vec<Fit> {
+pub(super) fn page<'g>(
+    graph: &'g SymbolGraph<'g>,
+    entries: &Entries,
+    units: &[UnitId],
+    added: &FxHashSet<&str>,
+) -> Vec<Fit> {
     let guests = || units.iter().filter_map(|&unit| Some((unit, graph.guest(unit)?)));
     let assigned: FxHashSet<&str> = guests().flat_map(|(_, it)| &it.facts.assigned).map(Name::as_str).collect();
     let is_added = &|name: &str| added.contains(name) || assigned.contains(name);
     let mut inference = Inference::reading(graph);
     let check = |(unit, guest): (UnitId, &'g Guest)| {
         let (facts, inference) = (&guest.facts.symbols, &mut inference);
-        Check { graph, inference, unit, guest, facts, is_added, subjects: Vec::new(), fit: Fit::default() }.run()
+        Check { graph, entries, inference, unit, guest, facts, is_added, subjects: Vec::new(), fit: Fit::default() }
+            .run()
     };
     guests().map(check).collect()
 }
@@ -126,12 +133,7 @@ impl<'g> Check<'_, 'g> {
 
     fn plain_name(&mut self, naming: &Naming) -> (Vec<Meaning>, String) {
         let written = &self.facts.names[naming.name];
-        let (unit, term) = match self.facts.terms[naming.term] {
-            Term::Global(name) if let Some(&Source::Bound(unit, term, _)) = self.guest.sources.get(&name) => {
-                (unit, term)
-            }
-            _ => (self.unit, naming.term),
-        };
+        let (unit, term) = self.binding(naming.term);
         let facts = self.graph.facts(unit);
         let import = self.graph.guest(unit).and_then(|guest| Some((guest, imported(facts, term)?)));
         // A variable that only holds what was required, or a method taken from a result, stands for that.
@@ -201,12 +203,24 @@ impl<'g> Check<'_, 'g> {
         let is_found = meanings.iter().any(|meaning| !matches!(meaning, Meaning::Other(_)));
         if !is_found && !is_among(name, UNIVERSAL_MEMBERS) && !(modules.is_empty() && surface.owners.is_empty()) {
             let is_function = |part: &Ty| matches!(part, Ty::Value(..)) && matches!(name, "name" | "length");
-            let is_sure = trust == Trust::Stated
-                && !(surface.is_open || surface.may_be_builtin || ty.parts().iter().any(is_function))
-                && self.surely_lack(&modules, name);
-            match modules.is_empty() {
-                true => self.misfit(naming.offset, MisfitKind::MissingMember, owner, name, is_sure),
-                false => self.misfit(naming.offset, MisfitKind::MissingExport, &self.specifier(object), name, is_sure),
+            let is_closed = !(surface.is_open || surface.may_be_builtin || ty.parts().iter().any(is_function));
+            if modules.is_empty() {
+                let is_sure = is_closed && trust == Trust::Stated && !self.may_be_heir(&ty, name);
+                self.misfit(naming.offset, MisfitKind::MissingMember, owner, name, is_sure);
+            } else {
+                let whole = self.whole_import(object);
+                // Whichever part of the package the page means by the name, none has it.
+                let is_nowhere = || {
+                    let package = self.graph.session.modules[modules[0]].package;
+                    let mut entries = self.entries.all.iter().filter(|entry| entry.package == package);
+                    whole.is_some_and(|(_, link)| matches!(link, Destination::Package(_)))
+                        && entries.all(|entry| self.surely_lack(&entry.modules, name))
+                };
+                let is_sure = is_closed
+                    && self.surely_lack(&modules, name)
+                    && (trust == Trust::Stated || trust == Trust::Likely && is_nowhere());
+                let subject = whole.map_or(self.written(object), |(specifier, _)| specifier);
+                self.misfit(naming.offset, MisfitKind::MissingExport, subject, name, is_sure);
             }
         }
         (meanings, if modules.is_empty() && !owner.is_empty() { format!("{owner}.{name}") } else { name.to_owned() })
@@ -227,18 +241,31 @@ impl<'g> Check<'_, 'g> {
         }
     }
 
-    /// What a module is called: its specifier, if the object is the whole import.
-    fn specifier(&self, object: TermId) -> Name {
-        let (unit, term) = match self.facts.terms[object] {
+    /// Only what comes straight from `new` is surely no more than its type says.
+    fn may_be_heir(&self, ty: &Ty, name: &str) -> bool {
+        let declared =
+            |part: &Ty| if let Ty::Instance { decl, is_exact: false, .. } = part { Some(*decl) } else { None };
+        let owners: Vec<DeclRef> = ty.parts().iter().filter_map(declared).collect();
+        !owners.is_empty() && self.graph.has_heir_with(&owners, name)
+    }
+
+    /// The binding that a name means, in this example or another.
+    fn binding(&self, term: TermId) -> (UnitId, TermId) {
+        match self.facts.terms[term] {
             Term::Global(name) if let Some(&Source::Bound(unit, term, _)) = self.guest.sources.get(&name) => {
                 (unit, term)
             }
-            _ => (self.unit, object),
-        };
-        match self.graph.guest(unit).and_then(|guest| Some((guest, imported(&guest.facts.symbols, term)?))) {
-            Some((guest, (import, None))) => guest.facts.imports[import].specifier.clone(),
-            _ => self.written(object).into(),
+            _ => (self.unit, term),
         }
+    }
+
+    /// The specifier of a name that is bound to an import, and where that leads.
+    fn whole_import(&self, object: TermId) -> Option<(&'g str, &'g Destination)> {
+        let (unit, term) = self.binding(object);
+        let guest = self.graph.guest(unit)?;
+        let (import, _) = imported(&guest.facts.symbols, term)
+            .filter(|_| !matches!(guest.facts.symbols.terms[term], Term::Member(..)))?;
+        Some((&guest.facts.imports[import].specifier, &guest.links[import]))
     }
 
     fn arguments(&mut self, naming: &Naming, arguments: Arguments, subject: &str, trust: Trust) {

@@ -1,6 +1,6 @@
 //! What the examples of a folder usually mean by a name. It goes by their text, whether or not that still resolves.
 
-use fallow_syntax::{DeclKind, ImportId, NameId, SymbolFacts, Term, TermId};
+use fallow_syntax::{DeclKind, Form, ImportId, NameId, SymbolFacts, Term, TermId, package_name};
 use rustc_hash::FxHashMap;
 
 use super::entries::Destination;
@@ -18,7 +18,7 @@ enum Area<'g> {
 enum Topic<'g> {
     /// Answered by a specifier and an export.
     Imported(&'g str),
-    /// Answered by the first name of the call that makes its value, if one does.
+    /// Answered by the first name of the call that makes or passes its value, if one does.
     Assigned(&'g str),
     /// Answered by a specifier.
     Packages,
@@ -68,16 +68,18 @@ impl<'g> Custom<'g> {
         Some(self.around(page, Topic::Imported(name)).next()?[0].1)
     }
 
-    /// Whether the page itself imports the name in more than one way.
-    pub fn is_contested(&self, page: usize, name: &'g str) -> bool {
-        self.votes.get(&(Area::Page(page), Topic::Imported(name))).is_some_and(|answers| answers.len() > 1)
+    /// Whether the page imports the name in several ways, or any page takes it from another part of the package.
+    pub fn is_contested(&self, page: usize, name: &'g str, specifier: &str) -> bool {
+        let answers = |area| self.votes.get(&(area, Topic::Imported(name))).into_iter().flat_map(|it| it.keys());
+        let is_sibling = |other: &str| other != specifier && package_name(other) == package_name(specifier);
+        answers(Area::Page(page)).any(|it| it.0 != specifier) || answers(Area::Folder("")).any(|it| is_sibling(it.0))
     }
 
-    /// A variable of this name, if most that are near get their value in one way.
+    /// A variable of this name, if a third or more of those that are near get their value in one way.
     pub fn variable(&self, page: usize, name: &'g str) -> Option<Votes> {
         let answers = self.around(page, Topic::Assigned(name)).next()?;
         let ((maker, _), votes) = answers[0];
-        (!maker.is_empty() && 2 * votes.count > answers.iter().map(|it| it.1.count).sum::<usize>()).then_some(votes)
+        (!maker.is_empty() && 3 * votes.count >= answers.iter().map(|it| it.1.count).sum::<usize>()).then_some(votes)
     }
 
     /// The specifiers of the project that examples import, the likeliest for this page first.
@@ -111,7 +113,24 @@ fn answers(guest: &Guest) -> Vec<(Topic<'_>, Answer<'_>, TermId)> {
             None => answers.push((Topic::Assigned(name), (maker(symbols, term).unwrap_or_default(), ""), term)),
         }
     }
+    for (term, it) in symbols.terms.iter_enumerated() {
+        if let Term::Decl(decl) = *it
+            && let Some(Form::Parameter(callback, _)) = symbols.form(symbols.decls[decl].ty)
+        {
+            let name = symbols.names[symbols.decls[decl].name].as_str();
+            answers.push((Topic::Assigned(name), (taker(symbols, callback).unwrap_or_default(), ""), term));
+        }
+    }
     answers
+}
+
+/// The key that a callback is given under, or the first name of the call that it is passed to.
+fn taker(facts: &SymbolFacts, expected: TermId) -> Option<&str> {
+    match facts.form(expected)? {
+        Form::Argument(call, _) => maker(facts, call),
+        Form::Key(_, name) => Some(&facts.names[name]),
+        _ => None,
+    }
 }
 
 /// The import behind a binding, also through `require` and `await import`.

@@ -71,25 +71,28 @@ impl<'s> Entries<'s> {
     }
 
     fn of_package(&self, package: &Package) -> Vec<Entry> {
-        let mut subpaths = Vec::new();
+        let mut subpaths: Vec<(String, Option<&SlashPath>)> = Vec::new();
         for (key, target) in subpaths_of(package).unwrap_or(vec![(".", &Value::Unknown)]) {
             match key.contains('*') {
-                true => subpaths.extend(self.fillings(package, target).map(|it| key.replacen('*', it, 1))),
-                false => subpaths.push(key.to_owned()),
+                true => subpaths
+                    .extend(self.fillings(package, target).map(|(it, file)| (key.replacen('*', it, 1), Some(file)))),
+                false => subpaths.push((key.to_owned(), None)),
             }
         }
         subpaths.sort_unstable();
-        subpaths.dedup();
-        let entry = |subpath: &String| {
+        let entry = |(subpath, file): &(String, Option<&SlashPath>)| {
             let specifier = format!("{}{}", package.name.as_deref().unwrap_or_default(), subpath.strip_prefix('.')?);
-            let modules = self.in_package(package, &specifier).modules().to_vec();
+            let mut modules = self.in_package(package, &specifier).modules().to_vec();
+            modules.retain(|&module| file.is_none_or(|file| self.session.modules[module].path == *file));
             (!modules.is_empty()).then(|| Entry { specifier: specifier.into(), package: package.id, modules })
         };
-        subpaths.iter().filter_map(entry).collect()
+        let mut entries: Vec<Entry> = subpaths.iter().filter_map(entry).collect();
+        entries.dedup_by(|later, earlier| later.specifier == earlier.specifier);
+        entries
     }
 
     /// What the `*` of a target may stand for: the sources in a folder named like the one before it.
-    fn fillings(&self, package: &Package, target: &'s Value) -> impl Iterator<Item = &'s str> {
+    fn fillings(&self, package: &Package, target: &'s Value) -> impl Iterator<Item = (&'s str, &'s SlashPath)> {
         let pattern = target.descendants().into_iter().filter_map(Value::as_text).find_map(|it| it.split_once('*'));
         let sources = pattern.map_or(&[][..], |_| self.session.sources_below(&package.dir));
         let (before, after) = pattern.unwrap_or_default();
@@ -102,7 +105,8 @@ impl<'s> Entries<'s> {
             let is_top = matches!(folder, "." | "src" | "dist" | "build" | "lib" | "esm" | "cjs");
             let rest = path.strip_prefix(folder).and_then(|it| it.strip_prefix('/')).or(is_top.then_some(path))?;
             let stem = rest.split('.').next()?;
-            if after.starts_with('/') { stem.strip_suffix("/index") } else { Some(stem) }
+            let filling = if after.starts_with('/') { stem.strip_suffix("/index")? } else { stem };
+            (filling != "index").then_some((filling, &module.path))
         })
     }
 
@@ -115,7 +119,7 @@ impl<'s> Entries<'s> {
         if let Some(package) = self.packages.get(package_name(specifier)) {
             return self.in_package(package, specifier);
         }
-        if self.dependencies.contains(package_name(specifier)) {
+        if self.dependencies.contains(package_name(specifier)) || specifier.contains("://") {
             return Destination::Foreign;
         }
         let packages = &self.session.project.packages;

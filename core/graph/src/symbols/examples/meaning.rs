@@ -25,7 +25,10 @@ impl Inference<'_> {
             let facts = this.graph.facts(unit);
             match facts.terms[term] {
                 _ if facts.form(term).is_some() => vec![Meaning::Other(this.eval(unit, term, bindings))],
-                Term::Decl(decl) => vec![Meaning::Decl(DeclRef { unit, decl }, bindings.clone())],
+                Term::Decl(decl) => match this.graph.guest(unit).and_then(|guest| guest.guesses.get(&decl)) {
+                    Some(source) => this.meanings_of(source, ""),
+                    None => vec![Meaning::Decl(DeclRef { unit, decl }, bindings.clone())],
+                },
                 Term::Union(parts) => {
                     let mut of_part = |part: &TermId| or_unknown(this.meanings(unit, *part, bindings));
                     facts.list(parts).iter().flat_map(&mut of_part).collect()
@@ -36,17 +39,23 @@ impl Inference<'_> {
                     this.members_named(&object, &facts.names[name]).0
                 }
                 Term::Global(name) => match this.graph.guest(unit).and_then(|guest| guest.sources.get(&name)) {
-                    Some(Source::Bound(unit, term, _)) => this.meanings(*unit, *term, &None),
-                    Some(Source::Exported(modules)) => this.exported_by(modules, &facts.names[name]),
-                    Some(&Source::Instance(decl)) => {
-                        vec![Meaning::Other(Ty::Instance { decl, bindings: None, is_exact: false })]
-                    }
-                    Some(Source::Lacking(_)) => Vec::new(),
+                    Some(source) => this.meanings_of(source, &facts.names[name]),
                     None => vec![Meaning::Other(Ty::Global(facts.names[name].clone()))],
                 },
                 _ => vec![Meaning::Other(this.eval(unit, term, bindings))],
             }
         })
+    }
+
+    fn meanings_of(&mut self, source: &Source, name: &str) -> Vec<Meaning> {
+        match source {
+            Source::Bound(unit, term, _) => self.meanings(*unit, *term, &None),
+            Source::Exported(modules) => self.exported_by(modules, name),
+            Source::Instance(decl) => {
+                vec![Meaning::Other(Ty::Instance { decl: *decl, bindings: None, is_exact: false })]
+            }
+            Source::Lacking(_) => Vec::new(),
+        }
     }
 
     fn imported(&mut self, unit: UnitId, import: ImportId, name: Option<&Name>) -> Vec<Meaning> {

@@ -14,8 +14,10 @@ mod signatures;
 mod surface;
 mod trust;
 
+use std::sync::OnceLock;
+
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::{DeclFlags, ImportId, Name, NameId, SnippetFacts, TermId};
+use fallow_syntax::{DeclFlags, DeclId, ImportId, Name, NameId, SnippetFacts, TermId};
 use oxc_index::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,6 +35,8 @@ pub(super) struct Guests {
     all: Vec<Guest>,
     /// The interfaces that the project adds to others, by name.
     augmentations: FxHashMap<Name, Vec<DeclRef>>,
+    /// The classes and interfaces that extend something, by the names of their members.
+    heirs: OnceLock<FxHashMap<Name, Vec<DeclRef>>>,
 }
 
 pub(super) struct Guest {
@@ -41,6 +45,8 @@ pub(super) struct Guest {
     narrowed: FxHashSet<TermId>,
     /// Where its free names come from, and the real things that its declarations restate.
     sources: FxHashMap<NameId, Source>,
+    /// What custom makes of the variables and parameters that nothing gives a type.
+    guesses: FxHashMap<DeclId, Source>,
 }
 
 impl Session {
@@ -52,6 +58,7 @@ impl Session {
                 links: facts.imports.iter().map(|import| entries.destination(import, page.path)).collect(),
                 narrowed: facts.narrowed.iter().copied().collect(),
                 sources: FxHashMap::default(),
+                guesses: FxHashMap::default(),
                 facts,
             };
             page.blocks.iter().map(|block| guest(SnippetFacts::extract(block.code, block.language))).collect()
@@ -64,9 +71,9 @@ impl Session {
             graph.guests.all.extend(guests);
         }
         let sources = scope::sources(&graph, &entries, pages, &units);
-        graph.guests.all.iter_mut().zip(sources).for_each(|(guest, sources)| guest.sources = sources);
+        graph.guests.all.iter_mut().zip(sources).for_each(|(guest, found)| (guest.sources, guest.guesses) = found);
         let added = trust::added_members(&graph, &units);
-        units.par_iter().with_max_len(1).map(|page| check::page(&graph, page, &added)).collect()
+        units.par_iter().with_max_len(1).map(|page| check::page(&graph, &entries, page, &added)).collect()
     }
 }
 

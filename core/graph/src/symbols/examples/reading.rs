@@ -16,12 +16,10 @@ const FUEL: u32 = 6000;
 const MAX_DEPTH: u32 = 160;
 /// Chained calls of overloads multiply the alternatives.
 const MAX_ALTERNATIVES: usize = 48;
-/// How often a generic alias may be entered within itself.
-const MAX_REENTRIES: usize = 3;
 
 /// Types of dependencies that have about the members of their first argument.
 const SIMILAR: &str = "Exclude Extract PropsWithChildren PropsWithRef ParentProps Simplify Prettify Merge Except \
-    SetOptional SetRequired PartialDeep DeepPartial DeepReadonly UnwrapRef MaybeRef MaybeRefOrGetter MaybePromise";
+    ToRefs SetOptional SetRequired PartialDeep DeepPartial DeepReadonly UnwrapRef MaybeRef MaybePromise";
 const COMPONENTS: &str = "FC FunctionComponent ComponentType Component PureComponent ParentComponent VoidComponent";
 
 /// The type parameter under which the receiver of a member is bound.
@@ -31,9 +29,12 @@ pub(super) const THIS: DeclRef =
 #[derive(Default)]
 pub(in crate::symbols) struct Reading {
     depth: u32,
+    /// The aliases whose text is being read, so that one which names itself comes to an end.
     aliases: Vec<DeclRef>,
     /// The terms of examples, which chains of calls ask for again and again.
     known: FxHashMap<(UnitId, TermId), Ty>,
+    /// What each alias without type parameters means.
+    plain_aliases: FxHashMap<DeclRef, Ty>,
 }
 
 /// What only close reading tells of a type.
@@ -52,8 +53,15 @@ pub(in crate::symbols) enum Exact {
     Optional(Ty),
     /// A component of some framework, with its props.
     Component(Ty),
+    /// A function of some framework that gives this.
+    Getter(Ty),
     /// A written type argument, worked out when it is needed. Only bindings hold one.
-    Lazy(UnitId, TermId, Bindings),
+    Lazy {
+        unit: UnitId,
+        term: TermId,
+        bindings: Bindings,
+        aliases: Vec<DeclRef>,
+    },
 }
 
 impl From<Exact> for Ty {
@@ -236,20 +244,28 @@ impl<'g> Inference<'g> {
         // A type literal sees the type parameters around it.
         let mut inner = if graph.name(decl).is_empty() { outer.clone() } else { None };
         for (at, parameter) in self.type_parameters(decl).enumerate() {
-            if let Some(&written) = graph.facts(unit).list(arguments).get(at) {
-                inner = bind(inner, parameter, Exact::Lazy(unit, written, bindings.clone()).into());
+            if let Some(&term) = graph.facts(unit).list(arguments).get(at) {
+                let (bindings, aliases) = (bindings.clone(), self.state().aliases.clone());
+                inner = bind(inner, parameter, Exact::Lazy { unit, term, bindings, aliases }.into());
             }
         }
         match declared.kind {
             DeclKind::Enum => Ty::Primitive,
+            DeclKind::Alias if self.state().aliases.contains(&decl) => Ty::Unknown,
+            DeclKind::Alias
+                if inner.is_none()
+                    && let Some(ty) = self.state().plain_aliases.get(&decl) =>
+            {
+                ty.clone()
+            }
             DeclKind::Alias => {
-                let allowed = if self.type_parameters(decl).next().is_some() { MAX_REENTRIES } else { 0 };
-                if self.state().aliases.iter().filter(|open| **open == decl).count() > allowed {
-                    return Ty::Unknown;
-                }
                 self.state().aliases.push(decl);
                 let ty = self.eval(decl.unit, declared.ty, &inner);
                 self.state().aliases.pop();
+                // Inside another alias, or without fuel, it may have been cut short.
+                if inner.is_none() && self.state().aliases.is_empty() && self.fuel > 0 {
+                    self.state().plain_aliases.insert(decl, ty.clone());
+                }
                 ty
             }
             _ => Ty::Instance { decl, bindings: inner, is_exact: false },
@@ -259,8 +275,11 @@ impl<'g> Inference<'g> {
     /// Only one that is written out is known for sure.
     fn type_argument(&mut self, parameter: DeclRef, bindings: &Bindings) -> Ty {
         match bound(bindings, parameter) {
-            Some(Ty::Exact(exact)) if let Exact::Lazy(unit, term, bindings) = &**exact => {
-                self.eval(*unit, *term, bindings)
+            Some(Ty::Exact(exact)) if let Exact::Lazy { unit, term, bindings, aliases } = &**exact => {
+                let inner = std::mem::replace(&mut self.state().aliases, aliases.clone());
+                let ty = self.eval(*unit, *term, bindings);
+                self.state().aliases = inner;
+                ty
             }
             Some(inferred) if !matches!(inferred, Ty::Unknown) => loose(inferred.clone()),
             _ => {
@@ -285,6 +304,11 @@ impl<'g> Inference<'g> {
             "ReturnType" => {
                 let function = argument(0);
                 loose(self.results_of(&function))
+            }
+            "Accessor" | "Getter" | "Signal" => Exact::Getter(argument(0)).into(),
+            "MaybeRefOrGetter" => {
+                let value = argument(0);
+                loose(Ty::union([value.clone(), Exact::Getter(value).into()]))
             }
             _ if is_among(name, SIMILAR) => loose(argument(0)),
             _ if is_among(name, COMPONENTS) => Exact::Component(argument(0)).into(),

@@ -1,10 +1,10 @@
 //! Where the names come from that an example does not bind itself.
 
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::{DeclFlags, DeclKind, Name, NameId, Purpose, SymbolFacts, Term, TermId};
+use fallow_syntax::{DeclFlags, DeclId, DeclKind, Name, NameId, Purpose, SymbolFacts, Term, TermId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::custom::{Custom, imported};
+use super::custom::{Custom, Votes, imported};
 use super::entries::{Entries, Entry};
 use super::meaning::Meaning;
 use super::trust::Trust;
@@ -38,6 +38,9 @@ pub(super) enum Source {
     Lacking(Name),
 }
 
+/// Those of the free names, and those of the variables without a type.
+type Sources = (FxHashMap<NameId, Source>, FxHashMap<DeclId, Source>);
+
 struct Scope<'g> {
     graph: &'g SymbolGraph<'g>,
     custom: &'g Custom<'g>,
@@ -55,7 +58,7 @@ pub(super) fn sources(
     entries: &Entries,
     pages: &[Snippets],
     units: &[Vec<UnitId>],
-) -> Vec<FxHashMap<NameId, Source>> {
+) -> Vec<Sources> {
     let custom = Custom::new(graph, pages, units);
     let of_page = |(page, units): (usize, &Vec<UnitId>)| {
         let (session, path) = (graph.session, pages[page].path);
@@ -76,6 +79,10 @@ pub(super) fn sources(
     units.par_iter().enumerate().flat_map_iter(of_page).collect()
 }
 
+fn assumed(votes: Votes) -> Source {
+    Source::Bound(votes.unit, votes.term, Trust::Assumed)
+}
+
 fn top_level_names(id: ModuleId, module: &Module) -> FxHashMap<&str, Source> {
     let (facts, outline) = (&module.facts.symbols, &module.facts.outline);
     let is_top = |offset| outline.anchored_at(offset).is_some_and(|it| outline.definitions[it].parent.is_none());
@@ -90,7 +97,7 @@ fn top_level_names(id: ModuleId, module: &Module) -> FxHashMap<&str, Source> {
 }
 
 impl<'g> Scope<'g> {
-    fn enter(&mut self, unit: UnitId, guest: &'g Guest, is_comment: bool) -> FxHashMap<NameId, Source> {
+    fn enter(&mut self, unit: UnitId, guest: &'g Guest, is_comment: bool) -> Sources {
         let facts = &guest.facts.symbols;
         let is_call =
             |purpose| matches!(purpose, Purpose::Call(_) | Purpose::Apply | Purpose::Type | Purpose::Qualifier);
@@ -113,10 +120,19 @@ impl<'g> Scope<'g> {
                 }
             }
             // Another example's variable may only share its name with this one's.
-            let is_plain = imported(facts, term).is_some() && !self.custom.is_contested(self.page, name) && !is_comment;
+            let specifier = imported(facts, term).map(|(import, _)| guest.facts.imports[import].specifier.as_str());
+            let is_plain = !is_comment && specifier.is_some_and(|it| !self.custom.is_contested(self.page, name, it));
             self.earlier.insert(name, Source::Bound(unit, term, if is_plain { Trust::Stated } else { Trust::Likely }));
         }
-        sources
+        let untyped = facts
+            .decls
+            .iter_enumerated()
+            .filter(|(_, it)| it.kind == DeclKind::Variable && it.ty == SymbolFacts::UNKNOWN);
+        (sources, untyped.filter_map(|(decl, it)| Some((decl, self.variable(&facts.names[it.name])?))).collect())
+    }
+
+    fn variable(&self, name: &'g str) -> Option<Source> {
+        self.custom.variable(self.page, name).map(assumed).or_else(|| self.namesake(name))
     }
 
     fn source(&self, name: &'g str, is_called: bool) -> Option<Source> {
@@ -128,11 +144,10 @@ impl<'g> Scope<'g> {
         }
         // A plain word is more often a variable that the example leaves to the reader.
         let is_word = name.bytes().all(|byte| byte.is_ascii_lowercase());
-        let assumed = |it: super::custom::Votes| Source::Bound(it.unit, it.term, Trust::Assumed);
+
         let source = (self.custom.import(self.page, name).map(assumed))
             .or_else(|| self.exported(name).filter(|_| is_called || !is_word))
-            .or_else(|| self.custom.variable(self.page, name).filter(|_| !is_called).map(assumed))
-            .or_else(|| self.namesake(name).filter(|_| !is_called));
+            .or_else(|| if is_called { None } else { self.variable(name) });
         Some(source.unwrap_or_else(|| self.lacking()))
     }
 
@@ -161,7 +176,7 @@ impl<'g> Scope<'g> {
 }
 
 /// The declarations of a binding that could be a copy of the project's: all but variables and functions with a body.
-pub(super) fn restated(facts: &SymbolFacts, binding: TermId) -> Vec<fallow_syntax::DeclId> {
+pub(super) fn restated(facts: &SymbolFacts, binding: TermId) -> Vec<DeclId> {
     let parts = if let Term::Union(parts) = facts.terms[binding] { facts.list(parts) } else { &[binding][..] };
     let decls =
         parts.iter().filter_map(|part| if let Term::Decl(decl) = facts.terms[*part] { Some(decl) } else { None });

@@ -1,6 +1,6 @@
 //! The ways in which a value can be called, and what each takes and gives.
 
-use fallow_syntax::{DeclFlags, DeclKind, Need, Parameter, Term, TermId};
+use fallow_syntax::{DeclFlags, DeclKind, Need, Parameter, SymbolFacts, Term, TermId};
 
 use super::reading::{Exact, item_of, loose};
 use super::{DeclRef, SymbolGraph, UnitId};
@@ -133,8 +133,13 @@ impl Inference<'_> {
         if let (true, Some(&wrapped)) = (signatures.all.is_empty() && facts.is_wrapper(callee), arguments.first()) {
             return loose(self.eval(unit, wrapped, bindings));
         }
+        if let (true, Some(&token)) = (signatures.all.is_empty() && is_injection(facts, callee), arguments.first()) {
+            let token = self.eval(unit, token, bindings);
+            return loose(self.result_of(&token));
+        }
         if signatures.all.is_empty() {
-            return called.map(|part| self.call_one(part, unit, callee, arguments, bindings));
+            return called
+                .map(|part| gotten(part).unwrap_or_else(|| self.call_one(part, unit, callee, arguments, bindings)));
         }
         let result = Ty::union(signatures.all.into_iter().map(|Signature { function, bindings: outer, class }| {
             self.call_one(&class.unwrap_or(Ty::Value(function, outer)), unit, callee, arguments, bindings)
@@ -145,7 +150,8 @@ impl Inference<'_> {
     /// What it gives, whatever the arguments are.
     pub(super) fn results_of(&mut self, function: &Ty) -> Ty {
         let signatures = self.signatures(function, false).all.into_iter().take(MAX_OVERLOADS);
-        Ty::union(signatures.map(|it| self.eval(it.function.unit, self.graph.decl(it.function).ty, &it.bindings)))
+        let results = signatures.map(|it| self.eval(it.function.unit, self.graph.decl(it.function).ty, &it.bindings));
+        Ty::union(results.chain(function.parts().iter().filter_map(gotten)))
     }
 
     pub(super) fn expected_argument(&mut self, unit: UnitId, call: TermId, at: usize, bindings: &Bindings) -> Ty {
@@ -183,5 +189,17 @@ impl Inference<'_> {
                 self.parameter_at(&signatures, 0)
             }
         }))
+    }
+}
+
+/// Angular's `inject(Class)`.
+fn is_injection(facts: &SymbolFacts, callee: TermId) -> bool {
+    matches!(facts.terms[callee], Term::Global(name) | Term::Import(_, Some(name)) if facts.names[name] == "inject")
+}
+
+fn gotten(function: &Ty) -> Option<Ty> {
+    match function {
+        Ty::Exact(exact) if let Exact::Getter(value) = &**exact => Some(loose(value.clone())),
+        _ => None,
     }
 }

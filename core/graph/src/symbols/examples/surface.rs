@@ -9,6 +9,9 @@ use crate::symbols::builtins::Collection;
 use crate::symbols::infer::Inference;
 use crate::symbols::ty::{Bindings, Ty, bind};
 
+/// How many members of one name are told apart by their type arguments.
+const MAX_REPEATS: usize = 24;
+
 #[derive(Debug, Default)]
 pub(super) struct Surface {
     /// Without those that a nearer one overrides.
@@ -84,7 +87,7 @@ impl Inference<'_> {
                     surface
                 }
                 Exact::Text(_) | Exact::Tuple(_) => builtin(),
-                Exact::Component(_) | Exact::Lazy(..) => Surface::vague(),
+                Exact::Component(_) | Exact::Getter(_) | Exact::Lazy { .. } => Surface::vague(),
             },
             Ty::Global(path) if path == "import.meta" => {
                 let added = this.graph.global_instance("ImportMeta").unwrap_or(Ty::Unknown);
@@ -195,6 +198,3 @@ impl Inference<'_> {
         surface
     }
 }
-
-/// How many members of one name are told apart by their type arguments.
-const MAX_REPEATS: usize = 24;

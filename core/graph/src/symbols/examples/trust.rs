@@ -1,11 +1,12 @@
 //! How far we can rely on what a term of an example was taken to mean.
 
-use fallow_syntax::{DeclFlags, DeclKind, Form, Term, TermId};
-use rustc_hash::FxHashSet;
+use fallow_project::is_test_path;
+use fallow_syntax::{DeclFlags, DeclKind, Form, Name, Term, TermId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::Destination;
 use super::scope::Source;
-use super::{DeclRef, SymbolGraph, UnitId};
+use super::{DeclRef, SymbolGraph, UnitId, unit_of};
 
 /// How many terms are followed towards the name that a value starts from.
 const MAX_STEPS: usize = 400;
@@ -49,6 +50,7 @@ impl SymbolGraph<'_> {
                     is_doubtful = true;
                     follow(&[inner]);
                 }
+                (_, Term::Decl(decl)) if guest.guesses.contains_key(&decl) => return Trust::Assumed,
                 (_, Term::Decl(decl)) => {
                     let declared = &facts.decls[decl];
                     is_doubtful = declared.kind != DeclKind::Variable;
@@ -69,6 +71,26 @@ impl SymbolGraph<'_> {
             trust = trust.max(if is_doubtful { Trust::Likely } else { Trust::Stated });
         }
         trust.max(Trust::Likely)
+    }
+
+    /// Whether something that extends one of `owners` has the member, so that the value may well have it too.
+    pub(super) fn has_heir_with(&self, owners: &[DeclRef], name: &str) -> bool {
+        let heirs = self.guests.heirs.get_or_init(|| {
+            let mut heirs: FxHashMap<Name, Vec<DeclRef>> = FxHashMap::default();
+            for (id, module) in self.session.sources().filter(|(_, module)| !is_test_path(&module.path)) {
+                let facts = &module.facts.symbols;
+                for (decl, declared) in facts.decls.iter_enumerated() {
+                    let mut bases = declared.details.iter().flat_map(|it| [it.extends, it.implements]);
+                    if bases.any(|bases| !facts.list(bases).is_empty()) {
+                        let heir = DeclRef { unit: unit_of(id), decl };
+                        self.members(heir).for_each(|it| heirs.entry(self.name(it).into()).or_default().push(heir));
+                    }
+                }
+            }
+            heirs
+        });
+        let mut heirs = heirs.get(name).into_iter().flatten();
+        heirs.any(|heir| self.ancestry(*heir).known[1..].iter().any(|base| owners.contains(base)))
     }
 }
 
