@@ -48,6 +48,15 @@ fn nothing_is_sure_of_a_subject_that_is_seen_in_part() {
         assert_eq!(found.len(), 2, "{subject}: {found:?}");
         assert!(!found.iter().any(|misfit| misfit.starts_with('!')), "{subject}: {found:?}");
     }
+    let session = load(&[
+        MANIFEST,
+        ("src/index.ts", "export declare const canvas: HTMLCanvasElement"),
+        ("src/dom.d.ts", "interface HTMLCanvasElement { own: 1 }"),
+    ]);
+    assert_eq!(
+        misfits(&session, "import { canvas } from 'lib'\ncanvas.width"),
+        ["MissingMember HTMLCanvasElement width at width"]
+    );
     let session = library("export * from 'other'\nexport const own = 1");
     assert_eq!(misfits(&session, "import { theirs } from 'lib'"), ["MissingExport lib theirs at theirs"]);
 }

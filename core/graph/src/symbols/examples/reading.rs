@@ -297,7 +297,11 @@ impl<'g> Inference<'g> {
         let terms = self.graph.facts(unit).list(arguments);
         let mut argument = |at: usize| terms.get(at).map_or(Ty::Unknown, |term| self.eval(unit, *term, bindings));
         match name {
-            _ if terms.is_empty() => self.outside_type(path, unit, arguments, bindings),
+            // What the project declares of a global type only adds to it.
+            _ if terms.is_empty() => match self.outside_type(path, unit, arguments, bindings) {
+                Ty::Outside => Ty::Outside,
+                added => loose(added),
+            },
             "Omit" | "Pick" => filtered(argument(0), &argument(1), name == "Pick"),
             "Partial" => Exact::Optional(argument(0)).into(),
             "NoInfer" | "Readonly" | "Required" | "NonNullable" => argument(0),

@@ -142,10 +142,15 @@ impl Inference<'_> {
         let is_blank = declared.members().next().is_none()
             && declared.kind != DeclKind::Class
             && declared.details.as_ref().is_none_or(|details| facts.list(details.extends).is_empty());
+        // The interfaces of a script merge with the platform's.
+        let is_global = !is_guest && {
+            let module = &graph.session.modules[graph.module_of(owner)].facts.module;
+            module.is_ambient && module.exports.is_empty()
+        };
         let mut surface = Surface {
             owners: if is_guest { Vec::new() } else { vec![owner] },
             is_open: declared.flags.intersects(DeclFlags::OPEN | DeclFlags::UNLISTED | DeclFlags::AUGMENTS)
-                || (is_guest || is_mutable || is_blank)
+                || (is_guest || is_mutable || is_blank || is_global)
                 || (facts.fine.is_none() || !added.is_empty()),
             may_be_builtin: contract.is_some_and(|it| !it.calls.is_empty()),
             ..Surface::default()
