@@ -115,7 +115,8 @@ impl<'g> Check<'_, 'g> {
         let owner = surface.owners.iter().map(|owner| self.graph.name(*owner)).find(|owner| !owner.is_empty());
         let owner = owner.unwrap_or_else(|| self.written(object));
         let is_found = meanings.iter().any(|meaning| !matches!(meaning, Meaning::Other(_)));
-        if !is_found && !is_among(name, UNIVERSAL_MEMBERS) && !(modules.is_empty() && surface.owners.is_empty()) {
+        let is_ours = !modules.is_empty() || !surface.owners.is_empty();
+        if is_ours && !is_found && !is_among(name, UNIVERSAL_MEMBERS) {
             let is_function = |part: &Ty| matches!(part, Ty::Value(..)) && matches!(name, "name" | "length");
             let is_closed = !(surface.is_open || surface.may_be_builtin || ty.parts().iter().any(is_function));
             if modules.is_empty() {
