@@ -26,6 +26,8 @@ const CHOICES = new Map([
 
 /** @returns {Engine} */
 function loadEngine() {
+  // The core finds the compiler for examples here.
+  process.env.FALLOW_PACKAGE_DIR = join(__dirname, "..");
   const choice = process.env.FALLOW_ENGINE || "auto";
   const loaders = CHOICES.get(choice);
   if (!loaders) {

@@ -24,9 +24,9 @@ function assertRefuses(installed, options, pattern) {
   assert.match(stderr, /^error: .+\nhelp: .+\n$/);
 }
 
-test("the installed package has no dependencies and runs no script", () => {
+test("the installed package brings all that it needs and runs no script", () => {
   const { packages } = JSON.parse(readFileSync(join(whole.home, "package-lock.json"), "utf8"));
-  assert.deepEqual(Object.keys(packages), ["", "node_modules/fallow"]);
+  assert.deepEqual(Object.keys(packages).filter((path) => !packages[path].inBundle), ["", "node_modules/fallow"]);
   assert.equal(packages["node_modules/fallow"].hasInstallScript, undefined);
 });
 

@@ -1,7 +1,6 @@
 //! Where the pull requests of a repository are kept. `npm/github/cache.js` fills that place.
 
-use fallow_host::{Host, SlashPath};
-use fallow_impact::user_folders::{home, is_windows, named_by};
+use fallow_host::{Host, SlashPath, user_folders};
 
 use crate::address::{Api, is_repo};
 
@@ -18,19 +17,7 @@ pub fn cached(host: &dyn Host, repo: &str) -> Option<(SlashPath, String)> {
 
 /// GitHub ignores the case of names.
 pub(crate) fn root_of(host: &dyn Host, api: &Api, repo: &str) -> Option<SlashPath> {
-    let folder = named_by(host, "FALLOW_CACHE_DIR").or_else(|| Some(user_caches(host)?.join("fallow")))?;
-    Some(folder.join("pulls").join(&api.folder()).join(&repo.to_ascii_lowercase()))
-}
-
-fn user_caches(host: &dyn Host) -> Option<SlashPath> {
-    named_by(host, "XDG_CACHE_HOME").or_else(|| match is_windows(host) {
-        true => named_by(host, "LOCALAPPDATA"),
-        false => {
-            let home = home(host)?;
-            let on_macos = home.join("Library/Caches");
-            Some(if host.kind(&on_macos).is_ok() { on_macos } else { home.join(".cache") })
-        }
-    })
+    Some(user_folders::cache(host)?.join("pulls").join(&api.folder()).join(&repo.to_ascii_lowercase()))
 }
 
 pub(crate) fn is_hash(text: &str) -> bool {

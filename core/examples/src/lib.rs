@@ -5,6 +5,7 @@
 
 mod blocks;
 mod copy;
+mod implied;
 mod imports;
 mod lower;
 mod plan;
@@ -16,6 +17,7 @@ use fallow_host::{Error, ErrorCode, SlashPath};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use implied::with_implied_imports;
 pub use runner::is_recorded;
 
 pub struct Job<'a> {

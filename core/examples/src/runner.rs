@@ -1,7 +1,7 @@
 //! Drives `npm/runner`, whose `protocol.d.ts` is the other side of the request and the reply.
 
+use fallow_host::user_folders::{cache, named_by};
 use fallow_host::{Error, ErrorCode, Host, SlashPath};
-use fallow_impact::user_folders::{home, is_windows, named_by};
 use fallow_project::Project;
 use serde::Deserialize;
 use serde_json::json;
@@ -105,13 +105,5 @@ pub fn is_recorded(host: &dyn Host, id: &str) -> bool {
 }
 
 fn records(host: &dyn Host) -> Option<SlashPath> {
-    let user_caches = || match is_windows(host) {
-        true => named_by(host, "LOCALAPPDATA"),
-        false => home(host).map(|home| {
-            let on_macos = home.join("Library/Caches");
-            if host.kind(&on_macos).is_ok() { on_macos } else { home.join(".cache") }
-        }),
-    };
-    let default = || Some(named_by(host, "XDG_CACHE_HOME").or_else(user_caches)?.join("fallow"));
-    Some(named_by(host, "FALLOW_CACHE_DIR").or_else(default)?.join("runs"))
+    Some(cache(host)?.join("runs"))
 }

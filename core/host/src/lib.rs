@@ -10,6 +10,7 @@ mod memory;
 mod os;
 pub mod parallel;
 mod path;
+pub mod user_folders;
 pub mod words;
 
 use std::io;

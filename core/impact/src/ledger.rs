@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use fallow_host::{Error, Host, SlashPath};
+use fallow_host::{Error, Host, SlashPath, user_folders};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::files::Files;
-use crate::{ImpactEnabledSource, ImpactReport, Store, user_folders};
+use crate::{ImpactEnabledSource, ImpactReport, Store};
 
 /// The published package keeps `fallow/impact` and `fallow/impact.json`.
 const FOLDER: &str = "fallow/impact-ledger";

@@ -11,7 +11,6 @@ mod record;
 mod report;
 mod store;
 mod summary;
-pub mod user_folders;
 
 pub use attribution::{Comment, Sight, Sighting, Witness};
 pub use ledger::{ImpactProject, ImpactProjects, ImpactSort, ImpactTotals, Ledger, is_ci};

@@ -1,7 +1,7 @@
 //! The project and the user's folders, as the host shows them.
 
+use fallow_host::user_folders;
 use fallow_host::{Host, SlashPath};
-use fallow_impact::user_folders;
 
 pub(crate) struct Machine<'a> {
     pub host: &'a dyn Host,

@@ -30,6 +30,7 @@ impl Linker<'_> {
     pub fn link(&self, at: usize) -> Vec<Link> {
         let page = &self.library.pages[at];
         let mut links: Vec<Link> = (0..page.examples.len()).flat_map(|example| self.uses(at, example)).collect();
+        links.extend(self.flags_in(at));
         for is_heading in [true, false] {
             let (whole, sections) = self.topics(page, &links);
             for mention in page.mentions.iter().filter(|it| (it.place == MentionPlace::Heading) == is_heading) {
@@ -63,6 +64,26 @@ impl Linker<'_> {
                 has_rivals: false,
             })
         })
+    }
+
+    /// Those of the commands that a page shows.
+    fn flags_in(&self, page: usize) -> Vec<Link> {
+        let is_shell = |it: &Example| matches!(it.language.as_str(), "" | "sh" | "bash" | "shell" | "console" | "zsh");
+        let mut links = Vec::new();
+        for example in self.library.pages[page].examples.iter().filter(|it| !it.is_quiet && is_shell(it)) {
+            for (line, text) in (example.line..).zip(example.code.lines()) {
+                links.extend(flags(text).map(|flag| Link {
+                    section: SectionRef { page, section: example.section },
+                    example: None,
+                    line,
+                    target: Target::Word(flag.into()),
+                    kind: LinkKind::Uses,
+                    is_firm: false,
+                    has_rivals: false,
+                }));
+            }
+        }
+        links
     }
 
     /// What the page is about, and each section, which is also about what the headings above it name.

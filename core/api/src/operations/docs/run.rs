@@ -6,6 +6,7 @@ use fallow_graph::Session;
 use fallow_graph::fit::Snippet;
 use fallow_host::Error;
 use fallow_host::markup::{code, sentence};
+use fallow_prose::Example;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -133,10 +134,16 @@ impl Runner {
                     "Only JavaScript, TypeScript and Python can be run. `read_section` lists a section's blocks.",
                 ));
         };
-        let earlier = page.examples[..at.example].iter().filter(|it| !it.is_quiet && family(&it.language) == Some(own));
+        // The blocks that cannot help stay in the list, empty, so that all keep their numbers.
+        let helps = |it: &&Example| !it.is_quiet && family(&it.language) == Some(own);
+        let blank = Snippet { code: "", language: &example.language };
+        let earlier = page.examples[..at.example].iter().map(|it| Some(it).filter(helps).map_or(blank, snippet));
+        let (blocks, path) =
+            (Vec::from_iter(earlier.chain([snippet(example)])), library.is_own(at.page).then_some(&page.path));
+        let codes = fallow_examples::with_implied_imports(sessions[0].1, path, &blocks);
         let job = Job {
-            page: library.is_own(at.page).then(|| page.path.clone()),
-            blocks: earlier.chain([example]).map(|it| Snippet { code: &it.code, language: &it.language }).collect(),
+            page: path.cloned(),
+            blocks: blocks.iter().zip(&codes).map(|(block, code)| Snippet { code, ..*block }).collect(),
             timeout_ms: self.timeout_ms as u32,
             fresh: self.fresh,
         };
@@ -144,6 +151,10 @@ impl Runner {
             sessions.iter().map(|&(side, session)| Ok(SidedRun { side, run: fallow_examples::run(session, &job)? }));
         Ok(ExampleRuns { example_id, runs: runs.collect::<Result<_, Error>>()? })
     }
+}
+
+fn snippet(example: &Example) -> Snippet<'_> {
+    Snippet { code: &example.code, language: &example.language }
 }
 
 fn family(language: &str) -> Option<&'static str> {

@@ -12,11 +12,12 @@ impl Human for DocsForSymbol {
         let answer = &response.answer;
         let own = answer.symbols.first().and_then(|id| id.split(':').next()).unwrap_or_default();
         heading(view, "Sections", answer.total);
-        for it in &answer.sections {
+        let shown = answer.sections.len().min(view.limit(usize::MAX));
+        for it in &answer.sections[..shown] {
             let label = if it.direct { (PLAIN, "direct") } else { (FAINT, "indirect") };
             section(view, own, (label.0, label.1.to_owned()), &it.place, &it.evidence, "");
         }
-        rest(view, request.page.offset, answer.sections.len(), answer.total);
+        rest(view, request.page.offset, shown, answer.total);
         lines(view, "Already out of date", own, &answer.already_stale);
         close(view, response);
     }

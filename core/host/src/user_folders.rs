@@ -1,6 +1,6 @@
 //! The user's own folders, as the environment names them.
 
-use fallow_host::{Host, SlashPath};
+use crate::{Host, SlashPath};
 
 /// WebAssembly is built once for every system, so `cfg!` cannot tell.
 pub fn is_windows(host: &dyn Host) -> bool {
@@ -24,4 +24,17 @@ pub fn settings(host: &dyn Host) -> Option<SlashPath> {
     let in_home = |path| Some(home(host)?.join(path));
     let on_macos = in_home("Library/Application Support").filter(|path| host.kind(path).is_ok());
     on_macos.or_else(|| named_by(host, "XDG_CONFIG_HOME")).or_else(|| in_home(".config"))
+}
+
+/// Where we keep what can be made again and belongs to no one project.
+pub fn cache(host: &dyn Host) -> Option<SlashPath> {
+    let of_system = || match is_windows(host) {
+        true => named_by(host, "LOCALAPPDATA"),
+        false => {
+            let on_macos = home(host)?.join("Library/Caches");
+            if host.kind(&on_macos).is_ok() { Some(on_macos) } else { Some(home(host)?.join(".cache")) }
+        }
+    };
+    named_by(host, "FALLOW_CACHE_DIR")
+        .or_else(|| Some(named_by(host, "XDG_CACHE_HOME").or_else(of_system)?.join("fallow")))
 }
