@@ -83,7 +83,7 @@ impl Label {
     fn of_words(words: &str) -> Option<Self> {
         let label = pattern!(
             r"(?x)^(?:
-                (before|old|previously|previous|formerly|removed)
+                (before|old|previously|previous|formerly|removed|obsolete)
                 |(don't|do\ not|incorrect|bad|wrong|invalid|avoid|broken|not\ ok)
                 |after|new|now|current|do|correct|good|right|valid|better|ok|fixed|instead|prefer|recommended
             )(?:\ (?:api|way|code|syntax|usage|example|version|behaviou?r|approach|pattern|style|config|this)s?)?

@@ -30,6 +30,7 @@ pub const TASKS: &[Task] = &[
     task("Get to know a file before editing it", "fallow inspect --file <file>", "inspect_target"),
     task("Get to know a project", "fallow map", "map"),
     task("Choose the tests to run after an edit", "fallow change-impact --changed", "change_impact"),
+    task("Keep the docs true after an edit", "fallow docs check", "check_changes"),
     task("Find code by what it does or by name", "fallow search <words>", "search"),
     task("Clean up the files of a branch", "fallow dead-code --changed-since <ref>", "check_changed"),
     task("Keep new imports within the architecture", "fallow architecture", "check_architecture"),
