@@ -62,8 +62,10 @@ pub(crate) struct Changed {
     pub targets: Vec<Target>,
     /// For an added member, the others of its owner, each with whether it stands next to the new one.
     pub siblings: Vec<(Target, bool)>,
-    /// The names and literals that went or came.
+    /// The words that went or came.
     pub words: Vec<Name>,
+    /// Those of them that are in strings or in capitals, as flags and environment variables are.
+    pub literals: Vec<Name>,
     /// Whether users of the project can name it.
     pub is_public: bool,
 }
@@ -122,6 +124,11 @@ pub(crate) fn changes(change: &Change, versions: &Versions, before: &DocGraph, a
 }
 
 impl Changed {
+    /// For what went as a whole, with no code to look into.
+    fn whole(report: SymbolChange, target: Target, is_public: bool) -> Self {
+        Self { report, targets: vec![target], siblings: Vec::new(), words: Vec::new(), literals: Vec::new(), is_public }
+    }
+
     pub fn is_gone(&self) -> bool {
         self.report.severity == DriftSeverity::Breaking
     }
@@ -177,12 +184,14 @@ impl<'a> Differ<'a> {
     fn changed(&self, old: Declared, new: Declared, kind: SymbolChangeKind, detail: Option<String>) -> Changed {
         let affected = if kind == SymbolChangeKind::Removed { old.with_nested() } else { vec![old] };
         let targets: Vec<Target> = affected.into_iter().filter_map(|it| self.target(it)).collect();
+        let now = (kind != SymbolChangeKind::Removed).then_some(new);
         Changed {
             report: report(old.qualified_name(), &new.version.path, new.line(), kind, detail),
             is_public: targets.first().is_some_and(|it| self.before.is_offered(it)),
             targets,
             siblings: Vec::new(),
-            words: differing_words(old, (kind != SymbolChangeKind::Removed).then_some(new)),
+            words: differing_words(old, now, |_| true),
+            literals: differing_words(old, now, is_literal),
         }
     }
 
@@ -200,6 +209,7 @@ impl<'a> Differ<'a> {
             targets: owner.and_then(|it| self.target(it)).into_iter().collect(),
             siblings: owner.into_iter().flat_map(Declared::members).filter_map(sibling).collect(),
             words: vec![new.part().name.clone()],
+            literals: Vec::new(),
             is_public,
         }
     }
@@ -213,7 +223,7 @@ impl<'a> Differ<'a> {
             let line = index.symbols[target.symbol()?].line;
             let report =
                 report(&offer.name, &offer.spot.path, line, SymbolChangeKind::Unexported, Some(module.to_string()));
-            Some(Changed { report, targets: vec![target], siblings: Vec::new(), words: Vec::new(), is_public: true })
+            Some(Changed::whole(report, target, true))
         };
         self.before.state.offers.iter().filter(|_| unreadable.is_empty()).filter_map(of_offer).collect()
     }
@@ -226,7 +236,7 @@ fn moved_file(file: &fallow_review::ChangedFile, before: &DocGraph) -> Option<Ch
     before.links_to(&target).next()?;
     let kind = if file.after.is_some() { SymbolChangeKind::Renamed } else { SymbolChangeKind::Removed };
     let report = report(old, old, 1, kind, file.after.as_ref().map(SlashPath::to_string));
-    Some(Changed { report, targets: vec![target], siblings: Vec::new(), words: Vec::new(), is_public: false })
+    Some(Changed::whole(report, target, false))
 }
 
 fn report(symbol: &str, file: &SlashPath, line: u32, change: SymbolChangeKind, detail: Option<String>) -> SymbolChange {
@@ -234,18 +244,23 @@ fn report(symbol: &str, file: &SlashPath, line: u32, change: SymbolChangeKind, d
 }
 
 /// The words that one version has more often than the other.
-fn differing_words(old: Declared, new: Option<Declared>) -> Vec<Name> {
+fn differing_words(old: Declared, new: Option<Declared>, counts_token: fn(&&str) -> bool) -> Vec<Name> {
     let mut counts: FxHashMap<&str, i32> = FxHashMap::default();
     for (version, step) in [(Some(old), 1), (new, -1)] {
         let Some(part) = version.map(Declared::part) else { continue };
         let all = part.body.iter().map(Name::as_str).chain([part.signature.as_str()]);
-        let all = all.flat_map(|text| words(text).chain(flags(text)));
+        let all = all.filter(counts_token).flat_map(|text| words(text).chain(flags(text)));
         all.for_each(|word| *counts.entry(word).or_default() += step);
     }
     let mut differing: Vec<Name> =
         counts.into_iter().filter(|(_, count)| *count != 0).map(|(word, _)| word.into()).collect();
     differing.sort_unstable();
     differing
+}
+
+/// A piece of a template can end at a placeholder.
+fn is_literal(token: &&str) -> bool {
+    token.ends_with(['"', '\'', '`']) || token.ends_with("${") || !token.contains(char::is_lowercase)
 }
 
 fn shortened(text: &str) -> String {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use fallow_host::parallel::prelude::*;
-use fallow_navigate::SymbolKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::changes::{Changed, DriftSeverity, SymbolChangeKind};
@@ -53,7 +52,7 @@ pub(crate) fn strength(link: &Link) -> f64 {
         LinkKind::Describes | LinkKind::Restates => 0.9,
         LinkKind::Uses => 0.5,
         LinkKind::Names => 0.4,
-        LinkKind::Imports => 0.3,
+        LinkKind::Imports | LinkKind::Beneath => 0.3,
     };
     by_kind * if link.is_firm { 1.0 } else { 0.7 }
 }
@@ -130,7 +129,7 @@ impl<'g> Weigher<'g, '_> {
     }
 
     fn starts(&self) -> Vec<Start> {
-        let Changed { report, targets, siblings, words, .. } = self.change;
+        let Changed { report, targets, siblings, literals, .. } = self.change;
         let own = targets.iter().enumerate().map(|(at, target)| match report.change {
             // Whatever used it in the project has changed too, and speaks for itself.
             _ if self.change.is_gone() => Start(target.clone(), if at == 0 { 1.0 } else { 0.5 }, 0),
@@ -138,7 +137,7 @@ impl<'g> Weigher<'g, '_> {
             _ => Start(target.clone(), 1.0, self.most_hops),
         });
         let beside = siblings.iter().map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
-        let spelled = words.iter().map(|word| Start(Target::Word(word.clone()), 0.8, 0));
+        let spelled = literals.iter().map(|word| Start(Target::Word(word.clone()), 0.8, 0));
         own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).chain(spelled).collect()
     }
 
@@ -164,8 +163,7 @@ impl<'g> Weigher<'g, '_> {
     /// What calls a changed function behaves differently, and what is built on a changed type has another shape.
     fn severity(&self, start: &Target, trail: &Trail) -> DriftSeverity {
         let is_declared = self.change.targets.contains(start) || self.change.report.change == SymbolChangeKind::Added;
-        let kind = self.change.targets.first().and_then(Target::symbol).map(|it| self.graph.index.symbols[it].kind);
-        match is_declared && (trail.hops == 0 || matches!(kind, Some(SymbolKind::Interface | SymbolKind::Type))) {
+        match is_declared && (trail.hops == 0 || start.symbol().is_some_and(|it| self.graph.is_type(it))) {
             true => self.change.report.severity,
             false => DriftSeverity::Behavior,
         }

@@ -52,6 +52,8 @@ pub(crate) enum LinkKind {
     Uses,
     Names,
     Imports,
+    /// The section stands under a heading that names it, as `Parameters` does.
+    Beneath,
 }
 
 /// A way from a piece of code to a line of the docs.
@@ -149,7 +151,8 @@ impl<'a> DocGraph<'a> {
         let steps = self.steps(start, most_hops);
         let mut trails = Vec::new();
         for step in &steps {
-            for link in self.links_to(&Target::Symbol(step.symbol)) {
+            let is_telling = |link: &&Link| step.hops == 0 || link.kind != LinkKind::Beneath;
+            for link in self.links_to(&Target::Symbol(step.symbol)).filter(is_telling) {
                 let way = std::iter::successors(Some(step), |it| it.previous.map(|at| &steps[at]));
                 let mut through: Vec<SymbolId> = way.map(|it| it.symbol).filter(|it| *it != start).collect();
                 through.reverse();
@@ -166,7 +169,8 @@ impl<'a> DocGraph<'a> {
         let mut level = 0..0;
         for hops in 0..=most_hops {
             let mut next = level.end;
-            for at in level {
+            // A type shapes what is declared with it, and does nothing to the callers of that.
+            for at in level.filter(|at| !self.is_type(start) || self.is_type(steps[*at].symbol)).collect::<Vec<_>>() {
                 let mut edges = index.steps_from(steps[at].symbol, Direction::Callers);
                 edges.retain(|edge| !index.symbols[edge.from].is_test && !index.is_top_level(edge.from));
                 edges.sort_by_key(|edge| edge.by_name);
@@ -186,13 +190,14 @@ impl<'a> DocGraph<'a> {
         steps
     }
 
+    pub(crate) fn is_type(&self, symbol: SymbolId) -> bool {
+        matches!(self.index.symbols[symbol].kind, SymbolKind::Interface | SymbolKind::Type)
+    }
+
     /// Docs name a class for its constructor, and an interface's method for whatever implements it.
     fn known_as(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
         let facts = &self.index.symbols[symbol];
-        let is_abstract = |it: &SymbolId| {
-            let owner = self.index.symbols[*it].parent.map(|owner| self.index.symbols[owner].kind);
-            matches!(owner, Some(SymbolKind::Interface | SymbolKind::Type))
-        };
+        let is_abstract = |it: &SymbolId| self.index.symbols[*it].parent.is_some_and(|owner| self.is_type(owner));
         facts
             .parent
             .filter(|_| facts.is_constructor())

@@ -5,8 +5,9 @@ use fallow_host::SlashPath;
 use fallow_navigate::Index;
 use fallow_project::Listing;
 use fallow_prose::{Example, Mention, MentionPlace, Page};
+use rustc_hash::FxHashSet;
 
-use super::phrase::{Phrase, flags, has_seam};
+use super::phrase::{Phrase, flags, has_seam, words};
 use super::vocabulary::{Setting, Topic, Vocabulary};
 use super::{Link, LinkKind, Target};
 use crate::library::{ExampleRef, Library, SectionRef};
@@ -17,6 +18,18 @@ pub(super) struct Linker<'a> {
     pub state: &'a State<'a>,
     pub library: &'a Library<'a>,
     pub vocabulary: &'a Vocabulary<'a>,
+}
+
+struct Topics<'p> {
+    path: &'p str,
+    whole: Topic,
+    sections: Vec<Topic>,
+}
+
+impl Topics<'_> {
+    fn setting(&self, place: MentionPlace, section: usize) -> Setting<'_> {
+        Setting { place, path: self.path, section: &self.sections[section], page: &self.whole }
+    }
 }
 
 /// The line of the page on which an offset of an example lies, unless the page shows that line as a mistake.
@@ -31,17 +44,47 @@ impl Linker<'_> {
         let page = &self.library.pages[at];
         let mut links: Vec<Link> = (0..page.examples.len()).flat_map(|example| self.uses(at, example)).collect();
         links.extend(self.flags_in(at));
-        for is_heading in [true, false] {
-            let (whole, sections) = self.topics(page, &links);
-            for mention in page.mentions.iter().filter(|it| (it.place == MentionPlace::Heading) == is_heading) {
-                let setting = Setting {
-                    place: mention.place,
-                    path: &page.path,
-                    section: &sections[mention.section],
-                    page: &whole,
-                };
-                links.extend(self.mentioned(at, mention, &setting));
-            }
+        let (headings, rest): (Vec<_>, Vec<_>) = page.mentions.iter().partition(|it| it.place == MentionPlace::Heading);
+        let topics = self.topics(page, &links);
+        links.extend(headings.into_iter().flat_map(|mention| self.mentioned(at, mention, &topics)));
+        let topics = self.topics(page, &links);
+        links.extend(rest.into_iter().flat_map(|mention| self.mentioned(at, mention, &topics)));
+        links.extend(
+            (0..page.examples.len()).flat_map(|example| self.loose_names(ExampleRef { page: at, example }, &topics)),
+        );
+        links.extend(beneath(page, at, &links));
+        links
+    }
+
+    /// The keys and type names of an example that inference could not place, as in a config with no type to go by.
+    fn loose_names(&self, at: ExampleRef, topics: &Topics) -> Vec<Link> {
+        let example = self.library.example(at);
+        let placed: FxHashSet<u32> = self.state.fit(at).uses.iter().map(|it| it.offset).collect();
+        let (mut links, mut offset) = (Vec::new(), 0);
+        for (line, text) in (example.line..).zip(example.code.split_inclusive('\n')).filter(|_| !example.is_quiet) {
+            let rest = text.trim_start().trim_start_matches("export ");
+            let (kind, rest) = match rest.strip_prefix("interface ").or(rest.strip_prefix("type ")) {
+                Some(declared) => (LinkKind::Restates, declared),
+                None => (LinkKind::Names, rest.trim_start_matches(['"', '\''])),
+            };
+            let phrase = rest
+                .split_once([':', '?', '"', '\'', '<', ' '])
+                .filter(|_| kind == LinkKind::Restates || rest.contains(':'));
+            let phrase =
+                phrase.map(|(name, _)| name).filter(|it| words(it).eq([*it]) && has_seam(it)).and_then(Phrase::read);
+            offset += text.len();
+            let is_loose = !placed.contains(&((offset - rest.len()) as u32)) && !example.wrong_lines.contains(&line);
+            let setting = topics.setting(MentionPlace::Prose, example.section);
+            let meaning = phrase.filter(|_| is_loose).and_then(|phrase| self.vocabulary.offered(&phrase, &setting));
+            links.extend(meaning.into_iter().flat_map(|it| it.targets).map(|target| Link {
+                section: self.library.section_of(at),
+                example: Some(at.example),
+                line,
+                target,
+                kind,
+                is_firm: false,
+                has_rivals: true,
+            }));
         }
         links
     }
@@ -87,7 +130,7 @@ impl Linker<'_> {
     }
 
     /// What the page is about, and each section, which is also about what the headings above it name.
-    fn topics(&self, page: &Page, links: &[Link]) -> (Topic, Vec<Topic>) {
+    fn topics<'p>(&self, page: &'p Page, links: &[Link]) -> Topics<'p> {
         let (mut whole, mut sections) =
             (Topic::default(), Vec::from_iter(page.sections.iter().map(|_| Topic::default())));
         let mut headed: Vec<Vec<&Target>> = vec![Vec::new(); sections.len()];
@@ -100,10 +143,11 @@ impl Linker<'_> {
             let above = std::iter::successors(section.parent, |&parent| page.sections[parent].parent);
             above.flat_map(|parent| &headed[parent]).for_each(|target| self.vocabulary.add_to(topic, target));
         }
-        (whole, sections)
+        Topics { path: &page.path, whole, sections }
     }
 
-    fn mentioned(&self, page: usize, mention: &Mention, setting: &Setting) -> Vec<Link> {
+    fn mentioned(&self, page: usize, mention: &Mention, topics: &Topics) -> Vec<Link> {
+        let setting = &topics.setting(mention.place, mention.section);
         let link = |target, kind, is_firm, has_rivals| {
             let section = SectionRef { page, section: mention.section };
             Link { section, example: None, line: mention.line, target, kind, is_firm, has_rivals }
@@ -128,6 +172,24 @@ impl Linker<'_> {
             .chain(passed.map(|target| link(target, LinkKind::Names, meaning.is_firm, has_rivals)))
             .collect()
     }
+}
+
+/// A section whose own heading names nothing is about what the nearest heading above it names.
+fn beneath(page: &Page, at: usize, links: &[Link]) -> Vec<Link> {
+    let mut heads: Vec<Vec<&Link>> = vec![Vec::new(); page.sections.len()];
+    let naming =
+        links.iter().filter(|link| link.kind == LinkKind::Heads && link.is_firm && link.target.symbol().is_some());
+    naming.for_each(|link| heads[link.section.section].push(link));
+    let mut inherited = Vec::new();
+    for (section, own) in page.sections.iter().enumerate().filter(|(section, _)| heads[*section].is_empty()) {
+        let mut above = std::iter::successors(own.parent, |&parent| page.sections[parent].parent);
+        let nearest = above.find(|parent| !heads[*parent].is_empty()).map_or(&[][..], |parent| &heads[parent]);
+        let section = SectionRef { page: at, section };
+        let link =
+            |&head: &&Link| Link { section, line: own.line, kind: LinkKind::Beneath, is_firm: false, ..head.clone() };
+        inherited.extend(nearest.iter().map(link));
+    }
+    inherited
 }
 
 /// A path with a folder in it, from the page or from the root. A bare `index.ts` is more often the reader's own.

@@ -110,7 +110,7 @@ impl<'a> Vocabulary<'a> {
         self.targets(self.follow(names))
     }
 
-    fn offered(&self, phrase: &Phrase, setting: &Setting) -> Option<Meaning> {
+    pub fn offered(&self, phrase: &Phrase, setting: &Setting) -> Option<Meaning> {
         // The first names may be a variable or an alias of the module: `z.string`, `options.retry`.
         let mut tails = (0..phrase.names.len()).map(|skipped| (skipped, self.follow(&phrase.names[skipped..])));
         let (skipped, mut found) = tails.find(|(_, found)| !found.is_empty())?;
