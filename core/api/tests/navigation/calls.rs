@@ -14,6 +14,15 @@ fn callers(files: &[(&str, &str)], target: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_value_declared_after_a_type_of_its_name_has_its_callers() {
+    let files = [
+        ("id.ts", "export type Id = string;\nexport const Id = (text: string): Id => text;"),
+        ("a.ts", "import { Id } from './id';\nId('a');"),
+    ];
+    assert_eq!(callers(&files, "id.ts:2"), ["a.ts:2 <module>"]);
+}
+
+#[test]
 fn a_function_is_called_through_every_kind_of_import() {
     let files = [
         ("package.json", r#"{"workspaces": ["libs/*"]}"#),

@@ -45,7 +45,10 @@ impl<'a> Builder<'_, 'a> {
     fn symbol_at(&mut self, symbol: SymbolId, node: NodeId) -> TermId {
         match self.kind(node) {
             AstKind::VariableDeclarator(_) | AstKind::FormalParameter(_) | AstKind::FormalParameterRest(_) => {
-                let span = self.semantic.scoping().symbol_span(symbol);
+                // A type of the same name may come first.
+                let scoping = self.semantic.scoping();
+                let own = scoping.symbol_redeclarations(symbol).iter().find(|it| it.declaration == node);
+                let span = own.map_or(scoping.symbol_span(symbol), |it| it.span);
                 let decl = self.add_decl(
                     span.source_text(self.semantic.source_text()),
                     DeclKind::Variable,
