@@ -18,15 +18,15 @@ function resultOf({ status, stdout, stderr }) {
 for (const engine of ENGINES) {
   describe(engine, () => {
     test("concurrent calls answer as the command line does", () => {
-      // Next steps name the root, so only the operation that edits gets a project for each of its calls.
+      // Next steps name the root, so only the operations that edit get a project for each call.
       const shop = newShop();
-      const rootFor = ({ tool }) => (tool === "fix_apply" ? newShop() : shop);
+      const rootFor = (it) => (["fixApply", "init"].includes(it.function) ? newShop() : shop);
       const calls = OPERATIONS.map((it) => `${it.function}(${JSON.stringify(it.tool === "impact_all" ? {} : { root: rootFor(it), ...it.params })})`);
       const source = `
         import { ${names} } from "fallow";
         console.log(JSON.stringify(await Promise.all([${calls}])));`;
       const printed = OPERATIONS.map(
-        ({ command, flags = [], tool }) => fallow([...command, ...flags, "--format", "json", "--root", rootFor({ tool })]).stdout,
+        (it) => fallow([...it.command, ...(it.flags ?? []), "--format", "json", "--root", rootFor(it)]).stdout,
       );
       assert.deepEqual(resultOf(script(source, { engine })), printed.map((json) => JSON.parse(withoutTimings(json))));
     });

@@ -53,11 +53,11 @@ impl FactStore {
     }
 
     /// Other projects go first when room runs out, the least recently used of them before the rest.
-    fn keep(&self, root: &SlashPath, files: Files) {
+    fn keep(&self, root: &SlashPath, files: Arc<Files>) {
         let size_of = |files: &Files| files.values().map(|parsed| parsed.size).sum::<usize>();
         let mut projects = self.projects();
         projects.retain(|(known, _)| known != root);
-        projects.push((root.clone(), Arc::new(files)));
+        projects.push((root.clone(), files));
         while projects.len() > MOST_PROJECTS
             || projects.iter().map(|(_, files)| size_of(files)).sum::<usize>() > self.most_source_bytes
         {
@@ -112,14 +112,18 @@ impl<'s> Parser<'s> {
     /// Hands the store what was parsed, and drops the files that are gone.
     pub fn finish(self, project: &Project, is_loaded: impl Fn(&SlashPath) -> bool) {
         let Some(store) = self.store else { return };
+        let fresh = self.fresh.into_inner().expect("nothing panics under this lock");
+        let is_there = |path: &SlashPath| is_loaded(path) || project.listing.has_file(path);
+        if fresh.is_empty() && self.known.keys().all(|(path, _)| is_there(path)) {
+            return store.keep(&project.root, self.known);
+        }
         let mut files = Arc::unwrap_or_clone(self.known);
-        files.extend(self.fresh.into_inner().expect("nothing panics under this lock"));
+        files.extend(fresh);
         let mut room = store.most_source_bytes;
         files.retain(|(path, _), parsed| {
-            (is_loaded(path) || project.listing.has_file(path))
-                && room.checked_sub(parsed.size).map(|left| room = left).is_some()
+            is_there(path) && room.checked_sub(parsed.size).map(|left| room = left).is_some()
         });
-        store.keep(&project.root, files);
+        store.keep(&project.root, Arc::new(files));
     }
 }
 

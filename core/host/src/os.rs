@@ -26,7 +26,10 @@ impl Host for OsHost {
         if metadata.len() > max_bytes {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        fs::read(path.as_str())
+        // Unlike `fs::read`, this does not ask for the size a second time.
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        File::open(path.as_str())?.take(u64::MAX).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {

@@ -67,11 +67,14 @@ impl Resolver<'_> {
         let path = listing.without_links(path.clone());
         // Most misses, and most hits, are plain from the names that start like the one asked for.
         let stem = EMITTED_FROM.iter().find_map(|(emitted, _)| path.strip_suffix(emitted)).unwrap_or(&path);
-        let found = match listing.files_starting_with(stem) {
-            _ if listing.has_link_starting_with(stem) => self.files.find(&path),
+        let by_names = || match listing.files_starting_with(stem) {
             [] => None,
             [only] if only.path == path => Some(path.clone()),
             _ => self.files.find(&path),
+        };
+        let found = match listing.has_link_starting_with(stem) {
+            true => self.files.find(&path),
+            false => typescript_for(listing, &path).or_else(by_names),
         };
         let mut files = Vec::from_iter(found.map(|file| listing.without_links(file)));
         if listing.has_file(&path) && !files.contains(&path) {
@@ -124,6 +127,15 @@ impl Resolver<'_> {
             || project.listing.would_be_ignored(&path.join("index.ts")))
         .then(Resolution::default)
     }
+}
+
+/// The commonest case, and what a full search would try first: `a.js`, or an `a` that is no file, means `a.ts` or `a.tsx`.
+fn typescript_for(listing: &Listing, path: &SlashPath) -> Option<SlashPath> {
+    let stem = path.strip_suffix(".js").or((path.extension().is_empty() && !listing.has_file(path)).then_some(path))?;
+    let mut name = String::with_capacity(stem.len() + ".tsx".len());
+    name.extend([stem, ".ts"]);
+    let found = listing.get(&name).or_else(|| listing.get(&(name + "x")));
+    found.map(|file| file.path.clone())
 }
 
 /// The listing as a file system whose root is the project's.
