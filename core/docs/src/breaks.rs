@@ -2,11 +2,11 @@
 
 use fallow_graph::fit::{Fit, Misfit, MisfitKind};
 use fallow_host::SlashPath;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::changes::{Changed, SymbolChange, SymbolChangeKind};
+use crate::changes::{Changed, DriftSeverity, SymbolChange, SymbolChangeKind};
 use crate::library::{ExampleRef, Library, SectionRef};
 use crate::links::{DocGraph, Link, Target, line_at};
 use crate::state::State;
@@ -46,6 +46,15 @@ pub enum BreakKind {
     MissingName,
 }
 
+impl BreakKind {
+    pub(crate) fn severity(self) -> DriftSeverity {
+        match self {
+            Self::MissingArgument | Self::ExtraArgument => DriftSeverity::Api,
+            _ => DriftSeverity::Breaking,
+        }
+    }
+}
+
 const MOST_TEXT: usize = 200;
 
 /// The lines that are wrong in `state` beyond doubt.
@@ -55,61 +64,56 @@ pub(crate) fn stale(library: &Library, state: &State) -> Vec<BrokenLine> {
     sorted(sure.filter_map(|(at, misfit)| of_misfit(library, at, misfit)).collect())
 }
 
-/// `is_new_line` tells of a line that the change itself wrote.
+/// `wrote` tells whether the change itself put some text on the page of a section.
 pub(crate) fn predicted(
     before: &DocGraph,
     after: &State,
     changes: &[Changed],
-    is_new_line: impl Fn(SectionRef, u32) -> bool,
+    wrote: &dyn Fn(SectionRef, &str) -> bool,
 ) -> Vec<BrokenLine> {
-    let gone: FxHashMap<&Target, &Changed> = changes
-        .iter()
-        .filter(|it| it.is_gone())
-        .flat_map(|change| change.targets.iter().map(move |it| (it, change)))
-        .collect();
-    let mut lines = Vec::new();
-    for (at, fit) in after.fits() {
-        lines.extend(new_misfits(before, at, fit, &gone));
-    }
-    // A name with no import, or in running text, has no misfit to show that it is gone.
-    let mut told: FxHashSet<(SectionRef, Option<u32>, &Target)> = FxHashSet::default();
-    let explained: FxHashSet<(usize, &Target)> =
-        lines.iter().flat_map(|line| line.subjects.iter().map(|it| (line.section.page, it))).collect();
-    let mut names = Vec::new();
-    for link in &before.links {
-        let Some(change) = gone.get(&link.target).filter(|it| it.targets[0] == link.target) else { continue };
-        let is_broken = match link.example {
-            Some(example) => {
-                !explained.contains(&(link.section.page, &link.target)) && is_lost(before, after, link, example)
-            }
-            None => {
-                link.is_firm
-                    && !link.has_rivals
-                    && !is_new_line(link.section, link.line)
-                    && change.report.change != SymbolChangeKind::Unexported
-            }
-        };
-        if is_broken && told.insert((link.section, link.example.is_none().then_some(link.line), &link.target)) {
-            let example = link.example.map(|example| ExampleRef { page: link.section.page, example });
-            let line =
-                broken(before.library, link.section, example, link.line, BreakKind::MissingName, fate(&change.report));
-            names.push(BrokenLine { subjects: vec![link.target.clone()], ..line });
-        }
-    }
-    sorted([lines, names].concat())
+    let gone = changes.iter().filter(|it| it.is_gone()).filter_map(|change| Some((change.targets.first()?, change)));
+    let (gone, library): (FxHashMap<&Target, &Changed>, _) = (gone.collect(), before.library);
+    let of_examples = after.fits().flat_map(|(at, fit)| new_misfits(before, at, fit, &gone, wrote));
+    // A name in running text has no misfit to show that it is gone.
+    let of_mention = |link: &Link| {
+        let report = &gone.get(&link.target)?.report;
+        let is_broken = link.example.is_none()
+            && link.is_firm
+            && !link.has_rivals
+            && report.change != SymbolChangeKind::Unexported
+            && !wrote(link.section, library.line_of(link.section, link.line));
+        let line =
+            is_broken.then(|| broken(library, link.section, None, link.line, BreakKind::MissingName, fate(report)))?;
+        Some(BrokenLine { subjects: vec![link.target.clone()], ..line })
+    };
+    sorted(of_examples.chain(before.links.iter().filter_map(of_mention)).collect())
 }
 
-fn new_misfits(before: &DocGraph, at: ExampleRef, fit: &Fit, gone: &FxHashMap<&Target, &Changed>) -> Vec<BrokenLine> {
+fn new_misfits(
+    before: &DocGraph,
+    at: ExampleRef,
+    fit: &Fit,
+    gone: &FxHashMap<&Target, &Changed>,
+    wrote: &dyn Fn(SectionRef, &str) -> bool,
+) -> Vec<BrokenLine> {
     let old = before.state.fit(at);
     let describe = |misfit: &Misfit| {
         let is_same = |it: &Misfit| (it.offset, it.kind, &it.name) == (misfit.offset, misfit.kind, &misfit.name);
         let was_short = |it: &Misfit| it.is_sure && (it.offset, it.kind) == (misfit.offset, misfit.kind);
         let used = old.uses.iter().filter(|it| it.offset == misfit.offset);
         let subjects: Vec<Target> = used.filter_map(|it| Target::at(before.index, &it.spot)).collect();
-        if old.misfits.iter().any(|it| is_same(it) || was_short(it)) || (subjects.is_empty() && !misfit.is_sure) {
+        let is_new = !old.misfits.iter().any(|it| is_same(it) || was_short(it));
+        // A package's name is all that a specifier needs to have led somewhere.
+        let did_fit =
+            !subjects.is_empty() || (misfit.kind == MisfitKind::MissingModule && before.has_package(&misfit.subject));
+        if !(misfit.is_sure || (is_new && did_fit)) {
             return None;
         }
         let mut line = of_misfit(before.library, at, misfit)?;
+        let is_about_name = !matches!(misfit.kind, MisfitKind::MissingArgument | MisfitKind::ExtraArgument);
+        if !is_new && !wrote(line.section, if is_about_name { &misfit.name } else { &line.text }) {
+            return None;
+        }
         let renamed =
             subjects.iter().filter_map(|it| gone.get(it)).find(|it| it.report.change == SymbolChangeKind::Renamed);
         line.reason
@@ -119,21 +123,9 @@ fn new_misfits(before: &DocGraph, at: ExampleRef, fit: &Fit, gone: &FxHashMap<&T
     fit.misfits.iter().filter_map(describe).collect()
 }
 
-/// Whether the name that made a link leads nowhere after the change.
-fn is_lost(before: &DocGraph, after: &State, link: &Link, example: usize) -> bool {
-    let at = ExampleRef { page: link.section.page, example };
-    let made_link = |it: &&fallow_graph::fit::ExampleUse| {
-        line_at(before.library.example(at), it.offset) == Some(link.line)
-            && Target::at(before.index, &it.spot).as_ref() == Some(&link.target)
-    };
-    let mut uses = before.state.fit(at).uses.iter().filter(made_link);
-    uses.any(|old| after.fit(at).uses.iter().all(|new| new.offset != old.offset))
-}
-
 fn fate(SymbolChange { symbol, change, detail, .. }: &SymbolChange) -> String {
     match (change, detail) {
         (SymbolChangeKind::Renamed, Some(name)) => format!("`{symbol}` is now `{name}`"),
-        (SymbolChangeKind::Unexported, Some(module)) => format!("`{module}` no longer exports `{symbol}`"),
         _ => format!("`{symbol}` no longer exists"),
     }
 }
@@ -141,6 +133,9 @@ fn fate(SymbolChange { symbol, change, detail, .. }: &SymbolChange) -> String {
 fn of_misfit(library: &Library, at: ExampleRef, misfit: &Misfit) -> Option<BrokenLine> {
     let Misfit { subject, name, .. } = misfit;
     let (kind, reason) = match misfit.kind {
+        MisfitKind::MissingModule if subject == name || subject.starts_with('.') => {
+            (BreakKind::MissingModule, format!("`{name}` leads to no module"))
+        }
         MisfitKind::MissingModule => (BreakKind::MissingModule, format!("`{subject}` has no module `{name}`")),
         MisfitKind::MissingExport => (BreakKind::MissingImport, format!("`{subject}` does not export `{name}`")),
         MisfitKind::MissingMember => (BreakKind::MissingMember, format!("`{subject}` has no member `{name}`")),

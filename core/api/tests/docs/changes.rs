@@ -54,7 +54,7 @@ fn layout_comments_and_moves_change_nothing() {
 fn a_new_option_leads_to_the_list_of_its_siblings() {
     let answer =
         Kit::new(&[]).check(&[("src/client.ts", &CLIENT.replace("  cacheTime", "  port?: number;\n  cacheTime"))]);
-    assert_eq!(sections(&answer), ["Options api", "Kit api"]);
+    assert_eq!(sections(&answer), ["Options api"]);
     assert_eq!(rows(&answer["undocumented"], &["symbol"]), ["Options.port"]);
     assert_eq!(predicted(&answer), [""; 0]);
 }
@@ -131,4 +131,69 @@ fn a_change_is_named_once_and_within_bounds() {
     assert!(error(json!({ "files": [], "base": "main" })).contains("more than one way"));
     assert!(error(json!({ "files": sent(&[("a.ts", "1"); 51]) })).contains("at most 50"));
     assert!(error(json!({ "files": [{ "path": "a.ts" }] })).contains("content"));
+}
+
+#[test]
+fn in_javascript_a_parameter_that_the_body_tests_is_optional() {
+    let kit = Kit::new(&[
+        ("src/retry.ts", "export { retry } from './again.js';\n"),
+        ("src/again.js", "export function retry() {}\n"),
+        ("README.md", "```js\nimport { retry } from 'kit';\nretry();\n```\n"),
+    ]);
+    let breaks = |code: &str| predicted(&kit.check(&[("src/again.js", code)])).len();
+    assert_eq!(breaks("export function retry(times) { return times.count; }"), 1);
+    assert_eq!(breaks("export function retry(times) { return times || 3; }"), 0);
+    assert_eq!(breaks("/** @param {number} [times] */\nexport function retry(times) { return times; }"), 0);
+}
+
+#[test]
+fn a_slip_in_the_mended_docs_is_a_break_and_an_older_one_is_not() {
+    let readme = README.replace("{ connect }", "{ connect, gone }");
+    let answer = Kit::new(&[("README.md", &readme)]).check(&[
+        ("src/client.ts", &CLIENT.replace("cacheTime", "gcTime")),
+        ("README.md", &readme.replace("cacheTime", "gcTIME").replace("{ connect,", "{ Client, connect,")),
+    ]);
+    assert_eq!(predicted(&answer), ["README.md 5 `connect` has no option `gcTIME`"]);
+    assert_eq!(rows(&answer["impact"]["already_stale"], &["reason"]), ["`kit` does not export `gone`"]);
+}
+
+#[test]
+fn what_we_cannot_see_breaks_nothing() {
+    let kit = Kit::new(&[]);
+    assert_eq!(predicted(&kit.check(&[("src/index.ts", "export * from 'other-kit';\n")])), [""; 0]);
+    assert_eq!(predicted(&kit.check(&[("package.json", "{ \"name\": ")])), [""; 0]);
+}
+
+#[test]
+fn a_value_that_is_now_exported_as_a_type_breaks_its_use() {
+    let kit = Kit::new(&[("README.md", "```ts\nimport { Client } from 'kit';\nnew Client();\n```\n")]);
+    let answer = kit.check(&[("src/index.ts", &INDEX.replace("Client", "type Client"))]);
+    assert_eq!(predicted(&answer), ["README.md 3 `kit` does not export `Client`"]);
+}
+
+#[test]
+fn notes_for_agents_name_folders_links_and_scripts() {
+    let manifest = r#"{"name": "kit", "main": "src/index.ts", "scripts": {"seed": "node src/db/seed.js"}}"#;
+    let notes = "# Notes\n\nSee `src/db/`,\n[this](src/db/seed.js)\nand `npm run seed`.\n";
+    let kit = Kit::new(&[("package.json", manifest), ("src/db/seed.js", "1"), ("AGENTS.md", notes)]);
+    let answer = kit.check(&[("src/db/seed.js", ""), ("package.json", &manifest.replace("\"seed\"", "\"fill\""))]);
+    assert_eq!(rows(&answer["impact"]["predicted"], &["line"]), ["3", "4", "5"]);
+}
+
+#[test]
+fn a_page_in_a_package_means_that_package() {
+    let hook = "export function useStore() {}\n";
+    let kit = Kit::new(&[
+        ("package.json", r#"{"private": true, "workspaces": ["packages/*"]}"#),
+        ("packages/react/package.json", r#"{"name": "@kit/react", "main": "index.ts"}"#),
+        ("packages/react/index.ts", hook),
+        ("packages/react/README.md", "```ts\nimport { useStore } from '@kit/react';\n```\n"),
+        ("packages/vue/package.json", r#"{"name": "@kit/vue", "main": "index.ts"}"#),
+        ("packages/vue/index.ts", hook),
+        ("packages/vue/README.md", "```ts\nuseStore();\n```\n"),
+    ]);
+    let breaks =
+        |path| rows(&kit.check(&[(path, &hook.replace("()", "(key: string)"))])["impact"]["predicted"], &["path"]);
+    assert_eq!(breaks("packages/vue/index.ts"), ["packages/vue/README.md"]);
+    assert_eq!(breaks("packages/react/index.ts"), [""; 0]);
 }

@@ -32,3 +32,12 @@ fn an_unknown_id_suggests_the_nearest() {
     assert!(help("READ.md#kit").contains("README.md"));
     assert!(help("acme/site:a.md#b").contains("acme/site is not at hand"));
 }
+
+#[test]
+fn merged_and_tested_members_are_not_out_of_date() {
+    let page =
+        "```ts\nimport { Client } from 'kit';\nconst c = new Client();\nc.extra();\nif (c.maybe) c.other?.();\n```\n";
+    let kit =
+        Kit::new(&[("src/client.ts", &format!("{CLIENT}export interface Client {{ extra(): void }}")), ("a.md", page)]);
+    assert_eq!(kit.ask("audit_docs", json!({}))["stale"], json!([]));
+}

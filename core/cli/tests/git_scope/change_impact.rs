@@ -178,3 +178,39 @@ fn python_and_go_are_read_alike() {
     sandbox.git("rm -f price.go");
     assert_eq!(sandbox.changed_and_broken()[1], ["b.go 4 Price", "cart.py 4 tax"]);
 }
+
+#[test]
+fn imports_re_exports_and_top_level_code_reach_those_who_rely_on_them() {
+    let user = "import { tax as levy } from './barrel';\nimport { round } from './tax';\nimport { pad } from 'left';\n\
+                import './side';\nexport const price = () => levy(1);\nexport const shown = () => pad(round(1));\n";
+    let sandbox = committed(&[
+        ("tax.ts", TAX),
+        ("alt.ts", "export function tax() {}\n"),
+        ("barrel.ts", "export { tax } from './tax';\nexport { round } from './tax';\n"),
+        ("side.ts", "globalThis.x = 1;\n"),
+        ("use.ts", user),
+        ("price.test.ts", "import { price } from './use';\nprice();\n"),
+        ("shown.test.ts", "import { shown } from './use';\nshown();\n"),
+    ]);
+    let after = |path: &str, text: &str| {
+        sandbox.git("reset --hard");
+        sandbox.write(path, text);
+        let impact = sandbox.change_impact("--changed");
+        let callers = impact["callers_by_depth"].as_array().unwrap().iter().take(1);
+        [
+            rows(&impact["changed_symbols"], &["symbol"]),
+            callers.flat_map(|it| rows(&it["callers"], &["file", "line"])).collect(),
+            rows(&impact["tests"], &["file"]),
+            rows(&impact["broken"], &["line", "missing"]),
+        ]
+        .map(|it| it.join(", "))
+    };
+    let barrel = "export { tax } from './alt';\nexport { round } from './tax';\n";
+    assert_eq!(after("barrel.ts", barrel), ["<module>", "use.ts 5", "price.test.ts", ""]);
+    assert_eq!(after("side.ts", "globalThis.x = 2;"), ["<module>", "use.ts 4", "price.test.ts, shown.test.ts", ""]);
+    assert_eq!(after("use.ts", &user.replace("./barrel", "./alt")), ["price", "price.test.ts 2", "price.test.ts", ""]);
+    assert_eq!(after("use.ts", &user.replace("left", "right")), ["shown", "shown.test.ts 2", "shown.test.ts", ""]);
+    assert_eq!(after("use.ts", &user.replace("./barrel", "./tax"))[0], "<module>");
+    assert_eq!(after("use.ts", user.split_once('\n').unwrap().1)[3], "4 tax");
+    assert_eq!(after("use.ts", &user.replace("import { round } from './tax';", ""))[3], "6 round");
+}

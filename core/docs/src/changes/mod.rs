@@ -1,5 +1,6 @@
 //! A change, symbol by symbol.
 
+mod places;
 mod script;
 mod versions;
 
@@ -118,7 +119,7 @@ pub(crate) fn changes(change: &Change, versions: &Versions, before: &DocGraph, a
     let mut all: Vec<Changed> = versions.pairs().into_iter().filter_map(|pair| differ.describe(pair)).collect();
     let gone: FxHashSet<Target> = all.iter().filter(|it| it.is_gone()).flat_map(|it| it.targets.clone()).collect();
     all.extend(differ.unexported(&gone, &versions.unreadable));
-    all.extend(change.files.iter().filter_map(|file| moved_file(file, before)));
+    all.extend(places::gone(change, before, after));
     all.sort_by_cached_key(|Changed { report, .. }| (report.severity, report.file.clone(), report.line));
     all
 }
@@ -223,20 +224,13 @@ impl<'a> Differ<'a> {
             let line = index.symbols[target.symbol()?].line;
             let report =
                 report(&offer.name, &offer.spot.path, line, SymbolChangeKind::Unexported, Some(module.to_string()));
-            Some(Changed::whole(report, target, true))
+            // While another module has it, only the examples that import it from this one are touched, and they break.
+            let is_elsewhere = offer.modules.iter().any(|it| self.still_offered.contains(&(it, &offer.name)));
+            let changed = Changed::whole(report, target, true);
+            Some(if is_elsewhere { Changed { targets: Vec::new(), ..changed } } else { changed })
         };
         self.before.state.offers.iter().filter(|_| unreadable.is_empty()).filter_map(of_offer).collect()
     }
-}
-
-/// A file is worth listing only if docs name its path.
-fn moved_file(file: &fallow_review::ChangedFile, before: &DocGraph) -> Option<Changed> {
-    let old = file.before.as_ref().filter(|_| file.before != file.after)?;
-    let target = Target::File(old.clone());
-    before.links_to(&target).next()?;
-    let kind = if file.after.is_some() { SymbolChangeKind::Renamed } else { SymbolChangeKind::Removed };
-    let report = report(old, old, 1, kind, file.after.as_ref().map(SlashPath::to_string));
-    Some(Changed::whole(report, target, false))
 }
 
 fn report(symbol: &str, file: &SlashPath, line: u32, change: SymbolChangeKind, detail: Option<String>) -> SymbolChange {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fallow_graph::fit::{Part, Spot};
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
-use fallow_project::{Folder, is_test_path};
+use fallow_project::{Folder, is_test_path, parse_jsonc};
 use fallow_review::Change;
 use fallow_syntax::{Language, LineIndex, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,6 +64,12 @@ impl Versions {
                 Err(path) => versions.unreadable.push(path),
             }
         }
+        let manifests =
+            change.files.iter().filter(|file| file.after.as_ref().is_some_and(|it| it.file_name() == "package.json"));
+        let texts = manifests.filter_map(|file| change.both_texts(file).into_iter().last()?);
+        versions.unreadable.extend(
+            texts.filter(|(_, text)| parse_jsonc::<serde::de::IgnoredAny>(text).is_err()).map(|(path, _)| path.clone()),
+        );
         versions
     }
 

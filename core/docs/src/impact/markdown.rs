@@ -47,7 +47,9 @@ fn section(section: &ImpactedSection) -> String {
         place.line,
         place.end_line
     );
-    row.extend(section.evidence.first().map(|evidence| format!("\n  - {}", code(&evidence.path))));
+    row.extend(
+        section.evidence.first().map(|evidence| format!("\n  - {}, on line {}", code(&evidence.path), evidence.line)),
+    );
     row.extend(
         section.verdict.iter().map(|it| format!("\n  - Verdict **{}**: {}", it.verdict.name(), sentence(&it.reason))),
     );

@@ -85,10 +85,11 @@ impl Drift {
         let library = before.library;
         let changes = changes::changes(change, versions, before, after);
         let edits = Edits::of(change, library);
-        let mut predicted =
-            breaks::predicted(before, after, &changes, |at, line| edits.wrote(at, library.line_of(at, line)));
         // What a file that does not parse declares is unknown, not gone.
-        predicted.retain(|_| versions.unreadable.is_empty());
+        let predicted = match versions.unreadable.is_empty() {
+            true => breaks::predicted(before, after, &changes, &|at, text| edits.wrote(at, text)),
+            false => Vec::new(),
+        };
         let mut reasons = rank::reasons(before, &changes, most_hops);
         let mut broken: FxHashMap<SectionRef, Vec<&BrokenLine>> = FxHashMap::default();
         for line in &predicted {
@@ -104,9 +105,17 @@ impl Drift {
         let mut ranked: Vec<(f64, ImpactedSection)> = reasons.iter().map(describe).collect();
         ranked.sort_by(|(one, a), (other, b)| b.breaks.cmp(&a.breaks).then(other.total_cmp(one)));
 
-        let mut already_stale = breaks::stale(library, before.state);
-        let still: FxHashSet<_> = breaks::stale(library, after).into_iter().map(|it| (it.section, it.line)).collect();
-        already_stale.retain(|line| reasons.contains_key(&line.section) && still.contains(&(line.section, line.line)));
+        let mut already_stale = breaks::stale(library, after);
+        let is_predicted = |line: &BrokenLine| {
+            broken
+                .get(&line.section)
+                .into_iter()
+                .flatten()
+                .any(|it| it.line == line.line && it.reason.starts_with(&line.reason))
+        };
+        already_stale.retain(|line| {
+            reasons.contains_key(&line.section) && !is_predicted(line) && versions.unreadable.is_empty()
+        });
         let reaching: FxHashSet<usize> = reasons.values().flatten().map(|reason| reason.change).collect();
         let is_added = |it: &Changed| it.report.change == SymbolChangeKind::Added;
         let is_symbol = |it: &Changed| !is_added(it) && it.report.symbol != TOP_LEVEL;
@@ -128,14 +137,18 @@ impl Drift {
 
     pub fn summary(&self) -> String {
         if self.changes.is_empty() && self.sections.is_empty() {
-            return "No symbol changed, so no docs can have become false.".to_owned();
+            return "The change touches no symbol, and no doc section is known to depend on it.".to_owned();
         }
         let of = |severity: DriftSeverity| match self.sections.iter().filter(|it| it.severity == severity).count() {
             0 => None,
             count => Some(format!("{count} {}", severity.name())),
         };
         let severities = [DriftSeverity::Breaking, DriftSeverity::Api, DriftSeverity::Behavior];
-        let changed = counted(self.changes.len(), "changed symbol");
+        let changed = if self.changes.is_empty() {
+            "The change".to_owned()
+        } else {
+            counted(self.changes.len(), "changed symbol")
+        };
         if self.sections.is_empty() {
             return format!("No doc section depends on the {changed}.");
         }
@@ -182,8 +195,9 @@ impl Question<'_> {
             .verdicts
             .get(place.section_id.as_str())
             .filter(|it| it.section_hash == section_hash(library.text_of(at)));
+        let of_breaks = broken.iter().map(|it| it.kind.severity());
         ImpactedSection {
-            severity: reasons.iter().map(|it| it.severity).min().unwrap_or(DriftSeverity::Breaking),
+            severity: reasons.iter().map(|it| it.severity).chain(of_breaks).min().unwrap_or(DriftSeverity::Behavior),
             verdict: verdict.map(|it| SectionVerdict { verdict: it.verdict, reason: it.reason.clone() }),
             breaks: !broken.is_empty(),
             place,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use fallow_host::parallel::prelude::*;
+use fallow_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::changes::{Changed, DriftSeverity, SymbolChangeKind};
@@ -15,6 +16,8 @@ const HOP: f64 = 0.35;
 const FURTHER_REASONS: [f64; 3] = [1.0, 0.4, 0.2];
 /// A word in more sections than this tells nothing about one of them.
 const MOST_SECTIONS_OF_RARE_WORD: usize = 12;
+/// A section that names this many members of a type is where a new one belongs.
+const LEAST_LISTED_SIBLINGS: usize = 3;
 const MOST_OPTIONS_OF_A_NAME: usize = 4;
 
 /// One change's best way to one section.
@@ -85,58 +88,56 @@ struct Start(Target, f64, usize);
 
 impl<'g> Weigher<'g, '_> {
     fn reasons(&self) -> Vec<Reason<'g>> {
-        let mut best: BTreeMap<SectionRef, (Reason, f64)> = BTreeMap::new();
+        // For each section, the best trail from each start.
+        let mut found: BTreeMap<SectionRef, Vec<Reason>> = BTreeMap::new();
         for Start(start, share, most_hops) in self.starts() {
             let trails = self.graph.trails(&start, most_hops);
             let crowds = crowds(&trails);
-            let mut counted = FxHashSet::default();
             for trail in trails {
-                let (section, severity) = (trail.link.section, self.severity(&start, &trail));
+                let (severity, strength) = (self.severity(&start, &trail), strength(trail.link));
                 // A heading that names it is as telling however many examples use it.
-                let crowd =
-                    crowds[trail.hops].powf(if trail.hops == 0 && strength(trail.link) > 0.6 { 0.15 } else { 0.4 });
-                let weight =
-                    gravity(severity) * share * self.strength(trail.link) * HOP.powi(trail.hops as i32) / crowd;
+                let crowd = crowds[trail.hops].powf(if trail.hops == 0 && strength > 0.6 { 0.15 } else { 0.4 });
+                let weight = gravity(severity) * share * strength * HOP.powi(trail.hops as i32) / crowd;
+                let known = found.entry(trail.link.section).or_default();
                 let reason = Reason { change: self.at, start: start.clone(), trail, severity, weight };
-                // A section that lists several members of a type is where a new one belongs.
-                let extra = if self.change.siblings.is_empty() || !counted.insert(section) { 0.0 } else { weight };
-                match best.get_mut(&section) {
-                    Some((known, sum)) => {
-                        *sum += extra;
-                        if weight > known.weight {
-                            *known = reason;
-                        }
-                    }
-                    None => drop(best.insert(section, (reason, extra))),
+                match known.last_mut().filter(|last| last.start == start) {
+                    Some(last) if weight > last.weight => *last = reason,
+                    Some(_) => {}
+                    None => known.push(reason),
                 }
             }
         }
-        best.into_values().map(|(reason, sum)| self.adjusted(reason, sum)).collect()
+        found.into_values().filter_map(|reasons| self.best(reasons)).collect()
     }
 
-    /// An addition leaves examples true, and makes lists and declarations incomplete.
-    fn strength(&self, link: &Link) -> f64 {
-        let is_optional = self.change.report.change == SymbolChangeKind::Added && self.change.report.detail.is_none();
-        strength(link) * if is_optional && matches!(link.kind, LinkKind::Uses | LinkKind::Imports) { 0.4 } else { 1.0 }
+    fn best(&self, reasons: Vec<Reason<'g>>) -> Option<Reason<'g>> {
+        let (count, sum) = (reasons.len(), reasons.iter().map(|it| it.weight).sum::<f64>());
+        let mut best = reasons.into_iter().reduce(|best, next| if next.weight > best.weight { next } else { best })?;
+        if self.is_optional_addition() {
+            // It leaves examples true, and makes lists and declarations incomplete.
+            let is_listing = matches!(best.trail.link.kind, LinkKind::Heads | LinkKind::Describes | LinkKind::Restates);
+            best.weight = (is_listing || count >= LEAST_LISTED_SIBLINGS).then(|| (best.weight * sum).sqrt())?;
+        }
+        let holds = |word: &Name| self.rare.get(word.as_str()).is_some_and(|it| it.contains(&best.trail.link.section));
+        Some(Reason { weight: best.weight * if self.change.words.iter().any(holds) { 2.0 } else { 1.0 }, ..best })
     }
 
-    fn adjusted(&self, reason: Reason<'g>, sum: f64) -> Reason<'g> {
-        let section = reason.trail.link.section;
-        let is_echoed =
-            self.change.words.iter().any(|it| self.rare.get(it.as_str()).is_some_and(|it| it.contains(&section)));
-        let weight = (reason.weight * sum.max(reason.weight)).sqrt();
-        Reason { weight: weight * if is_echoed { 2.0 } else { 1.0 }, ..reason }
+    fn is_optional_addition(&self) -> bool {
+        self.change.report.change == SymbolChangeKind::Added && self.change.report.detail.is_none()
     }
 
     fn starts(&self) -> Vec<Start> {
-        let Changed { report, targets, siblings, literals, .. } = self.change;
-        let own = targets.iter().enumerate().map(|(at, target)| match report.change {
+        let Changed { targets, siblings, literals, .. } = self.change;
+        let own = targets.iter().enumerate().map(|(at, target)| match () {
             // Whatever used it in the project has changed too, and speaks for itself.
-            _ if self.change.is_gone() => Start(target.clone(), if at == 0 { 1.0 } else { 0.5 }, 0),
-            SymbolChangeKind::Added if report.detail.is_none() => Start(target.clone(), 0.6, self.most_hops),
-            _ => Start(target.clone(), 1.0, self.most_hops),
+            () if self.change.is_gone() => Start(target.clone(), if at == 0 { 1.0 } else { 0.5 }, 0),
+            () if self.is_optional_addition() => Start(target.clone(), 0.6, self.most_hops),
+            () => Start(target.clone(), 1.0, self.most_hops),
         });
-        let beside = siblings.iter().map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
+        let beside = siblings
+            .iter()
+            .filter(|_| self.is_optional_addition())
+            .map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
         let spelled = literals.iter().map(|word| Start(Target::Word(word.clone()), 0.8, 0));
         own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).chain(spelled).collect()
     }

@@ -1,7 +1,9 @@
 //! The graph that joins docs to code. [`DocGraph::trails`] is the one question that impact asks of it.
 
+mod loose;
 mod page;
 mod phrase;
+mod places;
 mod target;
 mod vocabulary;
 
@@ -99,6 +101,10 @@ impl<'a> DocGraph<'a> {
     /// What a section names or uses beyond doubt.
     pub fn named_in(&self, at: SectionRef) -> impl Iterator<Item = &Target> {
         self.links.iter().filter(move |link| link.section == at && link.is_firm).map(|link| &link.target)
+    }
+
+    pub(crate) fn has_package(&self, name: &str) -> bool {
+        self.vocabulary.is_package(name)
     }
 
     pub(crate) fn is_offered(&self, target: &Target) -> bool {

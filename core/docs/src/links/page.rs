@@ -1,13 +1,10 @@
 //! Links one page to the code: its examples first, then its headings, then its text in the light of both.
 
 use fallow_graph::fit::Manner;
-use fallow_host::SlashPath;
 use fallow_navigate::Index;
-use fallow_project::Listing;
 use fallow_prose::{Example, Mention, MentionPlace, Page};
-use rustc_hash::FxHashSet;
 
-use super::phrase::{Phrase, flags, has_seam, words};
+use super::phrase::{Phrase, has_seam};
 use super::vocabulary::{Setting, Topic, Vocabulary};
 use super::{Link, LinkKind, Target};
 use crate::library::{ExampleRef, Library, SectionRef};
@@ -20,14 +17,14 @@ pub(super) struct Linker<'a> {
     pub vocabulary: &'a Vocabulary<'a>,
 }
 
-struct Topics<'p> {
+pub(super) struct Topics<'p> {
     path: &'p str,
     whole: Topic,
     sections: Vec<Topic>,
 }
 
 impl Topics<'_> {
-    fn setting(&self, place: MentionPlace, section: usize) -> Setting<'_> {
+    pub fn setting(&self, place: MentionPlace, section: usize) -> Setting<'_> {
         Setting { place, path: self.path, section: &self.sections[section], page: &self.whole }
     }
 }
@@ -43,7 +40,8 @@ impl Linker<'_> {
     pub fn link(&self, at: usize) -> Vec<Link> {
         let page = &self.library.pages[at];
         let mut links: Vec<Link> = (0..page.examples.len()).flat_map(|example| self.uses(at, example)).collect();
-        links.extend(self.flags_in(at));
+        links.extend(self.commands(at));
+        links.extend(self.linked_files(at));
         let (headings, rest): (Vec<_>, Vec<_>) = page.mentions.iter().partition(|it| it.place == MentionPlace::Heading);
         let topics = self.topics(page, &links);
         links.extend(headings.into_iter().flat_map(|mention| self.mentioned(at, mention, &topics)));
@@ -52,40 +50,8 @@ impl Linker<'_> {
         links.extend(
             (0..page.examples.len()).flat_map(|example| self.loose_names(ExampleRef { page: at, example }, &topics)),
         );
+        links.extend((0..page.examples.len()).flat_map(|example| self.loose_calls(ExampleRef { page: at, example })));
         links.extend(beneath(page, at, &links));
-        links
-    }
-
-    /// The keys and type names of an example that inference could not place, as in a config with no type to go by.
-    fn loose_names(&self, at: ExampleRef, topics: &Topics) -> Vec<Link> {
-        let example = self.library.example(at);
-        let placed: FxHashSet<u32> = self.state.fit(at).uses.iter().map(|it| it.offset).collect();
-        let (mut links, mut offset) = (Vec::new(), 0);
-        for (line, text) in (example.line..).zip(example.code.split_inclusive('\n')).filter(|_| !example.is_quiet) {
-            let rest = text.trim_start().trim_start_matches("export ");
-            let (kind, rest) = match rest.strip_prefix("interface ").or(rest.strip_prefix("type ")) {
-                Some(declared) => (LinkKind::Restates, declared),
-                None => (LinkKind::Names, rest.trim_start_matches(['"', '\''])),
-            };
-            let phrase = rest
-                .split_once([':', '?', '"', '\'', '<', ' '])
-                .filter(|_| kind == LinkKind::Restates || rest.contains(':'));
-            let phrase =
-                phrase.map(|(name, _)| name).filter(|it| words(it).eq([*it]) && has_seam(it)).and_then(Phrase::read);
-            offset += text.len();
-            let is_loose = !placed.contains(&((offset - rest.len()) as u32)) && !example.wrong_lines.contains(&line);
-            let setting = topics.setting(MentionPlace::Prose, example.section);
-            let meaning = phrase.filter(|_| is_loose).and_then(|phrase| self.vocabulary.offered(&phrase, &setting));
-            links.extend(meaning.into_iter().flat_map(|it| it.targets).map(|target| Link {
-                section: self.library.section_of(at),
-                example: Some(at.example),
-                line,
-                target,
-                kind,
-                is_firm: false,
-                has_rivals: true,
-            }));
-        }
         links
     }
 
@@ -107,26 +73,6 @@ impl Linker<'_> {
                 has_rivals: false,
             })
         })
-    }
-
-    /// Those of the commands that a page shows.
-    fn flags_in(&self, page: usize) -> Vec<Link> {
-        let is_shell = |it: &Example| matches!(it.language.as_str(), "" | "sh" | "bash" | "shell" | "console" | "zsh");
-        let mut links = Vec::new();
-        for example in self.library.pages[page].examples.iter().filter(|it| !it.is_quiet && is_shell(it)) {
-            for (line, text) in (example.line..).zip(example.code.lines()) {
-                links.extend(flags(text).map(|flag| Link {
-                    section: SectionRef { page, section: example.section },
-                    example: None,
-                    line,
-                    target: Target::Word(flag.into()),
-                    kind: LinkKind::Uses,
-                    is_firm: false,
-                    has_rivals: false,
-                }));
-            }
-        }
-        links
     }
 
     /// What the page is about, and each section, which is also about what the headings above it name.
@@ -152,8 +98,7 @@ impl Linker<'_> {
             let section = SectionRef { page, section: mention.section };
             Link { section, example: None, line: mention.line, target, kind, is_firm, has_rivals }
         };
-        let own_path = self.library.is_own(page).then_some(&self.library.pages[page].path);
-        if let Some(path) = file_named(&self.state.session.project.listing, own_path, &mention.text) {
+        if let Some(path) = self.file_named(page, &mention.text) {
             return vec![link(Target::File(path), LinkKind::Names, true, false)];
         }
         let kind = match mention.place {
@@ -162,7 +107,10 @@ impl Linker<'_> {
             MentionPlace::Prose => LinkKind::Names,
         };
         let word = |word: &str| link(Target::Word(word.into()), kind, false, false);
-        let Some(phrase) = Phrase::read(&mention.text) else { return flags(&mention.text).map(word).collect() };
+        let Some(phrase) = Phrase::read(&mention.text) else {
+            let in_command = self.in_command(page, &mention.text).into_iter();
+            return in_command.map(|(target, is_firm)| link(target, kind, is_firm, false)).collect();
+        };
         let Some(meaning) = self.vocabulary.meaning(&phrase, setting) else {
             return Vec::from_iter(phrase.names.last().copied().filter(|name| has_seam(name)).map(word));
         };
@@ -190,11 +138,4 @@ fn beneath(page: &Page, at: usize, links: &[Link]) -> Vec<Link> {
         inherited.extend(nearest.iter().map(link));
     }
     inherited
-}
-
-/// A path with a folder in it, from the page or from the root. A bare `index.ts` is more often the reader's own.
-fn file_named(listing: &Listing, page: Option<&SlashPath>, text: &str) -> Option<SlashPath> {
-    let written = text.split([':', '#']).next().filter(|it| it.contains('/') && !it.starts_with('/'))?;
-    let places = page.map(|page| page.dir().join(written)).into_iter().chain([SlashPath::new(written)]);
-    places.into_iter().find(|path| listing.has_file(path))
 }

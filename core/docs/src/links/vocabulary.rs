@@ -71,6 +71,10 @@ impl<'a> Vocabulary<'a> {
         Self { index, packages, offers, places, by_name, by_target }
     }
 
+    pub fn is_package(&self, name: &str) -> bool {
+        self.packages.iter().any(|package| package.name.as_deref() == Some(name))
+    }
+
     pub fn is_offered(&self, target: &Target) -> bool {
         self.by_target.contains_key(target)
     }
@@ -88,7 +92,8 @@ impl<'a> Vocabulary<'a> {
         let (first, last) = (*phrase.names.first()?, *phrase.names.last()?);
         let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
         let is_foreign = match phrase.names.len() {
-            1 => setting.place == MentionPlace::Prose && !phrase.is_marked && is_in(COMMON_WORDS, first),
+            1 if phrase.is_marked => false,
+            1 => setting.place == MentionPlace::Prose && is_in(COMMON_WORDS, first) || self.is_package(first),
             _ => is_in(FOREIGN_OWNERS, first) && !self.by_name.contains_key(first) || is_in(FILE_EXTENSIONS, last),
         };
         if is_foreign {

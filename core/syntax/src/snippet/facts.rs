@@ -13,7 +13,7 @@ pub struct SnippetFacts {
     pub bindings: Vec<(NameId, TermId)>,
     pub namings: Vec<Naming>,
     pub literals: Vec<Literal>,
-    /// Members that it assigns.
+    /// Members that it assigns, or tests for.
     pub assigned: Vec<Name>,
     /// Values that it tests, and so may know more of than their type tells.
     pub narrowed: Vec<TermId>,

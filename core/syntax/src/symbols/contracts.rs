@@ -100,7 +100,8 @@ impl<'a> Builder<'_, 'a> {
                 None => self.keys_read_from(&parameter.pattern),
             };
             let takes_void = parameter.type_annotation.as_ref().is_some_and(|it| has_void(&it.type_annotation));
-            let is_optional = parameter.optional || parameter.initializer.is_some() || takes_void;
+            let is_optional =
+                parameter.optional || parameter.initializer.is_some() || takes_void || self.may_be_left_out(parameter);
             let name = parameter.pattern.get_binding_identifier().map(|name| self.name(name.name.as_str()));
             all.push(Parameter { name, ty, need: if is_optional { Need::Optional } else { Need::Required } });
         }
@@ -109,6 +110,21 @@ impl<'a> Builder<'_, 'a> {
             all.push(Parameter { name, ty: self.annotated(rest.type_annotation.as_deref()), need: Need::Rest });
         }
         all
+    }
+
+    /// JavaScript has no mark for an optional parameter but JSDoc's brackets, and a body that tests for it.
+    fn may_be_left_out(&self, parameter: &FormalParameter<'a>) -> bool {
+        let (semantic, nodes) = (self.semantic, self.semantic.nodes());
+        let Some(name) = parameter.pattern.get_binding_identifier().filter(|_| !semantic.source_type().is_typescript())
+        else {
+            return false;
+        };
+        let comments = semantic.comments();
+        let above = comments[..comments.partition_point(|it| it.span.start < parameter.span.start)].last();
+        let doc = above.map_or("", |it| it.span.source_text(semantic.source_text()));
+        let is_bracketed = |mark: &str| doc.contains(&mark.replace('_', name.name.as_str()));
+        ["[_]", "[_=", "=} _"].into_iter().any(is_bracketed)
+            || semantic.symbol_references(name.symbol_id()).any(|it| it.is_write() || is_tested(nodes, it.node_id()))
     }
 
     /// An object with the keys that a function takes out of an untyped parameter.
@@ -264,6 +280,22 @@ impl<'a> Builder<'_, 'a> {
                 self.facts.fine.get_or_insert_default().assigned_exports.push(export);
             }
         }
+    }
+}
+
+/// Whether the code asks if the value is there.
+pub(super) fn is_tested(nodes: &oxc_semantic::AstNodes, value: NodeId) -> bool {
+    let span = nodes.kind(value).span();
+    match nodes.parent_kind(value) {
+        AstKind::IfStatement(_) => true,
+        AstKind::ConditionalExpression(choice) => choice.test.span() == span,
+        AstKind::LogicalExpression(logic) => logic.left.span() == span || is_tested(nodes, nodes.parent_id(value)),
+        AstKind::UnaryExpression(unary) => unary.operator.is_not() || unary.operator.is_typeof(),
+        AstKind::BinaryExpression(test) => [&test.left, &test.right].iter().any(|it| it.is_null_or_undefined()),
+        AstKind::StaticMemberExpression(member) => member.optional,
+        AstKind::CallExpression(call) => call.optional && call.callee.span() == span,
+        AstKind::SpreadElement(_) => matches!(nodes.parent_kind(nodes.parent_id(value)), AstKind::ObjectExpression(_)),
+        _ => false,
     }
 }
 

@@ -199,6 +199,9 @@ impl<'a> Builder<'_, 'a> {
                     facts.narrowed.push(self.value(value));
                 }
             }
+            AstKind::StaticMemberExpression(member) if super::contracts::is_tested(self.semantic.nodes(), node) => {
+                facts.assigned.push(member.property.name.as_str().into())
+            }
             AstKind::TSInterfaceDeclaration(_) => _ = self.declared(node),
             _ => {}
         }

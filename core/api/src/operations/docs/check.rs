@@ -245,7 +245,7 @@ impl Operation for Clearance {
     fn run(context: &Context, ClearanceRequest { of: request }: &ClearanceRequest) -> Result<ClearanceOutput, Error> {
         let changing = request.change.open(context)?;
         changing.drift(|drift, _, footer| {
-            let (shown, next_offset) = request.page.of(&drift.cleared);
+            let (shown, next_offset) = request.page.of(&drift.cleared, context);
             let cleared =
                 shown.iter().map(|it| ClearedSymbol { symbol: it.clone(), command: search_for(&it.symbol) }).collect();
             let total = drift.cleared.len();
@@ -258,14 +258,16 @@ impl Operation for Clearance {
 }
 
 impl PageParams {
-    pub(super) fn of<'l, T>(&self, all: &'l [T]) -> (&'l [T], Option<usize>) {
+    /// A report for a person is cut where it is shown.
+    pub(super) fn of<'l, T>(&self, all: &'l [T], context: &Context) -> (&'l [T], Option<usize>) {
+        let page = if context.policy.for_person { usize::MAX } else { PAGE };
         let start = self.offset.min(all.len());
-        let end = all.len().min(start.saturating_add(self.limit.map_or(PAGE, AtLeast::count)));
+        let end = all.len().min(start.saturating_add(self.limit.map_or(page, AtLeast::count)));
         (&all[start..end], (end < all.len()).then_some(end))
     }
 
     fn of_sections(&self, drift: &Drift, context: &Context) -> (ImpactPage, String) {
-        let (sections, next_offset) = self.of(&drift.sections);
+        let (sections, next_offset) = self.of(&drift.sections, context);
         let page = ImpactPage {
             predicted: drift.predicted.clone(),
             already_stale: drift.already_stale.clone(),

@@ -144,7 +144,7 @@ impl Operation for DocsForSymbol {
             let targets = graph.find(&request.symbol)?;
             let found = Dependents::of(graph, &targets);
             let name = if let [only] = &targets[..] { only.name(graph.index) } else { request.symbol.clone() };
-            let (sections, next_offset) = request.page.of(&found.sections);
+            let (sections, next_offset) = request.page.of(&found.sections, context);
             let (summary, sections) = (found.summary(&name) + &more(next_offset, context), sections.to_vec());
             let Dependents { symbols, already_stale, sections: all } = found;
             Ok(site.output(
@@ -173,7 +173,7 @@ impl Operation for AuditDocs {
         site.analyze(|run, library| {
             let others = run.other_sources(run.session);
             let standing = Standing::of(library, &run.stage("examples", || State::new(run.session, &others, library)));
-            let (undocumented, next_offset) = request.page.of(&standing.undocumented);
+            let (undocumented, next_offset) = request.page.of(&standing.undocumented, context);
             let (summary, undocumented) = (standing.summary(), undocumented.to_vec());
             let mut footer = site::footer(run, library, &others.gaps);
             footer.gate_outcomes.extend(gate(standing.stale.len(), "out of date", context));

@@ -5,14 +5,14 @@ use fallow_api::operations::docs::check::*;
 use fallow_api::words::counted;
 use fallow_docs::{DriftSeverity, ImpactedSection, SymbolChange};
 
-use super::{ROOM, close, heading, lines, rest, section};
+use super::{PAGE, ROOM, close, heading, lines, rest, section, shown};
 use crate::human::{Human, View};
 use crate::screen::{COMMAND, ERROR, FAINT, PLAIN, WARNING};
 
 impl Human for CheckChanges {
     fn render(view: &mut View, request: &CheckChangesRequest, response: &CheckChangesOutput) {
         let answer = &response.answer;
-        impact(view, &answer.change.repo, &answer.impact, request.page.limit.map_or(ROOM, |_| usize::MAX));
+        impact(view, &answer.change.repo, &answer.impact, &request.page, ROOM);
         heading(view, "New and not documented", answer.undocumented.len());
         let rows = Vec::from_iter(answer.undocumented.iter().take(view.limit(ROOM)).map(|it| symbol(view, it)));
         view.screen.table(&rows);
@@ -22,8 +22,8 @@ impl Human for CheckChanges {
 }
 
 impl Human for DocsImpact {
-    fn render(view: &mut View, _: &DocsImpactRequest, response: &DocsImpactOutput) {
-        impact(view, &response.answer.change.repo, &response.answer.impact, usize::MAX);
+    fn render(view: &mut View, request: &DocsImpactRequest, response: &DocsImpactOutput) {
+        impact(view, &response.answer.change.repo, &response.answer.impact, &request.of.page, PAGE);
         close(view, response);
     }
 }
@@ -42,8 +42,9 @@ impl Human for Clearance {
             let [place, name] = symbol(view, &it.symbol);
             [place, name, (COMMAND, it.command.clone())]
         };
-        view.screen.table(&Vec::from_iter(answer.cleared.iter().map(row)));
-        rest(view, request.of.page.offset, answer.cleared.len(), answer.total);
+        let shown = shown(view, &request.of.page, PAGE, answer.cleared.len());
+        view.screen.table(&Vec::from_iter(answer.cleared[..shown].iter().map(row)));
+        rest(view, request.of.page.offset, shown, answer.total);
         close(view, response);
     }
 }
@@ -58,10 +59,10 @@ pub(in crate::human) fn advice(view: &mut View, advice: &DocsAdvice) {
     view.screen.put(FAINT, "  All of them: ").put(COMMAND, &view.rerun.command(&["docs check"])).end();
 }
 
-fn impact(view: &mut View, own: &str, page: &ImpactPage, room: usize) {
+fn impact(view: &mut View, own: &str, page: &ImpactPage, asked: &PageParams, room: usize) {
     lines(view, "Predicted to break", own, &page.predicted);
     heading(view, "Sections to review", page.total);
-    let shown = page.sections.len().min(view.limit(room));
+    let shown = shown(view, asked, room, page.sections.len());
     page.sections[..shown].iter().for_each(|it| impacted(view, own, it));
     rest(view, page.offset, shown, page.total);
     lines(view, "Already out of date", own, &page.already_stale);

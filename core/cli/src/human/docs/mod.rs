@@ -5,6 +5,7 @@ mod records;
 mod standing;
 
 use fallow_api::operations::docs::DocsOutput;
+use fallow_api::operations::docs::check::PageParams;
 use fallow_api::words::{counted, grouped};
 use fallow_docs::{BrokenLine, DocsEvidence, SectionPlace};
 
@@ -14,6 +15,8 @@ use crate::failure;
 use crate::screen::{BAD, Cell, FAINT, PLAIN, STRONG, WARNING};
 
 const ROOM: usize = 15;
+/// For a command that shows one list.
+const PAGE: usize = 40;
 
 /// The summary closes the report, where a terminal leaves the eye.
 fn close<T>(view: &mut View, response: &DocsOutput<T>) {
@@ -58,6 +61,11 @@ fn section(view: &mut View, own: &str, label: Cell, place: &SectionPlace, eviden
 fn rest(view: &mut View, offset: usize, shown: usize, total: usize) {
     let next = (offset + shown).to_string();
     view.more(total.saturating_sub(offset + shown), &view.rerun.again_with(&["--offset", &next]));
+}
+
+/// How much of a list to show. `--limit` has cut it already.
+fn shown(view: &View, page: &PageParams, room: usize, count: usize) -> usize {
+    count.min(view.limit(if page.limit.is_some() { usize::MAX } else { room }))
 }
 
 fn heading(view: &mut View, title: &str, count: usize) {

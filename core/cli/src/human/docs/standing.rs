@@ -3,7 +3,7 @@
 use fallow_api::operations::docs::read::*;
 use fallow_api::operations::docs::run::{RunExample, RunExampleOutput, RunExampleRequest};
 
-use super::{ROOM, close, heading, lines, rest, section};
+use super::{PAGE, ROOM, close, heading, lines, rest, section, shown};
 use crate::human::{Human, View};
 use crate::screen::{ERROR, FAINT, PLAIN};
 
@@ -12,7 +12,7 @@ impl Human for DocsForSymbol {
         let answer = &response.answer;
         let own = answer.symbols.first().and_then(|id| id.split(':').next()).unwrap_or_default();
         heading(view, "Sections", answer.total);
-        let shown = answer.sections.len().min(view.limit(usize::MAX));
+        let shown = shown(view, &request.page, PAGE, answer.sections.len());
         for it in &answer.sections[..shown] {
             let label = if it.direct { (PLAIN, "direct") } else { (FAINT, "indirect") };
             section(view, own, (label.0, label.1.to_owned()), &it.place, &it.evidence, "");
@@ -29,7 +29,7 @@ impl Human for AuditDocs {
         lines(view, "Out of date", &answer.repo, &answer.stale);
         let missing = answer.counts.coverage.exports - answer.counts.coverage.documented;
         heading(view, "Exports that no page names", missing);
-        let shown = answer.undocumented.iter().take(view.limit(request.page.limit.map_or(ROOM, |_| usize::MAX)));
+        let shown = answer.undocumented.iter().take(shown(view, &request.page, ROOM, answer.undocumented.len()));
         let rows = Vec::from_iter(shown.map(|it| [(FAINT, it.module.clone()), (PLAIN, it.symbol.clone())]));
         view.screen.table(&rows);
         rest(view, request.page.offset, rows.len(), missing);

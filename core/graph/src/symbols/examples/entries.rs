@@ -6,7 +6,7 @@ use fallow_project::{Outcome, Package, PackageId, Packages, Resolver, is_test_pa
 use fallow_syntax::{Import, ImportKind, Name, Value, package_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Module, ModuleId, Session};
+use crate::{Link, Module, ModuleId, Session};
 
 pub(super) struct Entries<'s> {
     session: &'s Session,
@@ -181,20 +181,32 @@ fn subpaths_of(package: &Package) -> Option<Vec<(&str, &Value)>> {
 impl Session {
     /// Whether we see every name that can be imported from `top`.
     pub(super) fn lists_all_exports(&self, top: ModuleId) -> bool {
-        let (mut pending, mut seen) = (vec![top], FxHashSet::default());
-        while let Some(id) = pending.pop() {
-            let module = &self.modules[id];
-            if !module.is_understood() || module.facts.module.is_commonjs || !module.language.is_script() {
-                return false;
-            }
-            for (_, link) in module.imports().filter(|(import, _)| import.kind == ImportKind::Star) {
-                if link.targets.is_empty() {
-                    return false;
-                }
-                pending.extend(link.targets.iter().filter(|target| seen.insert(**target)));
-            }
-        }
+        let is_plain = |it: &Module| {
+            it.is_understood()
+                && !it.facts.module.is_commonjs
+                && it.language.is_script()
+                && stars(it).all(|link| !link.targets.is_empty())
+        };
         // A file without exports is a stand-in for what a build writes, or declares its modules inside.
-        self.visible_exports(top).next().is_some()
+        self.starred_from(top).all(is_plain) && self.visible_exports(top).next().is_some()
     }
+
+    /// Whether it hands on all of a dependency, which may have any name.
+    pub(super) fn forwards_foreign(&self, top: ModuleId) -> bool {
+        self.starred_from(top).flat_map(stars).any(|link| link.targets.is_empty() && link.outcome != Outcome::Missing)
+    }
+
+    /// A module, and those that its stars lead to.
+    fn starred_from(&self, top: ModuleId) -> impl Iterator<Item = &Module> {
+        let (mut pending, mut seen) = (vec![top], FxHashSet::from_iter([top]));
+        std::iter::from_fn(move || {
+            let module = &self.modules[pending.pop()?];
+            pending.extend(stars(module).flat_map(|link| &link.targets).filter(|target| seen.insert(**target)));
+            Some(module)
+        })
+    }
+}
+
+fn stars(module: &Module) -> impl Iterator<Item = &Link> {
+    module.imports().filter(|(import, _)| import.kind == ImportKind::Star).map(|(_, link)| link)
 }

@@ -1,6 +1,7 @@
 //! Where the names come from that an example does not bind itself.
 
 use fallow_host::parallel::prelude::*;
+use fallow_project::{PackageId, Packages};
 use fallow_syntax::{DeclFlags, DeclId, DeclKind, Name, NameId, Purpose, SymbolFacts, Term, TermId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,6 +46,8 @@ struct Scope<'g> {
     graph: &'g SymbolGraph<'g>,
     custom: &'g Custom<'g>,
     page: usize,
+    /// The package that holds the page, unless that is the root.
+    home: Option<PackageId>,
     /// The likeliest first.
     entries: Vec<&'g Entry>,
     /// The top-level names of the file, if the page is its comments.
@@ -72,7 +75,8 @@ pub(super) fn sources(
         let mut entries: Vec<&Entry> = entries.all.iter().collect();
         entries.sort_by_key(|it| (Some(it.package) != home, *ranks.get(it.specifier.as_str()).unwrap_or(&usize::MAX)));
         let own = module.map(|id| top_level_names(id, &session.modules[id])).unwrap_or_default();
-        let mut scope = Scope { graph, custom: &custom, page, entries, own, earlier: FxHashMap::default() };
+        let home = home.filter(|it| *it != Packages::ROOT);
+        let mut scope = Scope { graph, custom: &custom, page, home, entries, own, earlier: FxHashMap::default() };
         let guests = units.iter().filter_map(|&unit| Some((unit, graph.guest(unit)?)));
         guests.map(|(unit, guest)| scope.enter(unit, guest, module.is_some())).collect::<Vec<_>>()
     };
@@ -145,7 +149,10 @@ impl<'g> Scope<'g> {
         // A plain word is more often a variable that the example leaves to the reader.
         let is_word = name.bytes().all(|byte| byte.is_ascii_lowercase());
 
-        let source = (self.custom.import(self.page, name).map(assumed))
+        // On a package's own page, its export is meant before what other packages' pages import.
+        let at_home = self.entry_with(name).filter(|it| Some(it.package) == self.home && (is_called || !is_word));
+        let source = (at_home.map(|entry| Source::Exported(entry.modules.clone())))
+            .or_else(|| self.custom.import(self.page, name).map(assumed))
             .or_else(|| self.exported(name).filter(|_| is_called || !is_word))
             .or_else(|| if is_called { None } else { self.variable(name) });
         Some(source.unwrap_or_else(|| self.lacking()))

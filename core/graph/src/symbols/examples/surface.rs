@@ -3,8 +3,8 @@
 use fallow_syntax::{DeclFlags, DeclKind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::DeclRef;
 use super::reading::{Exact, THIS, loose};
+use super::{DeclRef, SymbolGraph};
 use crate::symbols::builtins::Collection;
 use crate::symbols::infer::Inference;
 use crate::symbols::ty::{Bindings, Ty, bind};
@@ -49,6 +49,22 @@ impl Surface {
         self.is_open |= other.is_open;
         self.is_vague |= other.is_vague;
         self.may_be_builtin |= other.may_be_builtin;
+    }
+}
+
+impl SymbolGraph<'_> {
+    /// Those that an exported class shares its name with.
+    fn interfaces_merged_with(&self, class: DeclRef) -> impl Iterator<Item = DeclRef> {
+        let facts = self.facts(class.unit);
+        let export = facts.exports.binary_search_by(|(name, _)| facts.names[*name].as_str().cmp(self.name(class))).ok();
+        let parts = match export.map(|at| facts.terms[facts.exports[at].1]) {
+            Some(Term::Union(parts)) if self.decl(class).kind == DeclKind::Class => facts.list(parts),
+            _ => &[],
+        };
+        parts.iter().filter_map(move |part| match facts.terms[*part] {
+            Term::Decl(decl) if facts.decls[decl].kind == DeclKind::Interface => Some(DeclRef { decl, ..class }),
+            _ => None,
+        })
     }
 }
 
@@ -187,6 +203,8 @@ impl Inference<'_> {
             (.., Some(details)) => self.eval_all(owner.unit, details.extends, bindings),
             _ => Vec::new(),
         };
+        let merged = graph.interfaces_merged_with(owner).filter(|_| !is_static && !is_guest);
+        let bases = bases.into_iter().chain(merged.map(|decl| Ty::Instance { decl, bindings: None, is_exact: false }));
         let own: FxHashSet<&str> = surface.members.iter().map(|it| graph.name(it.decl)).collect();
         for base in bases {
             let base = base.map(|part| match part {

@@ -65,6 +65,13 @@ impl<'g> Check<'_, 'g> {
             (Some((guest, (import, Some(name)))), ..) if unit != self.unit || naming.purpose == Purpose::Import => {
                 self.imported_name(naming, guest, import, &facts.names[name], meanings.is_empty())
             }
+            (Some((guest, (import, Some(name)))), ..)
+                if matches!(naming.purpose, Purpose::Value | Purpose::Apply | Purpose::Call(_))
+                    && self.is_exported_as_type(guest.links[import].modules(), &facts.names[name]) =>
+            {
+                let specifier = &guest.facts.imports[import].specifier;
+                self.misfit(naming.offset, MisfitKind::MissingExport, specifier, &facts.names[name], false)
+            }
             (None, Some(Source::Lacking(specifier)), Term::Global(_)) => {
                 self.misfit(naming.offset, MisfitKind::MissingExport, specifier, written, false)
             }
@@ -82,13 +89,26 @@ impl<'g> Check<'_, 'g> {
             Destination::Missing { .. } if naming.purpose != Purpose::Import => {
                 self.misfit(naming.offset, MisfitKind::MissingModule, package_name(specifier), specifier, false)
             }
-            Destination::Package(modules) | Destination::File(modules) if is_missing => {
+            Destination::Package(modules) | Destination::File(modules)
+                if is_missing && !self.may_be_foreign(modules) =>
+            {
                 let is_stated = naming.purpose == Purpose::Import && matches!(link, Destination::Package(_));
                 let is_sure = is_stated && self.surely_lack(modules, name);
                 self.misfit(naming.offset, MisfitKind::MissingExport, specifier, name, is_sure);
             }
             _ => {}
         }
+    }
+
+    fn may_be_foreign(&self, modules: &[ModuleId]) -> bool {
+        modules.iter().any(|module| self.graph.session.forwards_foreign(*module))
+    }
+
+    /// `export type { Level }` leaves an enum or a class out of the build.
+    fn is_exported_as_type(&self, modules: &[ModuleId], name: &str) -> bool {
+        let session = self.graph.session;
+        let mut exports = modules.iter().flat_map(|module| session.find_export(*module, name)).peekable();
+        exports.peek().is_some() && exports.all(|export| session.is_type(*export))
     }
 
     fn surely_lack(&self, modules: &[ModuleId], name: &str) -> bool {
@@ -112,10 +132,11 @@ impl<'g> Check<'_, 'g> {
         let (meanings, surface) = self.inference.members_named(&ty, name);
         let modules = ty.parts().iter().filter_map(|part| if let Ty::Module(it) = part { Some(*it) } else { None });
         let modules: Vec<ModuleId> = modules.collect();
-        let owner = surface.owners.iter().map(|owner| self.graph.name(*owner)).find(|owner| !owner.is_empty());
+        let owner =
+            surface.owners.iter().map(|owner| self.graph.name(*owner)).find(|owner| !matches!(*owner, "" | "default"));
         let owner = owner.unwrap_or_else(|| self.written(object));
         let is_found = meanings.iter().any(|meaning| !matches!(meaning, Meaning::Other(_)));
-        let is_ours = !modules.is_empty() || !surface.owners.is_empty();
+        let is_ours = (!modules.is_empty() || !surface.owners.is_empty()) && !self.may_be_foreign(&modules);
         if is_ours && !is_found && !is_among(name, UNIVERSAL_MEMBERS) {
             let is_function = |part: &Ty| matches!(part, Ty::Value(..)) && matches!(name, "name" | "length");
             let is_closed = !(surface.is_open || surface.may_be_builtin || ty.parts().iter().any(is_function));
