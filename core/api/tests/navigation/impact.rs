@@ -84,3 +84,27 @@ fn without_a_target_or_a_diff_it_says_what_to_pass() {
     assert!(help(json!({"target": "totl"})).contains("total"));
     assert!(help(json!({"changed": true})).contains("git"));
 }
+
+#[test]
+fn a_barrel_reaches_the_users_of_what_it_passes_on() {
+    let files = [
+        ("tax.ts", "export function tax() {}\nexport function other() {}\n"),
+        ("barrel.ts", "export * from './tax';\n"),
+        ("lib/index.ts", "import { tax } from '../barrel';\nexport { tax as levy };\nexport const own = 1;\n"),
+        (
+            "use.ts",
+            "import * as lib from './lib';\nimport { other } from './tax';\nexport const price = () => lib.levy();\n\
+             export const apart = () => other(lib.own);\n",
+        ),
+        ("price.test.ts", "import { price } from './use';\nprice();\n"),
+        ("apart.test.ts", "import { apart } from './use';\napart();\n"),
+        ("shop/core.py", "def vat(): pass\n"),
+        ("shop/__init__.py", "from .core import vat as rate\n"),
+        ("test_rate.py", "from shop import rate\ndef test_it():\n    rate()\n"),
+    ];
+    let impact = ask(&files, "change_impact", json!({"target": "barrel.ts"}));
+    assert_eq!(places(&impact["callers_by_depth"][0]["callers"]), ["use.ts:3 price"]);
+    assert_eq!(tests(&impact), ["price.test.ts 2"]);
+    let impact = ask(&files, "change_impact", json!({"target": "shop/__init__.py"}));
+    assert_eq!(places(&impact["callers_by_depth"][0]["callers"]), ["test_rate.py:3 test_it"]);
+}

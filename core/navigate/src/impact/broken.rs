@@ -52,6 +52,18 @@ impl<'a> Sides<'a> {
         self.removed.binary_search(&symbol).is_ok()
     }
 
+    /// Whether a file that now imports `name` from another place still gets the same symbol.
+    pub fn gets_same(&self, edit: &Edit, name: &str) -> bool {
+        let source = |index: &Index, path: Option<&SlashPath>| {
+            let file = index.file_at(path?)?;
+            let is_used = |it: &&SymbolId| index.incoming(**it).iter().any(|it| index.symbols[it.from].file == file);
+            let mut outer = index.named(name).iter().filter(|it| index.symbols[**it].parent.is_none());
+            outer.find(is_used).map(|it| index.symbols[*it].file)
+        };
+        let was = source(self.before, edit.old_path()).and_then(|it| self.file_now(it));
+        was.is_some() && was == source(self.after, edit.new_path())
+    }
+
     /// The first and last lines of what an edit removes.
     pub fn removed_lines(&self, edit: &Edit) -> Vec<(u32, u32)> {
         let file = edit.old_path().and_then(|path| self.before.file_at(path));
@@ -114,7 +126,8 @@ impl<'a> Sides<'a> {
             let name = &after.symbols[it.to].name;
             (*name == to.name && (edge.by_name || !it.by_name)) || (!was_there(name) && !is_rewritten)
         };
-        if targets.any(takes_its_place) || !(is_removed || self.is_out_of_reach(&to.name, file)) {
+        let is_unbound = || edit.is_some_and(|edit| edit.leaves_unbound(line, &to.name));
+        if targets.any(takes_its_place) || !(is_removed || self.is_out_of_reach(&to.name, file) || is_unbound()) {
             return None;
         }
         let on_the_way = before.files[from.file].imports.iter().filter(|it| is_removed || **it != to.file);
@@ -208,7 +221,7 @@ impl<'a> Sides<'a> {
 }
 
 /// Whether a path in an import ends in the name of the file.
-fn specifies(specifier: &str, file: &File) -> bool {
+pub(super) fn specifies(specifier: &str, file: &File) -> bool {
     let path = SlashPath::new(specifier);
     let written = if Language::of(&path).is_some() { stem(&path) } else { path.file_name() };
     written == imported_name(file) || written == stem(&file.path)

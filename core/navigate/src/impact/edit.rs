@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fallow_host::SlashPath;
+use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag};
 
 use super::code::{Code, Line};
+use super::imports::{ALL, Binding, Imports, free_names};
+use super::wiring::{runs_on_load, uses_in};
 use crate::{FileId, Index, SymbolId};
 
 pub struct Edit {
@@ -14,6 +17,10 @@ pub struct Edit {
     pub(super) after: Option<Code>,
     /// All runs of lines, the equal ones too, by their places in the two `Code`s.
     runs: Vec<Run>,
+    /// Before and after.
+    imports: [Imports; 2],
+    /// The imports of the base that now lead elsewhere, or are gone while their name is still used.
+    pub(super) rebound: Vec<Binding>,
 }
 
 struct Run {
@@ -35,7 +42,56 @@ impl Edit {
             let (tag, old, new) = op.as_tag_tuple();
             Run { is_equal: tag == DiffTag::Equal, old, new }
         });
-        Self { runs: runs.collect(), before, after }
+        let imports = [&before, &after].map(|code| code.as_ref().map(Imports::of).unwrap_or_default());
+        let rebound = rebound(&imports, lines_of(&after));
+        Self { runs: runs.collect(), before, after, imports, rebound }
+    }
+
+    /// The re-exports that take the place of others.
+    pub(super) fn repointed_exports(&self) -> Vec<Binding> {
+        let [old, new] = self.imports.each_ref().map(|it| it.bindings.iter());
+        let (old, names) = (FxHashSet::from_iter(old), FxHashSet::from_iter(self.rebound.iter().map(|it| &it.name)));
+        new.filter(|it| it.is_passed_on && names.contains(&it.name) && !old.contains(it)).cloned().collect()
+    }
+
+    /// The symbols that use a name which the file imports from another place, or no longer. `is_same` tells of a name
+    /// that leads where it did.
+    pub(super) fn rebound_users(&self, index: &Index, file: FileId, is_same: impl Fn(&str) -> bool) -> Vec<SymbolId> {
+        let now = FxHashSet::from_iter(self.imports[1].bindings.iter().map(|it| (&it.name, &it.original)));
+        let is_kept = |it: &Binding| now.contains(&(&it.name, &it.original)) && is_same(&it.original);
+        let names = self.rebound.iter().filter(|it| it.is_local && !is_kept(it)).map(|it| it.name.as_str());
+        let names = FxHashSet::from_iter(names);
+        let Some(code) = self.after.as_ref().filter(|_| !names.is_empty()) else { return Vec::new() };
+        uses_in(index, file, (code, &self.imports[1]), |name, _| names.contains(name))
+            .into_iter()
+            .map(|it| it.0)
+            .collect()
+    }
+
+    /// Whether a line still uses `original` under a name of the file's own, whose import is gone.
+    pub(super) fn leaves_unbound(&self, line: u32, original: &str) -> bool {
+        let lines = lines_of(&self.after);
+        let Ok(at) = lines.binary_search_by_key(&line, |it| it.number) else { return false };
+        let is_unbound = |Binding { name, original: taken, .. }: &Binding| {
+            [original, "default"].contains(&taken.as_str())
+                && name != original
+                && free_names(&lines[at]).iter().any(|it| it.0 == name)
+                && self.imports[1].bindings.iter().all(|it| it.name != *name)
+                && !self.rebinds(name)
+        };
+        self.rebound.iter().any(is_unbound)
+    }
+
+    /// Whether the file does something else when it loads. `is_top` says that code outside its symbols changes.
+    pub(super) fn changes_loading(&self, index: &Index, file: FileId, is_top: bool) -> bool {
+        let (Some(before), Some(after)) = (&self.before, &self.after) else { return false };
+        let (holders, file, [old, new]) = (holders(index, file), &index.files[file], &self.imports);
+        let is_outside = |at: &usize| holders.get(after.lines[*at].number as usize).is_none_or(Vec::is_empty);
+        let runs = |run: &Run| match run.new.is_empty() {
+            true => run.old.clone().any(|at| before.lines[at].indent == 0 && runs_on_load(file, (before, old), at)),
+            false => run.new.clone().filter(is_outside).any(|at| runs_on_load(file, (after, new), at)),
+        };
+        old.bare != new.bare || (is_top && self.runs.iter().filter(|run| !run.is_equal).any(runs))
     }
 
     /// Whether something that other code may name could be gone. Only the index of the base can tell what named it.
@@ -43,6 +99,7 @@ impl Edit {
         let Some(before) = &self.before else { return false };
         let Some(after) = self.after.as_ref().filter(|after| after.path == before.path) else { return true };
         match (&before.names, &after.names) {
+            _ if !self.rebound.is_empty() => true,
             (Some(old), Some(new)) => {
                 !old.is_subset(new) || self.hunks().flat_map(|it| it.0).any(|it| it.text.starts_with("export *"))
             }
@@ -113,9 +170,15 @@ impl Edit {
     }
 
     /// The symbols whose own code differs, each with whether it is new. `removed` are the lines that symbols which are
-    /// gone had in the base.
-    pub(super) fn changed_symbols(&self, index: &Index, file: FileId, removed: &[(u32, u32)]) -> Vec<(SymbolId, bool)> {
-        let (lines, mut changed) = (lines_of(&self.after), Vec::new());
+    /// gone had in the base, and `changed` the symbols that are known to change already.
+    pub(super) fn changed_symbols(
+        &self,
+        index: &Index,
+        file: FileId,
+        removed: &[(u32, u32)],
+        mut changed: Vec<SymbolId>,
+    ) -> Vec<(SymbolId, bool)> {
+        let lines = lines_of(&self.after);
         let (top, holders) = (index.files[file].top, holders(index, file));
         let on = |line: &Line| holders.get(line.number as usize).map_or(&[][..], Vec::as_slice);
         let innermost = |line: &Line| on(line).last().copied().unwrap_or(top);
@@ -162,8 +225,19 @@ impl Edit {
     }
 }
 
+fn rebound([old, new]: &[Imports; 2], lines: &[Line]) -> Vec<Binding> {
+    let kept = FxHashSet::from_iter(new.bindings.iter());
+    let mut lost = Vec::from_iter(old.bindings.iter().filter(|it| !kept.contains(it)).cloned());
+    if !lost.is_empty() {
+        let used = lines.iter().flat_map(free_names).map(|it| it.0);
+        let names: FxHashSet<&str> = used.chain(kept.iter().map(|it| it.name.as_str())).collect();
+        lost.retain(|it| it.name == ALL || names.contains(it.name.as_str()));
+    }
+    lost
+}
+
 /// For each line, the symbols that are named on it, or else the innermost that spans it.
-fn holders(index: &Index, file: FileId) -> Vec<Vec<SymbolId>> {
+pub(super) fn holders(index: &Index, file: FileId) -> Vec<Vec<SymbolId>> {
     let symbols = || index.files[file].symbols().map(|id| (id, &index.symbols[id]));
     let size = index.files[file].line_count as usize + 2;
     let (mut spanning, mut named) = (vec![None; size], vec![Vec::new(); size]);

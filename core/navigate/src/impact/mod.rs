@@ -3,10 +3,12 @@
 mod broken;
 mod code;
 mod edit;
+mod imports;
 mod report;
 mod risk;
 mod test_files;
 mod touched;
+mod wiring;
 
 use std::collections::BTreeSet;
 
@@ -18,6 +20,7 @@ pub use report::*;
 use risk::{Evidence, some_of};
 use rustc_hash::FxHashSet;
 use touched::{Touched, is_product};
+use wiring::Wiring;
 
 use crate::map::Purpose;
 use crate::{Direction, Edge, File, FileId, Index, Reached, SymbolId, SymbolKind, Target, first_of};
@@ -52,19 +55,18 @@ impl Index {
     pub fn change_impact(&self, question: &Question, read: impl Fn(&SlashPath) -> Option<String>) -> ChangeImpact {
         let Question { targets, ref diff, depth, limit } = *question;
         let (mut touched, mut broken) = (Touched::default(), Vec::new());
+        let wiring = Wiring { index: self, read: &read };
         if let Some(diff) = diff {
             let sides = diff.before.map(|before| Sides::new(before, self, diff.edits, &read));
-            touched.add_diff(self, diff, sides.as_ref());
+            touched.add_diff(&wiring, diff, sides.as_ref());
             broken = sides.map(|sides| sides.broken_uses()).unwrap_or_default();
             touched.broken = broken.iter().map(|(holder, it)| (*holder, it.site.place.line)).collect();
         }
-        targets.iter().for_each(|&target| touched.add_target(self, target));
+        targets.iter().for_each(|&target| touched.add_target(&wiring, target));
         let broken: Vec<BrokenUse> = broken.into_iter().map(|(_, it)| it).collect();
 
         let starts = touched.parts.concat();
-        let is_start: FxHashSet<SymbolId> = starts.iter().copied().collect();
-        let follows = |edge: &Edge| is_start.contains(&edge.to) || self.carries_behaviour(edge);
-        let mut callers = self.reach(&starts, Direction::Callers, depth.saturating_add(1), follows);
+        let mut callers = self.callers_of(&touched, &starts, depth.saturating_add(1));
         let beyond = callers.split_off(callers.partition_point(|it| it.depth <= depth));
         let (tests, far_tests) = self.tests_to_run(&touched, depth);
         let shape = self.shape();
@@ -106,6 +108,21 @@ impl Index {
         fallow_syntax::Language::of(path).is_some() || extensions.0.contains(path.extension())
     }
 
+    /// Each once, by depth. What depends on the change through an import is at depth 1.
+    fn callers_of(&self, touched: &Touched, starts: &[SymbolId], depth: u32) -> Vec<Reached> {
+        let mut seen: FxHashSet<SymbolId> = starts.iter().copied().collect();
+        let follows = |edge: &Edge| seen.contains(&edge.to) || self.carries_behaviour(edge);
+        let mut callers = self.reach(starts, Direction::Callers, depth, follows);
+        let wired = touched.wired.iter().filter(|it| it.depth == 1).map(|it| it.edge);
+        let users = Vec::from_iter(wired.clone().map(|edge| edge.from));
+        callers.extend(wired.map(|edge| Reached { symbol: edge.from, depth: 1, edge, previous: None, by_name: false }));
+        let further = self.reach(&users, Direction::Callers, depth - 1, follows);
+        callers.extend(further.into_iter().map(|it| Reached { depth: it.depth + 1, ..it }));
+        callers.sort_by_key(|it| it.depth);
+        callers.retain(|it| seen.insert(it.symbol));
+        callers
+    }
+
     /// Whether a change in what `edge.to` does is one in `edge.from`. To name code in a type is not to run it.
     fn carries_behaviour(&self, edge: &Edge) -> bool {
         use SymbolKind::{Class, Function, Interface, Method, Type};
@@ -127,7 +144,10 @@ impl Index {
             let other_lines = BTreeSet::from_iter(same.map(|edge| edge.line)).into_iter().take(MOST_OTHER_LINES);
             ImpactCaller {
                 site: self.caller(&Edge { by_name: it.by_name, ..it.edge }),
-                uses: self.qualified_name(it.edge.to),
+                uses: match self.is_top_level(it.edge.to) {
+                    true => self.file_of(it.edge.to).path.to_string(),
+                    false => self.qualified_name(it.edge.to),
+                },
                 other_lines: other_lines.collect(),
             }
         };

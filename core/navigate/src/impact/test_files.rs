@@ -164,6 +164,8 @@ impl Index {
                     runners.map(|(runner, line, guessed)| ((runner, line, by_name || guessed), parts & wanted)),
                 );
             }
+            let wired = change.wired.iter().filter(|it| it.depth == depth && bit(it.part) & wanted != 0);
+            steps.extend(wired.map(|it| ((it.edge.from, it.edge.line, false), bit(it.part))));
             if steps.is_empty() {
                 break;
             }

@@ -3,15 +3,27 @@
 use std::collections::BTreeSet;
 
 use super::broken::Sides;
+use super::edit;
 use super::report::{TouchStatus, TouchedFile, TouchedSymbol};
+use super::wiring::{Names, Wiring, runs_on_load};
 use super::{Diff, Edit};
 use crate::map::Purpose;
-use crate::{FileId, Index, SymbolId, SymbolKind, Target};
+use crate::{Edge, FileId, Index, SymbolId, SymbolKind, Target};
+
+/// A use of a changed file that only its imports show.
+pub(super) struct Wired {
+    /// To the top level of a file.
+    pub edge: Edge,
+    pub depth: u32,
+    /// Its place in [`Touched::parts`].
+    pub part: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Touched {
     /// Each changed symbol, followed by those that change with it.
     pub parts: Vec<Vec<SymbolId>>,
+    pub wired: Vec<Wired>,
     /// Where something removed is still used: the symbol and the line.
     pub broken: Vec<(SymbolId, u32)>,
     /// The files that still exist, and whose code or path changes.
@@ -29,7 +41,8 @@ impl Touched {
         self.parts.len() + usize::from(!self.broken.is_empty())
     }
 
-    pub fn add_target(&mut self, index: &Index, target: Target) {
+    pub fn add_target(&mut self, wiring: &Wiring, target: Target) {
+        let index = wiring.index;
         match target {
             Target::File(id) if self.listed_files.iter().any(|it| it.file == index.files[id].path) => {}
             Target::File(id) => {
@@ -42,6 +55,15 @@ impl Touched {
                     None => parts.push(vec![file.top]),
                 }
                 self.parts.extend(parts);
+                if let Some((code, imports)) = wiring.open(id) {
+                    let holders = edit::holders(index, id);
+                    let is_outside =
+                        |at: &usize| holders.get(code.lines[*at].number as usize).is_none_or(Vec::is_empty);
+                    let runs =
+                        (0..code.lines.len()).filter(is_outside).any(|at| runs_on_load(file, (&code, &imports), at));
+                    let foreign = imports.bindings.into_iter().filter(|it| !it.origin.is_empty());
+                    self.add_wired(wiring, id, wiring.passed_on(id, foreign.collect()), runs);
+                }
                 self.edited_tests.extend(index.is_in_runnable_test(file.top).then_some(id));
                 self.files.insert(id);
                 self.listed_files.push(TouchedFile {
@@ -59,8 +81,8 @@ impl Touched {
         }
     }
 
-    pub fn add_diff(&mut self, index: &Index, diff: &Diff, sides: Option<&Sides>) {
-        diff.edits.iter().for_each(|edit| self.add_edit(index, edit, sides));
+    pub fn add_diff(&mut self, wiring: &Wiring, diff: &Diff, sides: Option<&Sides>) {
+        diff.edits.iter().for_each(|edit| self.add_edit(wiring, edit, sides));
         let other = |file| TouchedFile { file, status: TouchStatus::NotAnalyzed, renamed_from: None };
         self.listed_files.extend(diff.other_files.iter().cloned().map(other));
         let Some(sides) = sides else { return };
@@ -72,7 +94,8 @@ impl Touched {
         }
     }
 
-    fn add_edit(&mut self, index: &Index, edit: &Edit, sides: Option<&Sides>) {
+    fn add_edit(&mut self, wiring: &Wiring, edit: &Edit, sides: Option<&Sides>) {
+        let index = wiring.index;
         let (status, path) = match (edit.old_path(), edit.new_path()) {
             (Some(old), Some(new)) if old != new => (TouchStatus::Renamed, new),
             (Some(_), Some(new)) if edit.changes_code() => (TouchStatus::Modified, new),
@@ -88,7 +111,8 @@ impl Touched {
         self.files.insert(file);
 
         let removed = sides.map(|sides| sides.removed_lines(edit)).unwrap_or_default();
-        let changed = edit.changed_symbols(index, file, &removed);
+        let rebound = edit.rebound_users(index, file, |name| sides.is_some_and(|it| it.gets_same(edit, name)));
+        let changed = edit.changed_symbols(index, file, &removed, rebound);
         let top = index.files[file].top;
         if changed.iter().map(|it| it.0).chain([top]).any(|it| index.is_in_runnable_test(it)) {
             self.edited_tests.insert(file);
@@ -121,6 +145,23 @@ impl Touched {
                 );
             }
         }
+        let runs = edit.changes_loading(index, file, changed.iter().any(|it| it.0 == top));
+        self.add_wired(wiring, file, wiring.passed_on(file, edit.repointed_exports()), runs);
+    }
+
+    /// Adds the users of the `names` that a file passes on and, if what it `runs` on loading changes, all that load it.
+    fn add_wired(&mut self, wiring: &Wiring, file: FileId, names: Names, runs: bool) {
+        let users = wiring.users(file, names).into_iter().map(|edge| (edge, 1));
+        let found = Vec::from_iter(users.chain(runs.then(|| wiring.loaders(file)).into_iter().flatten()));
+        if found.is_empty() {
+            return;
+        }
+        let top = wiring.index.files[file].top;
+        let part = self.parts.iter().rposition(|part| part.contains(&top)).unwrap_or_else(|| {
+            self.parts.push(vec![top]);
+            self.parts.len() - 1
+        });
+        self.wired.extend(found.into_iter().map(|(edge, depth)| Wired { edge, depth, part }));
     }
 
     fn list(&mut self, index: &Index, symbol: SymbolId, status: TouchStatus) {
