@@ -38,6 +38,8 @@ export interface Target {
   member: { name: string; line: number } | null;
   /** Counts only what other files reach through this very export, and not every use of what it exports. */
   as_export: boolean;
+  /** A static member and an instance member of one name count as one. */
+  has_both_sides: boolean;
   /** Every name under which it is exported. */
   names: string[];
   /** The files that could refer to it. */

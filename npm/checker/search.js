@@ -34,9 +34,11 @@ class Search {
     for (const { target, found } of asked) {
       const file = program.getSourceFile(workspace.absolute(target.file));
       const { name, member } = target;
-      const own = file && (member ? this.symbols.memberOf(file, name, member) : this.symbols.exportOf(file, name));
+      const members = file && member ? this.symbols.membersOf(file, target, member) : undefined;
+      const own = members ? members[0] : file && this.symbols.exportOf(file, name);
       const origin = this.symbols.chain(own).findLast((symbol) => symbol.declarations?.length);
-      const declarations = (target.as_export ? own : origin)?.declarations;
+      const ofMembers = members && [...new Set(members.flatMap((symbol) => symbol.declarations ?? []))];
+      const declarations = ofMembers ?? (target.as_export ? own : origin)?.declarations;
       if (!origin || !declarations) continue;
       const isType = origin.flags & (ts.SymbolFlags.Type | ts.SymbolFlags.NamespaceModule);
       const isValue = origin.flags & ts.SymbolFlags.Value || !isType;
@@ -61,7 +63,7 @@ class Search {
     /** @type {TS.Node[]} */
     const uses = [];
     for (const sought of this.#sought.filter(({ files }) => files.has(path))) {
-      const matches = sought.target.member ? this.#ofMember(sought, spelled) : this.#ofExport(sought, spelled, file);
+      const matches = sought.target.member ? this.#ofMember(sought, spelled, file) : this.#ofExport(sought, spelled, file);
       for (const [name, matched] of matches) {
         const reference = this.#describe(sought, name, matched);
         sought.found.references.push(reference);
@@ -152,12 +154,37 @@ class Search {
   /**
    * @param {Sought} sought
    * @param {Map<string, Name[]>} spelled
+   * @param {TS.SourceFile} file
    * @returns {Generator<[Name, Match]>}
    */
-  *#ofMember(sought, spelled) {
+  *#ofMember(sought, spelled, file) {
+    if (sought.declarations.some(this.symbols.ts.isConstructorDeclaration)) return yield* this.#ofConstructor(sought, file);
     for (const name of spelled.get(sought.target.names[0]) ?? []) {
       const matched = this.#matchMember(sought, name);
       if (matched) yield [name, matched];
+    }
+  }
+
+  /**
+   * Its keyword, and the callee of each `new`, `super()` and JSX tag that runs it, through heirs and aliases too.
+   * @param {Sought} sought
+   * @param {TS.SourceFile} file
+   * @returns {Generator<[Name, Match]>}
+   */
+  *#ofConstructor({ declarations }, file) {
+    const { ts, checker } = this.symbols;
+    const isOurs = (/** @type {TS.Node | undefined} */ node) => declarations.some((it) => it === node);
+    for (const node of descendants(file)) {
+      /** @type {TS.Node | undefined} */
+      let name;
+      if (isOurs(node)) {
+        name = node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.ConstructorKeyword);
+      } else if (ts.isNewExpression(node) || (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword)) {
+        if (isOurs(checker.getResolvedSignature(node)?.declaration)) name = node.expression;
+      } else if (ts.isJsxOpeningLikeElement(node)) {
+        if (checker.getTypeAtLocation(node.tagName).getConstructSignatures().some((it) => isOurs(it.declaration))) name = node.tagName;
+      }
+      if (name) yield [/** @type {Name} */ (ts.isPropertyAccessExpression(name) ? name.name : name), "exact"];
     }
   }
 
@@ -176,10 +203,10 @@ class Search {
     if (!receiver) return this.#isKeyFor(sought, name) ? "string" : undefined;
     if (ts.isObjectLiteralElement(name.parent)) return undefined;
     if (receiver.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return "untyped";
-    const owner = symbols.ownerType(sought.declarations[0]);
     const isOfShape = named.some((symbol) => symbol.declarations?.some(ts.isTypeElement));
     const shape = checker.getApparentType(checker.getNonNullableType(receiver));
-    return owner && isOfShape && checker.isTypeAssignableTo(owner, shape) ? "structural" : undefined;
+    const fits = (/** @type {TS.Type | undefined} */ owner) => owner && checker.isTypeAssignableTo(owner, shape);
+    return isOfShape && sought.declarations.some((it) => fits(symbols.ownerType(it))) ? "structural" : undefined;
   }
 
   /**
@@ -215,11 +242,12 @@ class Search {
    * @param {Match} matched
    * @returns {Reference}
    */
-  #describe({ found }, name, matched) {
+  #describe({ found, target, declarations }, name, matched) {
     const { ts, checker } = this.symbols;
     const file = name.getSourceFile();
     const { line, character } = file.getLineAndCharacterOfPosition(name.getStart());
-    const kind = kindOf(ts, name);
+    const declares = (/** @type {TS.NamedDeclaration} */ it) => it === name.parent && (it.name ?? name) === name;
+    const kind = target.member && declarations.some(declares) ? "declaration" : kindOf(ts, name);
     const isType = wantsType(ts, name, kind) ?? !found.namespaces.includes("value");
     // `import { a }; export { a }` is a re-export in two statements.
     const aliases = kind === "export" ? this.symbols.chain(this.symbols.variable(name)) : [];
@@ -234,7 +262,7 @@ class Search {
       kind: kind === "export" && specifier ? "re-export" : kind,
       namespace: isType ? "type" : "value",
       matched,
-      name: ts.isExportAssignment(name.parent) ? "default" : name.text,
+      name: ts.isExportAssignment(name.parent) ? "default" : (name.text ?? name.getText()),
       within: kind === "declaration" ? undefined : enclosingName(ts, name),
       from: source && this.workspace.relative(source.fileName),
     };

@@ -31,25 +31,38 @@ class Symbols {
   }
 
   /**
+   * The member, and with `has_both_sides` its static or instance namesake.
    * @param {TS.SourceFile} file
-   * @param {string} owner
+   * @param {Target} target
    * @param {NonNullable<Target["member"]>} member
+   * @returns {TS.Symbol[]}
    */
-  memberOf(file, owner, { name, line }) {
-    const { ts } = this;
+  membersOf(file, { name: owner, has_both_sides }, { name, line }) {
+    const { ts, checker } = this;
+    const isParameter = (/** @type {TS.Node} */ node) => ts.isParameterPropertyDeclaration(node, node.parent);
+    const holder = (/** @type {TS.Node} */ node) => (ts.isParameter(node) ? node.parent.parent : node.parent);
     const isMember = (/** @type {TS.Node} */ node) =>
       ts.isClassElement(node) ||
       ts.isEnumMember(node) ||
       ts.isObjectLiteralElement(node) ||
-      ts.isParameterPropertyDeclaration(node, node.parent);
+      ts.isTypeElement(node) ||
+      isParameter(node) ||
+      ts.isModuleBlock(ts.isVariableDeclaration(node) ? node.parent.parent.parent : node.parent);
+    const lineOf = (/** @type {number} */ offset) => file.getLineAndCharacterOfPosition(offset).line + 1;
     const named = [...descendants(file)]
-      .filter((node) => declaredName(ts, node) === name && isMember(node))
-      .filter((node) => file.getLineAndCharacterOfPosition(node.end).line + 1 >= line)
+      .filter((node) => (ts.isConstructorDeclaration(node) ? "constructor" : declaredName(ts, node)) === name && isMember(node))
       .sort((a, b) => a.pos - b.pos);
-    const node = named.find(({ parent }) => declaredName(ts, parent) === owner) ?? named[0];
-    if (node && ts.isParameter(node)) return this.checker.getSymbolsOfParameterPropertyDeclaration(node, name)[1];
-    const nameNode = /** @type {TS.NamedDeclaration | undefined} */ (node)?.name;
-    return nameNode && this.checker.getSymbolAtLocation(nameNode);
+    const later = named.filter((node) => lineOf(node.end) >= line);
+    const here = later.filter((node) => lineOf(node.getStart()) <= line);
+    const isOwned = (/** @type {TS.Node} */ node) => declaredName(ts, holder(node)) === owner;
+    const meant = here.find(isOwned) ?? here[0] ?? later.find(isOwned) ?? later[0];
+    const all = named.filter((node) => node === meant || (has_both_sides && meant && holder(node) === holder(meant)));
+    return all.flatMap((node) => {
+      if (ts.isParameter(node)) return checker.getSymbolsOfParameterPropertyDeclaration(node, name)[1];
+      const nameNode = /** @type {TS.NamedDeclaration} */ (node).name;
+      // The checker offers no way to the symbol of a constructor.
+      return (nameNode ? checker.getSymbolAtLocation(nameNode) : /** @type {{ symbol?: TS.Symbol }} */ (node).symbol) ?? [];
+    });
   }
 
   /**
@@ -131,6 +144,11 @@ class Symbols {
     const all = new Set(members);
     for (const member of all) {
       const owner = ts.isParameter(member) ? member.parent.parent : member.parent;
+      if (owner && ts.isObjectLiteralExpression(owner)) {
+        const expected = checker.getContextualType(owner);
+        const required = expected ? this.properties(expected, name) : [];
+        required.flatMap((symbol) => symbol.declarations ?? []).forEach((declaration) => all.add(declaration));
+      }
       if (!owner || !(ts.isClassLike(owner) || ts.isInterfaceDeclaration(owner))) continue;
       const isStatic = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
       for (const base of owner.heritageClauses?.flatMap((clause) => [...clause.types]) ?? []) {

@@ -193,6 +193,7 @@ impl Checker<'_> {
             "name": sought.name,
             "member": sought.member.as_ref().map(|(name, line)| json!({ "name": name, "line": line })),
             "as_export": sought.as_export,
+            "has_both_sides": sought.has_both_sides,
             "names": names,
             "files": self.paths(files),
         })

@@ -86,7 +86,13 @@ impl Checker<'_> {
         let exports = findings.unused_exports.iter_mut().chain(&mut findings.unused_types).filter_map(|finding| {
             let export = &mut finding.subject;
             let module = self.session.module_at(&export.location.path)?;
-            let sought = Sought { module, name: export.export_name.clone(), member: None, as_export: true };
+            let sought = Sought {
+                module,
+                name: export.export_name.clone(),
+                member: None,
+                as_export: true,
+                has_both_sides: false,
+            };
             let mark = &mut export.checker_confirmed;
             Some((Case { finding_id: &finding.finding_id, confidence: finding.confidence, mark }, sought))
         });
@@ -95,7 +101,8 @@ impl Checker<'_> {
             let unused = &mut finding.subject;
             let module = self.session.module_at(&unused.location.path)?;
             let member = Some((unused.member_name.clone(), unused.location.line));
-            let sought = Sought { module, name: unused.parent_name.clone(), member, as_export: false };
+            let sought =
+                Sought { module, name: unused.parent_name.clone(), member, as_export: false, has_both_sides: false };
             let mark = &mut unused.checker_confirmed;
             Some((Case { finding_id: &finding.finding_id, confidence: finding.confidence, mark }, sought))
         });

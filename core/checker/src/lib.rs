@@ -7,6 +7,7 @@ mod bridge;
 mod impact;
 mod install;
 mod judge;
+mod nested;
 mod proof;
 mod question;
 mod symbol;

@@ -24,6 +24,8 @@ pub(crate) struct Sought {
     pub member: Option<(String, u32)>,
     /// Only what other files reach through this very export counts.
     pub as_export: bool,
+    /// A static member and an instance member of one name count as one.
+    pub has_both_sides: bool,
 }
 
 pub(crate) struct Question {
@@ -112,6 +114,9 @@ impl Checker<'_> {
     fn offers<'a>(&'a self, sought: &'a Sought, forwarders: &FxHashMap<ExportRef, Vec<ExportRef>>) -> Vec<Offer<'a>> {
         let session = self.session;
         let own = (sought.module, sought.member.as_ref().map_or(&*sought.name, |(name, _)| name));
+        if sought.member.is_some() && own.1 == "constructor" {
+            return [own.1, "new", "super", &sought.name].map(|word| (sought.module, word)).into();
+        }
         let Some(origin) = self.origin(sought) else { return vec![own] };
         // One declaration can be exported under several names.
         let local = session.export(origin).local_name().filter(|_| !sought.as_export);

@@ -89,7 +89,7 @@ impl Checker<'_> {
         };
         let module = find_module(self.session, file)?;
         let install = Install::find(&self.session.project, [&self.session.modules[module].path.dir()])?;
-        let sought = Sought { module, name: name.clone(), member, as_export: false };
+        let sought = Sought { module, name: name.clone(), member, as_export: false, has_both_sides: true };
         Ok((install, self.questions(vec![sought]).remove(0)))
     }
 

@@ -253,3 +253,35 @@ fn mistaken_parameters_are_refused_and_idle_ones_named() {
     let health = in_memory(&[], "check_health", json!({ "type_aware": true })).unwrap();
     assert!(health["warnings"].to_string().contains("type_aware had no effect"));
 }
+
+#[test]
+fn both_sides_of_a_class_its_constructor_and_the_members_of_objects_are_followed() {
+    let lib = "export class Cart {
+  constructor() {}
+  static add() { return new this(); }
+  add() {}
+}
+interface Store { load(): void }
+export const disk: Store = { load() {} };
+export namespace NS { export namespace Deep { export const inner = () => 1; } }";
+    let main = "import { Cart as Basket, disk, NS } from './lib';
+Basket.add();
+new Basket().add();
+class Heir extends Basket {}
+class Own extends Basket { constructor() { super(); } }
+new Heir(), new Own();
+disk.load();
+NS.Deep.inner();";
+    for (name, declared, used) in [
+        ("Cart.add", "3, 4", "2 call, 3 call"),
+        ("Cart.constructor", "2", "3 new, 3 new, 5 call, 6 new"),
+        ("disk.load", "6, 7", "7 call"),
+        ("NS.Deep.inner", "8", "8 call"),
+    ] {
+        let target = json!({ "file": "src/lib.ts", "export_name": name });
+        let seen = &ask(&[("src/lib.ts", lib), ("src/main.ts", main)], "trace_symbol", target)["semantic"];
+        let found = [rows(&seen["declarations"], "line"), rows(&seen["references"], "line kind")];
+        assert_eq!(found.map(|it| it.join(", ")), [declared, used], "{name}");
+        assert_eq!(seen["complete"], true, "{name}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use fallow_checker::{Checker, Proof, SymbolImpact, SymbolProof};
 use fallow_host::Error;
-use fallow_trace::{SymbolTrace, find_module, trace_export};
+use fallow_trace::{SymbolTrace, find_module};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -54,7 +54,7 @@ impl ProofParams {
             |_| MODULES,
             |run| {
                 let (trace, answer) = self.checker.ask(run, |checker| {
-                    let trace = trace_export(&checker.tracer, find_module(run.session, file)?, name)?;
+                    let trace = checker.trace(find_module(run.session, file)?, name)?;
                     let answer = ask(checker, &trace, self.limit.map_or(DEFAULT_LIMIT, AtLeast::count))?;
                     Ok((trace, answer))
                 })?;
