@@ -1,5 +1,6 @@
 //! Call trees, and the shortest way from one symbol or file to another.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use fallow_host::SlashPath;
@@ -70,13 +71,53 @@ pub enum PathKind {
 
 type FindPath<'a> = &'a dyn Fn() -> Option<Vec<CallSite>>;
 
+/// Tells getters and setters from fields, which the index lists alike.
+pub struct Accessors<'a> {
+    /// Gives the text of a file.
+    read: &'a dyn Fn(&SlashPath) -> Option<String>,
+    by_file: RefCell<FxHashMap<FileId, FxHashSet<SymbolId>>>,
+}
+
+impl<'a> Accessors<'a> {
+    pub fn new(read: &'a dyn Fn(&SlashPath) -> Option<String>) -> Self {
+        Self { read, by_file: RefCell::default() }
+    }
+
+    fn has(&self, index: &Index, symbol: SymbolId) -> bool {
+        let find = || {
+            let text = (self.read)(&index.file_of(symbol).path).unwrap_or_default();
+            let lines = Vec::from_iter(text.lines());
+            let is_accessor = |id: &SymbolId| {
+                let (it, words) = (&index.symbols[*id], ["get", "set"]);
+                let line = lines.get(it.line as usize - 1).filter(|_| it.kind == SymbolKind::Property);
+                line.is_some_and(|line| words.iter().any(|word| line.contains(&format!("{word} {}(", it.name))))
+            };
+            index.file_of(symbol).symbols().filter(is_accessor).collect()
+        };
+        self.by_file.borrow_mut().entry(index.symbols[symbol].file).or_insert_with(find).contains(&symbol)
+    }
+}
+
 impl Index {
-    /// `directions` empty is no tree at all, for [`Self::trace_path`].
+    /// As [`Self::trace_tree_with`], taking every property for a field.
     pub fn trace_tree(&self, from: Target, directions: &[Direction], depth: u32, limit: usize) -> CallTrace {
+        self.trace_tree_with(&Accessors::new(&|_| None), from, directions, depth, limit)
+    }
+
+    /// `directions` empty is no tree at all, for [`Self::trace_path`].
+    pub fn trace_tree_with(
+        &self,
+        accessors: &Accessors,
+        from: Target,
+        directions: &[Direction],
+        depth: u32,
+        limit: usize,
+    ) -> CallTrace {
         let (start, starts) = (self.head_of(from), self.symbols_of(from));
         let tree = |direction| {
-            let reached =
-                directions.contains(&direction).then(|| self.reach_for_tree(from, &starts, direction, depth))?;
+            let reached = directions
+                .contains(&direction)
+                .then(|| self.reach_for_tree(accessors, from, &starts, direction, depth))?;
             Some((self.nodes(&reached[..reached.len().min(limit)], direction), reached.len()))
         };
         let ((callers, callers_total), (callees, callees_total)) =
@@ -107,20 +148,24 @@ impl Index {
     }
 
     /// Calls from `from` to `to`, else calls the other way, else imports either way.
-    pub fn trace_path(&self, from: Target, to: Target) -> CallTrace {
+    pub fn trace_path(&self, accessors: &Accessors, from: Target, to: Target) -> CallTrace {
         let ways: [(PathKind, &str, FindPath); 4] = [
-            (PathKind::Calls, "The shortest call path.", &|| self.call_path(from, to)),
-            (PathKind::ReverseCalls, "No call path leads there; this one leads back.", &|| self.call_path(to, from)),
-            (PathKind::Imports, "No call path either way; these files import one another.", &|| {
-                self.import_path(from, to)
+            (PathKind::Calls, "The shortest call path.", &|| self.call_path(accessors, from, to)),
+            (PathKind::ReverseCalls, "No call path leads there; this one leads back.", &|| {
+                self.call_path(accessors, to, from)
             }),
+            (PathKind::Imports, "No call path either way; these imports lead there.", &|| self.import_path(from, to)),
             (PathKind::ReverseImports, "No call path either way; these imports lead back.", &|| {
                 self.import_path(to, from)
             }),
         ];
         let found = ways.into_iter().find_map(|(kind, reason, find)| Some((kind, reason, find()?)));
-        let (kind, reason, path) =
-            found.unwrap_or((PathKind::None, "No calls or imports join them, either way.", Vec::new()));
+        let [own, other] = [from, to].map(|target| self.symbols[self.head_of(target)].file);
+        let apart = match own == other {
+            true => format!("No call path either way; both are in {}.", self.files[own].path),
+            false => "No calls or imports join them, either way.".to_owned(),
+        };
+        let (kind, reason, path) = found.unwrap_or((PathKind::None, &apart, Vec::new()));
         let start = self.trace_tree(from, &[], path.len().saturating_sub(1) as u32, 0);
         CallTrace { path_kind: Some(kind), path: Some(path), reason: reason.to_owned(), ..start }
     }
@@ -141,15 +186,26 @@ impl Index {
         }
     }
 
-    /// Calls, and functions that are handed on to be called.
-    fn may_run(&self, edge: &Edge) -> bool {
-        edge.is_call || matches!(self.symbols[edge.to].kind, SymbolKind::Function | SymbolKind::Method)
+    /// Calls, uses of accessors, and functions that are handed on to be called.
+    fn may_run(&self, accessors: &Accessors, edge: &Edge) -> bool {
+        match self.symbols[edge.to].kind {
+            SymbolKind::Function | SymbolKind::Method => true,
+            SymbolKind::Property => edge.is_call || accessors.has(self, edge.to),
+            _ => edge.is_call,
+        }
     }
 
-    fn reach_for_tree(&self, from: Target, starts: &[SymbolId], direction: Direction, depth: u32) -> Vec<Reached> {
+    fn reach_for_tree(
+        &self,
+        accessors: &Accessors,
+        from: Target,
+        starts: &[SymbolId],
+        direction: Direction,
+        depth: u32,
+    ) -> Vec<Reached> {
         // What uses a constant or a type is its callers, as far as a reader is concerned.
         let is_used = |edge: &Edge| direction == Direction::Callers && from == Target::Symbol(edge.to);
-        let mut reached = self.reach(starts, direction, depth, |edge| self.may_run(edge) || is_used(edge));
+        let mut reached = self.reach(starts, direction, depth, |edge| self.may_run(accessors, edge) || is_used(edge));
         if reached.is_empty() {
             reached = self.reach(starts, direction, 1, |_| direction == Direction::Callers);
         }
@@ -176,14 +232,14 @@ impl Index {
         nodes
     }
 
-    fn call_path(&self, from: Target, to: Target) -> Option<Vec<CallSite>> {
+    fn call_path(&self, accessors: &Accessors, from: Target, to: Target) -> Option<Vec<CallSite>> {
         let (starts, ends) = (self.symbols_of(from), FxHashSet::from_iter(self.symbols_of(to)));
         if let Some(&shared) = starts.iter().find(|it| ends.contains(it)) {
             return Some(vec![self.first_step(shared)]);
         }
         // Only where calls alone lead nowhere do callbacks count.
         let ways: [&dyn Fn(&Edge) -> bool; 2] =
-            [&|edge| edge.is_call, &|edge| self.may_run(edge) || ends.contains(&edge.to)];
+            [&|edge| edge.is_call, &|edge| self.may_run(accessors, edge) || ends.contains(&edge.to)];
         ways.into_iter().find_map(|follows| {
             let reached = self.reach(&starts, Direction::Callees, u32::MAX, follows);
             let last = reached.iter().find(|step| ends.contains(&step.symbol))?;

@@ -5,6 +5,7 @@ mod impact;
 mod languages;
 mod map;
 mod search;
+mod trace;
 
 use std::sync::Arc;
 

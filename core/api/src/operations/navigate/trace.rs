@@ -1,8 +1,8 @@
 //! `fallow trace`, the tool `trace`.
 
-use fallow_host::Error;
+use fallow_host::{Error, SlashPath};
 use fallow_navigate::Direction;
-use fallow_navigate::trace::CallTrace;
+use fallow_navigate::trace::{Accessors, CallTrace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -79,9 +79,11 @@ impl Operation for TraceCalls {
         let limit = request.limit.map_or(DEFAULT_LIMIT, AtLeast::count);
         request.params.run(context, Self::TOOL, |run, index| {
             let find = |typed| index.find_target(&run.session.project.root, typed);
+            let read = |path: &SlashPath| run.session.project.read_text(path).ok();
+            let accessors = &Accessors::new(&read);
             Ok(match &request.to {
-                Some(to) => index.trace_path(find(&request.from)?, find(to)?),
-                None => index.trace_tree(find(&request.from)?, request.directions(), depth, limit),
+                Some(to) => index.trace_path(accessors, find(&request.from)?, find(to)?),
+                None => index.trace_tree_with(accessors, find(&request.from)?, request.directions(), depth, limit),
             })
         })
     }
