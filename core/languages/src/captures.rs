@@ -136,6 +136,8 @@ pub enum Mark {
     Test,
     /// Reading the method calls it.
     Getter,
+    /// It adds to the property of its name, as a setter does.
+    Accessor,
     Static,
     /// The receiver is the class.
     OfClass,
@@ -224,6 +226,7 @@ impl Role {
             "attribute" => Self::Attribute(Mark::Plain),
             "attribute.test" => Self::Attribute(Mark::Test),
             "attribute.getter" => Self::Attribute(Mark::Getter),
+            "attribute.accessor" => Self::Attribute(Mark::Accessor),
             "attribute.static" => Self::Attribute(Mark::Static),
             "attribute.class" => Self::Attribute(Mark::OfClass),
             "attribute.overload" => Self::Attribute(Mark::Overload),

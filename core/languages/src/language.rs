@@ -84,6 +84,8 @@ pub struct Words {
     pub classes: &'static str,
     /// Base classes that add no members.
     pub bare: &'static str,
+    /// Base classes that make an interface of a class, which others implement by having its members.
+    pub protocols: &'static str,
     /// Types and functions that may stand for anything.
     pub vague: &'static str,
     /// Functions that give their first argument, or a value of it if it is a type.
@@ -128,6 +130,7 @@ impl Words {
         functions: "",
         classes: "",
         bare: "",
+        protocols: "",
         vague: "",
         passing: "",
         holding: "",

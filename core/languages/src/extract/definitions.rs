@@ -14,6 +14,8 @@ struct Heading {
     doc_start: u32,
     marks: Vec<Mark>,
     file: Option<Span>,
+    /// The attribute that makes it an accessor.
+    accessor: Option<Span>,
 }
 
 /// Attributes and comments, by their end.
@@ -45,7 +47,12 @@ impl<'a> Extractor<'a> {
                 None => {
                     let heading = self.heading(&notes, found.span.start);
                     self.declared.insert(name);
-                    if !heading.marks.contains(&Mark::Overload) && key.1 != "_" {
+                    let property = known.get(&key).filter(|it| self.facts.details[**it].marks.contains(&Mark::Getter));
+                    if let (Some(&property), Some(attribute), Some(inside)) = (property, heading.accessor, inside) {
+                        self.facts.definitions[property].span.end = found.span.end;
+                        self.facts.scopes[inside].definition = Some(property);
+                        self.silent.push(attribute);
+                    } else if !heading.marks.contains(&Mark::Overload) && key.1 != "_" {
                         let id = self.define(found, name, (inside, outside), &heading);
                         self.describe(id, found, &heading);
                         self.bind_definition(id, found);
@@ -58,7 +65,7 @@ impl<'a> Extractor<'a> {
     }
 
     fn heading(&self, notes: &Notes, start: u32) -> Heading {
-        let mut heading = Heading { start, doc_start: start, marks: Vec::new(), file: None };
+        let mut heading = Heading { start, doc_start: start, marks: Vec::new(), file: None, accessor: None };
         loop {
             let before = self.text.get(..heading.doc_start as usize).unwrap_or_default();
             let end = before.trim_end().len();
@@ -76,6 +83,7 @@ impl<'a> Extractor<'a> {
                 if let Role::Attribute(mark) = note.role {
                     heading.start = note.span.start;
                     heading.marks.push(mark);
+                    heading.accessor = heading.accessor.or((mark == Mark::Accessor).then_some(note.span));
                     heading.file = heading.file.or(note.part(Part::Value));
                 }
             }

@@ -41,6 +41,7 @@ pub static PYTHON: Language = Language {
         functions: "Callable",
         classes: "type Type",
         bare: "object ABC Generic Protocol",
+        protocols: "Protocol",
         vague: "Any object TypeVar NewType TypeAlias getattr import_module Mock MagicMock",
         passing: "cast copy deepcopy replace closing",
         constructor: "__init__",
@@ -76,6 +77,7 @@ const QUERY: &str = r#"
 
 (decorator) @attribute
 ((decorator) @attribute.getter (#match? @attribute.getter "property\\s*$"))
+((decorator) @attribute.accessor (#match? @attribute.accessor "^@\\w+\\.(setter|deleter|getter)\\b"))
 ((decorator) @attribute.static (#match? @attribute.static "^@staticmethod"))
 ((decorator) @attribute.class (#match? @attribute.class "^@classmethod"))
 ((decorator) @attribute.overload (#match? @attribute.overload "^@(\\w+\\.)?overload\\b"))
@@ -109,6 +111,9 @@ const QUERY: &str = r#"
 (for_in_clause left: (_) @pattern right: (_) @iterated) @bind.hoisted
 (except_clause (as_pattern . (_) @type alias: (_) @pattern) @bind)
 (as_pattern . (_) @value alias: (_) @pattern) @bind
+(as_pattern (case_pattern) @value (identifier) @pattern) @bind
+(match_statement subject: (identifier) @pattern
+  body: (block (case_clause . (case_pattern (class_pattern (dotted_name) @type)) consequence: (_) @within) @bind))
 ((if_statement condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @pattern . [(identifier) (attribute)] @type))
   consequence: (_) @within) @bind (#eq? @_test "isinstance"))
 
@@ -117,13 +122,15 @@ const QUERY: &str = r#"
 (decorator [(identifier) (attribute)] @callee) @term.call
 (identifier) @term.name
 (attribute object: (_) @object attribute: (_) @field) @term.member
+(class_pattern (dotted_name) @type) @term.cast
+(class_pattern (dotted_name . (identifier) @object . (identifier) @field .) @term.member)
 (member_type (type) @object (identifier) @field) @term.member
 (generic_type (identifier) @object (type_parameter) @items) @term.apply
 (subscript value: (_) @inner subscript: (slice)) @term.same
 (subscript value: (_) @object subscript: (_) @inner) @term.index
 (type (string (string_content) @inner) @term.same)
 ((type (string (string_content) @embedded.template)) (#match? @embedded.template "^(\\w+\\.)*_?[A-Z]"))
-[(parenthesized_expression) (await) (union_type) (boolean_operator)] @items @term.same
+[(parenthesized_expression) (await) (union_type) (union_pattern) (boolean_operator)] @items @term.same
 (binary_operator operator: "|") @items @term.same
 (conditional_expression . (_) @inner (_) (_) @inner .) @term.same
 (assignment right: (_) @inner) @term.same

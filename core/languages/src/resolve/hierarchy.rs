@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::eval::Evaluator;
 use super::ty::Kind;
 use super::world::{Member, TypeLinks, World};
+use crate::captures::Mark;
 use crate::facts::{Scope, TermId};
 use crate::language::is_among;
 
@@ -36,6 +37,8 @@ impl Hierarchy {
         world.types = types;
         if world.language.rules.is_structural {
             hierarchy.add_implementations(world);
+        } else if !world.language.words.protocols.is_empty() {
+            hierarchy.add_protocols(world);
         }
         hierarchy
     }
@@ -96,6 +99,52 @@ impl Hierarchy {
         for (name, member) in members {
             links.members.entry(name).or_default().push(member);
             self.owners.extend(defined(&member).map(|member| (member, owner)));
+        }
+    }
+
+    /// A class fits each protocol whose members it has, by name. Special methods alone say too little.
+    fn add_protocols(&mut self, world: &World) {
+        let mut evaluator = Evaluator::new(world);
+        let scope = |of: DefinitionRef| world.details(of).inside.map(|it| &world.facts(of.file).scopes[it]);
+        let classes = world.definitions().filter(|it| world.definition(*it).kind == DefinitionKind::Class);
+        let (protocols, classes): (Vec<_>, Vec<_>) = classes.partition(|&of| {
+            scope(of).into_iter().flat_map(|it| &it.bases).any(|&base| {
+                matches!(evaluator.ty(of.file, base).kind, Kind::Foreign(_, name) if is_among(&name, world.language.words.protocols))
+            })
+        });
+        if protocols.is_empty() {
+            return;
+        }
+        // Each name with its method, if it is one. The nearest class comes last, and wins.
+        let members = |of: DefinitionRef| {
+            let mut all = BTreeMap::new();
+            for owner in world.ancestry(of).into_iter().rev() {
+                let methods = own_methods(world, owner);
+                let names = scope(owner).into_iter().flat_map(|it| it.members.keys()).map(Name::as_str);
+                all.extend(names.map(|name| (name, methods.get(name).copied())));
+            }
+            all
+        };
+        let classes = Vec::from_iter(classes.into_iter().map(|it| (it, members(it))));
+        let mut having = FxHashMap::<&str, Vec<usize>>::default();
+        for (at, (_, members)) in classes.iter().enumerate() {
+            members.keys().for_each(|name| having.entry(name).or_default().push(at));
+        }
+        for protocol in protocols {
+            let mut wanted = members(protocol);
+            wanted.retain(|name, _| !matches!(*name, "__slots__" | "__init__"));
+            let telling = wanted.keys().filter(|name| !name.starts_with("__"));
+            let rarest = telling.map(|name| having.get(name).map_or(&[][..], Vec::as_slice)).min_by_key(|it| it.len());
+            let fitting = rarest.unwrap_or_default().iter().map(|&at| &classes[at]);
+            for (class, own) in fitting.filter(|(_, own)| wanted.keys().all(|name| own.contains_key(name))) {
+                let is_getter = |it: DefinitionRef| world.details(it).marks.contains(&Mark::Getter);
+                let pairs = Vec::from_iter(wanted.iter().filter_map(|(name, method)| own[name].zip(*method)));
+                let is_alike = pairs.iter().all(|&(own, wanted)| is_getter(own) == is_getter(wanted));
+                if is_alike && !world.ancestry(*class).contains(&protocol) {
+                    self.supertypes.push((*class, protocol));
+                    self.supertypes.extend(pairs.into_iter().filter(|(own, wanted)| own != wanted));
+                }
+            }
         }
     }
 

@@ -107,7 +107,7 @@ fn plain_misfits_are_sure() {
 from db import unlisted, lost  # => db !export:db:unlisted !export:db:lost
 from db.graph import unlisted  # => graph unlisted
 db.nothing()  # => !export:db:nothing
-with db.Graph() as g:  # => Graph() __init__() !needs:Graph:name
+with db.Graph() as g:  # => Graph() __init__() !needs:Graph:name __enter__() ?member:Graph:__exit__
     g.run()  # => !member:Graph:run
     g.query('q', limit=1)  # => query() !option:Graph.query:limit
     g.query(text='q')  # => query() !option:Graph.query:text !needs:Graph.query:text
@@ -166,7 +166,7 @@ Shape().radius  # => Shape() !member:Shape:radius
 Shape().marked  # => Shape() ?member:Shape:marked
 either(1).a  # => either() ?member:Shape:a
 either(...), either(*b)  # => either()
-with Pool() as connection:  # => Pool()
+with Pool() as connection:  # => Pool() __enter__() ?member:Pool:__exit__
     connection.execute()  # => ?member:Pool:execute
 try:
     from lib import newer  # => lib ?export:lib:newer
@@ -226,4 +226,26 @@ fn offers_are_what_public_modules_export() {
         "Function -old(a) in db.util: ",
     ];
     assert_eq!(Vec::from_iter(exported), expected);
+}
+
+#[test]
+fn statements_use_special_methods_and_keywords_the_keys_that_they_unpack() {
+    let source = "from typing import TypedDict, Unpack
+class Base(TypedDict):
+    depth: int
+class Options(Base, total=False):
+    wide: bool
+class Rows:
+    def __iter__(self): ...
+    async def __aenter__(self): ...
+    async def __aexit__(self, *rest): ...
+def walk(**options: Unpack[Options]) -> Rows: ...
+";
+    let code = "from db import walk  # => db walk
+rows = walk(depth=1, wide=True, gone=2)  # => walk() depth= wide= ?option:walk:gone
+for row in rows: pass  # => __iter__()
+async for row in rows: pass  # => ?member:Rows:__aiter__
+async with walk() as open: pass  # => walk() __aenter__() __aexit__()
+with rows: pass  # => ?member:Rows:__enter__ ?member:Rows:__exit__";
+    check(&[("src/db/__init__.py", source)], &[("a.md", &[code])]);
 }

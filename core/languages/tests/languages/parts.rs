@@ -53,3 +53,10 @@ fn formatting_changes_nothing_and_meaning_does() {
     assert_ne!(parts("x = (a,)"), parts("x = (a)"));
     assert_ne!(parts("def f():\n if a:\n  b()\n  c()"), parts("def f():\n if a:\n  b()\n c()"));
 }
+
+#[test]
+fn what_a_constructor_assigns_is_a_part_of_its_class() {
+    let code =
+        "class A:\n kind = 0\n def __init__(self):\n  self.rows: list = []\n  self.a, self.kind = 1, 2\n  self.a = 3\n";
+    assert_eq!(parts(code)[3..], ["A.rows <: list>", "A.a <>"]);
+}

@@ -136,3 +136,32 @@ fn tests_get_their_fixtures() {
     ]);
     assert!(linked.file("tests/conftest.py").is_test && !linked.file("app.py").is_test);
 }
+
+#[test]
+fn protocols_case_patterns_and_setters() {
+    let code = "
+import a
+from typing import Protocol
+class Store(Protocol[T]):
+    name: str
+    def fetch(self): ...
+class Base:
+    def fetch(self): pass
+class Mem(Base):
+    def __init__(self): self.name = ''
+class Cart:
+    def pop(self): pass
+    @property
+    def total(self): return 1
+    @total.setter
+    def total(self, value): self.pop()  # => Cart.pop
+def use(it):
+    match it:
+        case Cart() as cart: cart.pop()  # => Cart.pop
+        case a.Base() | Mem() as store: store.fetch()  # => Base.fetch
+        case Cart(total=1): it.pop()  # => Cart.pop
+";
+    let linked = Linked::checked(&[("a.py", code)]);
+    assert_eq!(linked.supertypes(), "Base.fetch < Store.fetch, Mem < Base, Mem < Store");
+    assert!(linked.outline("a.py").ends_with("Method Cart.pop, Method Cart.total, Function use"));
+}

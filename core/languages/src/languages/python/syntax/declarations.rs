@@ -118,6 +118,22 @@ impl<'t> Declaration<'t> {
         field(self.node, "body").filter(|_| self.is_class()).map(declarations).unwrap_or_default()
     }
 
+    /// The name in the `self.name` of each assignment in a class's `__init__`, with its annotation, in the order of the text.
+    pub fn attributes(&self, text: &str) -> Vec<(Node<'t>, Option<Node<'t>>)> {
+        let constructors = self.members().into_iter().filter(|it| text_of(it.name, text) == "__init__");
+        let (mut all, mut pending) =
+            (Vec::new(), Vec::from_iter(constructors.filter_map(|it| field(it.node, "body")).rev()));
+        let is_own = |it: &Node| field(*it, "object").is_some_and(|it| text_of(it, text) == "self");
+        while let Some(node) = pending.pop() {
+            if node.kind() == "assignment" {
+                let names = targets(node).into_iter().filter(is_own).filter_map(|it| field(it, "attribute"));
+                all.extend(names.map(|it| (it, field(node, "type"))));
+            }
+            pending.extend(children(node).into_iter().rev().filter(|it| it.kind() != "class_definition"));
+        }
+        all
+    }
+
     pub fn record(&self, text: &str) -> Option<Record> {
         match () {
             () if self.has_decorator(RECORD_DECORATORS, text) => Some(Record::Dataclass),

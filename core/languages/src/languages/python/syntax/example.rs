@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::{Node, Tree};
 
 use super::declarations::{Declaration, declarations};
-use super::{children, docstring, field, last_name, start, text_of};
+use super::{children, descendants, docstring, field, last_name, start, text_of};
 use crate::captures::Span;
-use crate::facts::{Facts, Nest, Term};
+use crate::facts::{Facts, Nest, Term, TermId};
 use crate::language::is_among;
 use crate::languages::python::PYTHON;
 
@@ -23,8 +23,17 @@ pub struct Example {
     /// By the offset of the callee's last name.
     pub calls: FxHashMap<u32, Call>,
     pub definitions: Vec<Written>,
+    pub implied: Vec<Implied>,
     /// Code that does not parse, or that is meant to fail.
     doubtful: Nest,
+}
+
+/// The special methods that a `with` or a `for` calls.
+pub struct Implied {
+    /// Of its keyword.
+    pub offset: u32,
+    pub object: TermId,
+    pub methods: &'static [&'static str],
 }
 
 pub struct Import {
@@ -62,6 +71,7 @@ impl Example {
             for binding in bindings.filter(|it| entered.contains(&it.from)) {
                 binding.value = facts.terms.push(Term::Entered(binding.value));
             }
+            example.implied = implied(tree.root_node(), &facts);
             let top = declarations(tree.root_node());
             let definitions = top.iter().filter(|it| it.is_function() || it.is_class());
             example.definitions = definitions.map(|it| written(it, false, &code)).collect();
@@ -101,6 +111,41 @@ impl Example {
         self.doubtful = Nest::new(doubtful);
         entered
     }
+}
+
+fn implied(root: Node, facts: &Facts) -> Vec<Implied> {
+    let callee =
+        |(id, term): (TermId, &Term)| if let Term::Call(callee, _) = term { Some((*callee, id)) } else { None };
+    let calls: FxHashMap<TermId, TermId> = facts.terms.iter_enumerated().filter_map(callee).collect();
+    let term_of = |mut node: Node| {
+        while is_among(node.kind(), "as_pattern parenthesized_expression await") {
+            node = node.named_child(0)?;
+        }
+        let named = if node.kind() == "call" { field(node, "function")? } else { node };
+        let name = Some(field(named, "attribute").unwrap_or(named)).filter(|it| it.kind() == "identifier")?;
+        let term = facts.references[facts.references.binary_search_by_key(&start(name), |it| it.offset).ok()?].term;
+        if named == node { Some(term) } else { calls.get(&term).copied() }
+    };
+    let mut all = Vec::new();
+    for node in descendants(root) {
+        let is_async = node.child(0).is_some_and(|it| it.kind() == "async");
+        let (objects, methods): (Vec<Node>, &[&str]) = match node.kind() {
+            "with_statement" => (
+                node.named_child(0).into_iter().flat_map(children).filter_map(|it| field(it, "value")).collect(),
+                if is_async { &["__aenter__", "__aexit__"] } else { &["__enter__", "__exit__"] },
+            ),
+            "for_statement" | "for_in_clause" => {
+                (Vec::from_iter(field(node, "right")), if is_async { &["__aiter__"] } else { &["__iter__"] })
+            }
+            _ => continue,
+        };
+        all.extend(objects.into_iter().filter_map(term_of).map(|object| Implied {
+            offset: start(node),
+            object,
+            methods,
+        }));
+    }
+    all
 }
 
 /// A reference page may end a signature without its colon.

@@ -37,6 +37,8 @@ pub struct Listed {
 pub struct Function {
     /// Without `self` or `cls`.
     pub parameters: Vec<Parameter>,
+    /// The annotation of its `**kwargs`, if that unpacks a `TypedDict`.
+    pub unpacked: Option<std::ops::Range<u32>>,
     /// A decorator may have made anything of it.
     pub is_wrapped: bool,
     /// The setter or deleter of a property.
@@ -127,7 +129,10 @@ fn is_discouraged(declaration: &Declaration, text: &str) -> bool {
 }
 
 fn function(declaration: &Declaration, is_member: bool, text: &str) -> Function {
-    let parameters = declaration.parameters(is_member, text).into_iter().map(|it| Parameter {
+    let parameters = declaration.parameters(is_member, text);
+    let rest = parameters.iter().find(|it| it.passing == Passing::OtherNames).and_then(|it| field(it.node, "type"));
+    let unpacked = rest.filter(|it| text_of(*it, text).contains("Unpack[")).map(|it| start(it)..it.end_byte() as u32);
+    let parameters = parameters.into_iter().map(|it| Parameter {
         name: text_of(it.name, text).into(),
         offset: start(it.name),
         passing: it.passing,
@@ -135,6 +140,7 @@ fn function(declaration: &Declaration, is_member: bool, text: &str) -> Function 
     });
     Function {
         parameters: parameters.collect(),
+        unpacked,
         is_wrapped: is_wrapped(declaration, text),
         is_accessor: declaration.has_decorator("setter deleter", text),
     }
@@ -145,7 +151,9 @@ fn class(declaration: &Declaration, declared: &[Declaration], text: &str) -> Cla
     let is_own = |it: &Node| field(*it, "object").is_some_and(|it| is_among(text_of(it, text), "self cls"));
     let assigned = assignments.flat_map(targets).filter(is_own).filter_map(|it| field(it, "attribute"));
     let mut members = FxHashMap::default();
-    for name in declared.iter().map(|it| it.name).chain(assigned) {
+    for name in
+        declared.iter().map(|it| it.name).chain(declaration.attributes(text).into_iter().map(|it| it.0)).chain(assigned)
+    {
         members.entry(text_of(name, text).into()).or_insert(start(name));
     }
     let code = text_of(declaration.node, text);

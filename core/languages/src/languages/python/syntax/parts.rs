@@ -2,7 +2,7 @@
 
 use fallow_graph::fit::Part;
 use fallow_syntax::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::declarations::{Declaration, Parameter, Passing, declarations};
@@ -55,7 +55,20 @@ fn add_all(all: &[Declaration], class: Option<(usize, &Declaration)>, text: &str
             is_optional: !is_required,
         });
         parts.extend(main.parameters(class.is_some(), text).iter().map(|it| parameter_part(it, place, text)));
-        add_all(&Vec::from_iter(versions.iter().flat_map(|it| it.members())), Some((place, main)), text, parts);
+        let members = Vec::from_iter(versions.iter().flat_map(|it| it.members()));
+        add_all(&members, Some((place, main)), text, parts);
+        let mut known = FxHashSet::from_iter(members.iter().map(|it| text_of(it.name, text)));
+        let attributes =
+            versions.iter().flat_map(|it| it.attributes(text)).filter(|it| known.insert(text_of(it.0, text)));
+        parts.extend(attributes.map(|(name, annotation)| Part {
+            name: text_of(name, text).into(),
+            offset: start(name),
+            span: start(name)..annotation.unwrap_or(name).end_byte() as u32,
+            parent: Some(place),
+            signature: annotation.map(|it| format!(": {}", line(it, text))).unwrap_or_default(),
+            body: Vec::new(),
+            is_optional: true,
+        }));
     }
 }
 

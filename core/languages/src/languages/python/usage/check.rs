@@ -11,7 +11,7 @@ use super::library::Library;
 use super::trust::{Trust, choices, trust};
 use crate::facts::{Reference, Space, Term, TermId};
 use crate::language::is_among;
-use crate::languages::python::syntax::example::{Example, Import, Word, Written};
+use crate::languages::python::syntax::example::{Example, Implied, Import, Word, Written};
 use crate::resolve::{Evaluator, Found, Kind, Module};
 
 pub struct Checker<'c, 'w> {
@@ -28,6 +28,7 @@ pub fn check(library: &Library, customs: &Customs, evaluator: &mut Evaluator, bl
     let mut checker = Checker { library, customs, evaluator, file, example, fit: Fit::default() };
     example.imports.iter().for_each(|it| checker.import(it));
     library.world.facts(file).references.iter().for_each(|it| checker.reference(it));
+    example.implied.iter().for_each(|it| checker.implied(it));
     example.definitions.iter().for_each(|it| checker.definition(it));
     checker.fit
 }
@@ -157,6 +158,24 @@ impl Checker<'_, '_> {
             && !library.is_stored(name)
             && self.rules_out_subclass(object, class, name);
         self.misfit(MisfitKind::MissingMember, &subject, word, is_sure);
+    }
+
+    /// Never sure of a lack: a decorator or an `await` may stand between the class and the statement.
+    fn implied(&mut self, &Implied { offset, object, methods }: &Implied) {
+        let (library, ty) = (self.library, self.evaluator.ty(self.file, object));
+        for receiver in choices(library, &ty) {
+            let Kind::Instance(class) = receiver.kind else { continue };
+            let ancestry = library.world.ancestry(class);
+            let Some(subject) = self.subject(&ancestry) else { continue };
+            for &name in methods {
+                // A loop makes do with indexing.
+                let mut names = [name].into_iter().chain((name == "__iter__").then_some("__getitem__"));
+                match names.find_map(|it| Some((library.owner(&ancestry, it)?, it))) {
+                    Some((owner, name)) => self.link(offset, library.member_spot(owner, name), Manner::Called),
+                    None => self.misfit(MisfitKind::MissingMember, &subject, &(name.into(), offset), false),
+                }
+            }
+        }
     }
 
     /// Whether `object` has the member `name` just as `class` has it.

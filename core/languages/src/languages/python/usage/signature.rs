@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::library::Library;
 use crate::languages::python::syntax::Passing;
 use crate::languages::python::syntax::outline::{Parameter, Record};
+use crate::resolve::{Evaluator, Kind};
 
 /// With its file.
 pub type Placed<'l> = (usize, &'l Parameter);
@@ -13,7 +14,7 @@ pub type Placed<'l> = (usize, &'l Parameter);
 #[derive(Default)]
 pub struct Signature<'l> {
     pub parameters: Vec<Placed<'l>>,
-    /// The keywords of the methods that it overrides, to which its `**kwargs` are taken to go.
+    /// The keys that its `**kwargs` unpack, and the keywords of the methods that it overrides, to which they are taken to go.
     pub passed_on: Vec<Placed<'l>>,
     /// The function that has it.
     pub function: Option<DefinitionRef>,
@@ -37,6 +38,7 @@ impl Library<'_> {
         let (function, definition) = (self.function(of)?, self.world.definition(of));
         let mut signature = Signature {
             parameters: function.parameters.iter().map(|it| (of.file, it)).collect(),
+            passed_on: self.unpacked_keys(of).unwrap_or_default(),
             function: Some(of),
             is_sure: !function.is_wrapped && self.world.facts(of.file).problem.is_none(),
             ..Signature::default()
@@ -53,6 +55,16 @@ impl Library<'_> {
             }
         }
         Some(signature)
+    }
+
+    fn unpacked_keys(&self, of: DefinitionRef) -> Option<Vec<Placed<'_>>> {
+        let (annotation, references) = (self.function(of)?.unpacked.as_ref()?, &self.world.facts(of.file).references);
+        let from = references.partition_point(|it| it.offset < annotation.start);
+        let mut evaluator = Evaluator::new(&self.world);
+        references[from..].iter().take_while(|it| it.offset < annotation.end).find_map(|it| {
+            let Kind::Type(class) = evaluator.ty(of.file, it.term).kind else { return None };
+            Some(self.fields(self.world.ancestry(class).into_iter()))
+        })
     }
 
     pub fn constructor(&self, class: DefinitionRef) -> Signature<'_> {
