@@ -55,9 +55,25 @@ impl Server {
 
     fn offered_tool(&self, name: &str) -> Result<&'static str, ErrorData> {
         self.offered.iter().copied().find(|tool| *tool == name).ok_or_else(|| {
-            ErrorData::invalid_params(format!("unknown tool {name:?}; the tools are {}", self.offered.join(", ")), None)
+            let advice = match successor(name) {
+                Some(tool) if self.offered.contains(&tool) => format!("call `{tool}` in its place"),
+                Some(tool) => format!("`{tool}` takes its place, but --tools leaves that out"),
+                None => format!("the tools are {}", self.offered.join(", ")),
+            };
+            ErrorData::invalid_params(format!("unknown tool {name:?}; {advice}"), None)
         })
     }
+}
+
+/// The tool that does the work of a name which older clients know.
+fn successor(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "codebase_search" | "architecture_search" => "search",
+        "find_related" | "architecture_context" => "context",
+        "architecture_trace" | "architecture_path" => "trace",
+        "architecture_impact" => "change_impact",
+        _ => name.starts_with("architecture_").then_some("map")?,
+    })
 }
 
 impl ServerHandler for Server {

@@ -71,13 +71,50 @@ pub(crate) fn decode<R: DeserializeOwned + JsonSchema>(tool: &str, params: Value
     let properties = schema.get("properties").and_then(Value::as_object);
     let valid: Vec<&str> = properties.into_iter().flat_map(Map::keys).map(String::as_str).collect();
     if let Some(name) = params.keys().find(|name| !valid.contains(&name.as_str())) {
-        return Err(unknown("parameter", name, &valid));
+        let error = unknown("parameter", name, &valid);
+        return Err(match meant_tool(tool, &params) {
+            Some(meant) => Error { message: format!("unknown parameter `{name}` of `{tool}`; {meant}"), ..error },
+            None => error,
+        });
     }
     params.retain(|_, value| !value.is_null());
     R::deserialize(&params).map_err(|cause| match culprit::<R>(&params) {
-        Some((name, cause)) => invalid(format!("invalid parameter `{name}` of `{tool}`: {cause}")),
-        None => invalid(format!("invalid parameters of `{tool}`: {cause}")),
+        Some((name, cause)) => invalid(format!("invalid parameter `{name}` of `{tool}`: {}", in_json_terms(&cause))),
+        None => invalid(format!("invalid parameters of `{tool}`: {}", in_json_terms(&cause.to_string()))),
     })
+}
+
+/// Other servers have an `impact` that does the work of one of these.
+fn meant_tool(tool: &str, params: &Map<String, Value>) -> Option<&'static str> {
+    let has = |names: &[&str]| tool == "impact" && names.iter().any(|name| params.contains_key(*name));
+    if has(&["pr_url"]) {
+        return Some("for the docs that a pull request affects, call `docs_impact`");
+    }
+    has(&["target", "changed", "base", "depth"]).then_some("for what a change to code reaches, call `change_impact`")
+}
+
+/// Serde says what it expected by the name of a Rust type.
+fn in_json_terms(cause: &str) -> String {
+    if cause.starts_with("data did not match any variant") {
+        return "the value has none of the allowed forms".to_owned();
+    }
+    let Some((found, expected)) = cause.rsplit_once(", expected ") else { return cause.to_owned() };
+    let expected = match expected.split(' ').collect::<Vec<_>>()[..] {
+        ["u8"] => "a whole number from 0 to 255",
+        ["u16"] => "a whole number from 0 to 65535",
+        ["u32" | "u64" | "usize"] => "a whole number, 0 or more",
+        ["a", "nonzero", _] => "a whole number, 1 or more",
+        ["i8" | "i16" | "i32" | "i64" | "isize"] => "a whole number",
+        ["f32" | "f64"] => "a number",
+        ["a", "sequence"] | ["a", "tuple", ..] | ["tuple", ..] => "a list",
+        ["a", "map"] | ["struct", ..] | [_, "tagged", "enum", ..] => "an object",
+        ["enum", _] | ["variant" | "field", "identifier"] | ["string", "or", "map"] => "a string",
+        _ => expected,
+    };
+    let found = [("type: sequence", "type: list"), ("type: map", "type: object"), ("unknown variant", "unknown value")]
+        .iter()
+        .fold(found.to_owned(), |found, (theirs, ours)| found.replacen(theirs, ours, 1));
+    format!("{found}, expected {expected}")
 }
 
 /// The first parameter whose own value is wrong. Serde loses the name of a field that it reads through `flatten`.

@@ -155,6 +155,9 @@ fn a_parameter_beats_the_environment() {
 fn bad_parameters_are_named() {
     for (tool, params, expected) in [
         ("analyse", json!({}), "unknown tool `analyse` (did you mean `analyze`?)"),
+        ("impact", json!({"target": "a"}), "call `change_impact`"),
+        ("impact", json!({"base": "main", "pr_url": "a"}), "call `docs_impact`"),
+        ("context", json!({"target": "a", "code_lines": -1}), "`-1`, expected a whole number, 0 or more"),
         ("analyze", json!([]), "must be a JSON object"),
         ("analyze", json!({"no_production": true}), "unknown parameter `no_production`"),
         ("analyze", json!({"root": ".", "threads": "2"}), "`threads` of `analyze`: expected a whole number, 1 or more"),
@@ -164,6 +167,19 @@ fn bad_parameters_are_named() {
     ] {
         let error = try_call(shop(), tool, params).unwrap_err();
         assert!(error.message.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn no_parameter_error_names_a_rust_type() {
+    let is_of_rust =
+        |word: &str| "usize u8 u16 u32 u64 i32 i64 f32 f64 struct enum sequence".split(' ').any(|it| it == word);
+    for tool in fallow_api::reference::tools::all() {
+        let properties = tool.schema.get("properties").and_then(Value::as_object);
+        for name in properties.into_iter().flat_map(|it| it.keys()) {
+            let error = try_call(shop(), tool.name, json!({ name: [[-1.5]] })).unwrap_err();
+            assert!(!error.message.split([' ', ',']).any(is_of_rust), "{error}");
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fallow_host::{Error, ErrorCode};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use serde_json::{Map, Value, json};
 
 use super::TOOL;
@@ -19,8 +19,14 @@ const MAX_OUTPUT_BYTES: u64 = 4_000_000;
 pub struct Request {
     pub code: String,
     pub root: Option<String>,
+    #[serde(default, deserialize_with = "whole_number")]
     timeout_ms: Option<u64>,
+    #[serde(default, deserialize_with = "whole_number")]
     max_output_bytes: Option<u64>,
+}
+
+fn whole_number<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
+    Option::deserialize(value).map_err(|_| de::Error::custom("expected a whole number, 0 or more"))
 }
 
 impl Request {

@@ -129,3 +129,16 @@ async fn no_tool_reads_the_input_of_the_server() {
     assert!(!answer.contains("FALLOW_INTERNAL_ERROR"), "{answer}");
     client.assert_still_serves().await;
 }
+
+#[tokio::test]
+async fn a_legacy_name_is_told_its_successor() {
+    let mut client = Client::connect().await;
+    for (name, tool) in [("codebase_search", "search"), ("find_related", "context"), ("architecture_overview", "map")] {
+        client.call_tool(1, name, json!({})).await;
+        let message = format!("unknown tool {name:?}; call `{tool}` in its place");
+        assert_eq!(client.receive().await.unwrap()["error"]["message"], message);
+    }
+    client.call_tool(2, "code_execute", json!({ "code": "return 1", "timeout_ms": -1 })).await;
+    let answer = client.receive().await.unwrap().to_string();
+    assert!(answer.contains("timeout_ms: expected a whole number"), "{answer}");
+}
