@@ -214,3 +214,10 @@ fn a_warm_engine_sees_an_edited_comment() {
     host.write(&host.cwd().join("a.ts"), b"// pears\nexport function pick() {}\n").unwrap();
     assert_eq!(total(), 1);
 }
+
+#[test]
+fn accents_make_no_difference() {
+    let files = [("a.ts", "export function café() {}\nexport function resume() {}\n")];
+    assert_eq!(places(&ask(&files, "search", json!({"query": "cafe"}))["results"]), ["a.ts:1 café"]);
+    assert_eq!(places(&ask(&files, "search", json!({"query": "résumé"}))["results"]), ["a.ts:2 resume"]);
+}

@@ -1,6 +1,7 @@
 //! From text to terms: words, the parts of identifiers, and their stems.
 
 use frostem::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A longer run is data, such as base64, and no name.
@@ -27,9 +28,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `parseHTML5_urls` is `parse`, `html`, `5` and `urls`. In a script without case, such as Chinese, each character
-/// is a part, so that neighbouring pairs stand in for words.
+/// is a part, so that neighbouring pairs stand in for words. Latin letters lose their accents.
 pub fn parts(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
+    let plain =
+        |it: char| if it.is_ascii() { it } else { it.nfd().next().filter(char::is_ascii_alphabetic).unwrap_or(it) };
+    let characters: Vec<char> = name.chars().map(plain).collect();
     let mut parts: Vec<String> = Vec::new();
     for (at, character) in characters.iter().enumerate().filter(|(_, it)| it.is_alphanumeric()) {
         match parts.last_mut() {
