@@ -12,7 +12,7 @@ pub(super) fn gone(change: &Change, before: &DocGraph, after: &State) -> Vec<Cha
     let (old, new) = (&before.state.session.project, &after.session.project);
     let describe = |target: &Target| {
         let report = match target {
-            Target::File(path) if !new.listing.has_file(path) && !new.listing.has_dir(path) => {
+            Target::File(path) if !new.listing.has_file(path) && new.listing.files_below(path).is_empty() => {
                 let now = change.new_path(path).filter(|now| *now != path);
                 let kind = if now.is_some() { SymbolChangeKind::Renamed } else { SymbolChangeKind::Removed };
                 report(path, path, 1, kind, now.map(ToString::to_string))

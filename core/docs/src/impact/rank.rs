@@ -111,7 +111,8 @@ impl<'g> Weigher<'g, '_> {
     }
 
     fn best(&self, reasons: Vec<Reason<'g>>) -> Option<Reason<'g>> {
-        let (count, sum) = (reasons.len(), reasons.iter().map(|it| it.weight).sum::<f64>());
+        let count = reasons.iter().filter(|it| !self.change.targets.contains(&it.start)).count();
+        let sum: f64 = reasons.iter().map(|it| it.weight).sum();
         let mut best = reasons.into_iter().reduce(|best, next| if next.weight > best.weight { next } else { best })?;
         if self.is_optional_addition() {
             // It leaves examples true, and makes lists and declarations incomplete.

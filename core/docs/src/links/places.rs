@@ -15,7 +15,7 @@ impl Linker<'_> {
         let written = text.split([':', '#']).next().filter(|it| it.contains('/') && !it.starts_with('/'))?;
         let beside = self.library.is_own(page).then(|| self.library.pages[page].path.dir().join(written));
         let mut places = beside.into_iter().chain([SlashPath::new(written)]);
-        places.find(|path| listing.has_file(path) || (path.contains('/') && listing.has_dir(path)))
+        places.find(|path| listing.has_file(path) || (path.contains('/') && !listing.files_below(path).is_empty()))
     }
 
     /// The files, other than pages, that a page has links to.

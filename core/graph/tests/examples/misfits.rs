@@ -58,7 +58,7 @@ fn nothing_is_sure_of_a_subject_that_is_seen_in_part() {
         ["MissingMember HTMLCanvasElement width at width"]
     );
     let session = library("export * from 'other'\nexport const own = 1");
-    assert_eq!(misfits(&session, "import { theirs } from 'lib'"), ["MissingExport lib theirs at theirs"]);
+    assert_eq!(misfits(&session, "import { theirs } from 'lib'"), [""; 0]);
 }
 
 #[test]

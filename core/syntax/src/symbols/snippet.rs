@@ -207,10 +207,13 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    /// A guard, an assertion, or a function that adds members to its argument.
+    /// A guard, an assertion, or a function or a plugin that adds members to a value.
     fn may_narrow(&self, node: NodeId, call: &CallExpression<'a>) -> bool {
         use AstKind::*;
-        let adds = |name: &str| name.starts_with("assert") || name == "assign" || name.starts_with("definePropert");
+        let adds = |name: &str| {
+            ["assert", "definePropert", "decorate"].iter().any(|start| name.starts_with(start))
+                || matches!(name, "assign" | "use" | "register" | "extend" | "plugin")
+        };
         let is_tested = matches!(
             self.semantic.nodes().parent_kind(node),
             IfStatement(_) | ConditionalExpression(_) | LogicalExpression(_) | UnaryExpression(_)

@@ -53,6 +53,8 @@ struct Scope<'g> {
     /// The top-level names of the file, if the page is its comments.
     own: FxHashMap<&'g str, Source>,
     earlier: FxHashMap<&'g str, Source>,
+    /// How many of the page's examples bind each name.
+    binders: FxHashMap<&'g str, usize>,
 }
 
 /// For each guest in order.
@@ -76,8 +78,13 @@ pub(super) fn sources(
         entries.sort_by_key(|it| (Some(it.package) != home, *ranks.get(it.specifier.as_str()).unwrap_or(&usize::MAX)));
         let own = module.map(|id| top_level_names(id, &session.modules[id])).unwrap_or_default();
         let home = home.filter(|it| *it != Packages::ROOT);
-        let mut scope = Scope { graph, custom: &custom, page, home, entries, own, earlier: FxHashMap::default() };
         let guests = units.iter().filter_map(|&unit| Some((unit, graph.guest(unit)?)));
+        let mut binders = FxHashMap::default();
+        for facts in guests.clone().map(|(_, guest)| &guest.facts) {
+            facts.bindings.iter().for_each(|it| *binders.entry(facts.symbols.names[it.0].as_str()).or_default() += 1);
+        }
+        let mut scope =
+            Scope { graph, custom: &custom, page, home, entries, own, earlier: FxHashMap::default(), binders };
         guests.map(|(unit, guest)| scope.enter(unit, guest, module.is_some())).collect::<Vec<_>>()
     };
     units.par_iter().enumerate().flat_map_iter(of_page).collect()
@@ -123,9 +130,10 @@ impl<'g> Scope<'g> {
                     continue;
                 }
             }
-            // Another example's variable may only share its name with this one's.
+            // Where several examples have a variable of one name, this one may mean any of them.
             let specifier = imported(facts, term).map(|(import, _)| guest.facts.imports[import].specifier.as_str());
-            let is_plain = !is_comment && specifier.is_some_and(|it| !self.custom.is_contested(self.page, name, it));
+            let is_plain = !is_comment
+                && specifier.map_or(self.binders[name] == 1, |it| !self.custom.is_contested(self.page, name, it));
             self.earlier.insert(name, Source::Bound(unit, term, if is_plain { Trust::Stated } else { Trust::Likely }));
         }
         let untyped = facts
