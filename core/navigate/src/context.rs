@@ -34,7 +34,7 @@ pub struct SymbolContext {
     pub callers_total: usize,
     /// Whether there may be more callers, among `possible_callers` or in files that could not be read.
     pub is_lower_bound: bool,
-    /// Calls of this name on something that could not be told.
+    /// Calls of this name on something that could not be told, or on a type that its owner may stand in for.
     pub possible_callers: Vec<SymbolPlace>,
     pub possible_callers_total: usize,
     /// Where it is named without being called.
@@ -135,7 +135,8 @@ impl Index {
     /// The symbols of a file and their members, without what is inside functions.
     pub fn outline(&self, file: FileId) -> Vec<SymbolId> {
         let is_function = |it: SymbolId| matches!(self.symbols[it].kind, SymbolKind::Function | SymbolKind::Method);
-        self.files[file].symbols().filter(|&it| !self.lineage(it).skip(1).any(is_function)).collect()
+        let is_local = |it| self.lineage(it).skip(1).any(|outer| is_function(outer) && self.encloses(outer, it));
+        self.files[file].symbols().filter(|&it| !is_local(it)).collect()
     }
 
     fn of_symbol(&self, symbol: SymbolId, limit: usize) -> SymbolContext {
@@ -153,15 +154,39 @@ impl Index {
         callees.retain(|edge| seen.insert(edge.to));
         (context.callees, context.callees_total) = first_of(callees, limit, |edge| self.callee(edge));
 
-        let possible = if facts.kind.is_member() { self.unresolved_calls(&facts.name) } else { &[] };
-        let place = |&(from, line): &(SymbolId, u32)| SymbolPlace { line, ..self.place(from) };
-        (context.possible_callers, context.possible_callers_total) = first_of(Vec::from_iter(possible), limit, place);
+        let possible = if facts.kind.is_member() { self.possible_calls(symbol) } else { Vec::new() };
         context.is_lower_bound = !possible.is_empty();
+        let place = |(from, line)| SymbolPlace { line, ..self.place(from) };
+        (context.possible_callers, context.possible_callers_total) = first_of(possible, limit, place);
         context.supertypes = facts.supertypes.iter().map(|&it| self.place(it)).collect();
         (context.subtypes, context.subtypes_total) = first_of(self.heirs(symbol), limit, |it| self.place(it));
         (context.members, context.members_total) =
             first_of(facts.members.clone(), limit.saturating_mul(OUTLINE_ROOM), |it| self.outline_item(it));
         context
+    }
+
+    /// The calls that may reach a member without being known to, each as the calling symbol and the line.
+    fn possible_calls(&self, member: SymbolId) -> Vec<(SymbolId, u32)> {
+        let facts = &self.symbols[member];
+        let calls = |it| self.incoming(it).iter().filter(|edge| edge.is_call).map(|edge| (edge.from, edge.line));
+        let known: FxHashSet<(SymbolId, u32)> = calls(member).collect();
+        // Only TypeScript takes any value of the right shape for a type without being told.
+        let shape_of = |it: SymbolId| {
+            let is_shape = |it: &SymbolId| matches!(self.symbols[*it].kind, SymbolKind::Interface | SymbolKind::Type);
+            self.symbols[it].parent.filter(is_shape).filter(|_| self.file_of(it).language == "typescript")
+        };
+        let mut possible = self.unresolved_calls(&facts.name).to_vec();
+        if shape_of(member).is_none() && !matches!(self.file_of(member).language, "python" | "rust" | "go") {
+            let names = |owner: SymbolId| self.symbols[owner].members.iter().map(|it| &self.symbols[*it].name);
+            let own: FxHashSet<_> = facts.parent.into_iter().flat_map(names).collect();
+            // Members may be optional or inherited, so one that nothing else calls gets the benefit of the doubt.
+            let fits = |shape| known.is_empty() || names(shape).all(|name| own.contains(name));
+            let signatures = self.named(&facts.name).iter().filter(|it| shape_of(**it).is_some_and(fits));
+            possible.extend(signatures.flat_map(|it| calls(*it)).filter(|call| !known.contains(call)));
+            possible.sort_by_key(|&(from, line)| (self.symbols[from].file, line, from));
+            possible.dedup();
+        }
+        possible
     }
 
     fn of_file(&self, id: FileId, limit: usize) -> SymbolContext {
@@ -225,6 +250,7 @@ impl SymbolContext {
     pub fn write(&self, page: &mut Page) {
         let places =
             |list: &[SymbolPlace]| Vec::from_iter(list.iter().map(|it| format!("{} ({})", it.text(), it.kind.name())));
+        let lines = |count: usize| if count == 1 { "line" } else { "lines" };
         let Some(OutlineItem { place, end_line }) = &self.target else {
             return page.list(
                 "Ambiguous; ask again with one file:line",
@@ -235,13 +261,13 @@ impl SymbolContext {
         page.line(
             0,
             &match place.symbol == crate::TOP_LEVEL {
-                true => format!("file {} ({end_line} lines)", place.file),
+                true => format!("file {} ({end_line} {})", place.file, lines(*end_line as usize)),
                 false => format!("{} {} {}:{}-{end_line}", place.kind.name(), place.symbol, place.file, place.line),
             },
         );
         if let Some(Excerpt { start_line, text, lines_omitted }) = &self.code {
             text.lines().zip(*start_line..).for_each(|(line, number)| page.line(0, &format!("{number}| {line}")));
-            (*lines_omitted > 0).then(|| page.line(0, &format!("… {lines_omitted} more lines")));
+            (*lines_omitted > 0).then(|| page.line(0, &format!("… {lines_omitted} more {}", lines(*lines_omitted))));
         }
         let member = |it: &OutlineItem| {
             format!("{}-{} {} {}", it.place.line, it.end_line, it.place.kind.name(), it.place.symbol)
@@ -252,7 +278,11 @@ impl SymbolContext {
         page.sites("Callers", self.callers_total, &self.callers);
         (self.callers_total == 0).then(|| page.line(0, "No callers found."));
         let possible = self.possible_callers.iter().map(SymbolPlace::text).collect();
-        page.list("Callers are a lower bound; unresolved calls of this name", self.possible_callers_total, possible);
+        page.list(
+            "Callers are a lower bound; calls of this name that may reach it",
+            self.possible_callers_total,
+            possible,
+        );
         page.sites("Named without a call", self.references_total, &self.references);
         page.sites("Callees", self.callees_total, &self.callees);
         page.list("Extends or implements", self.supertypes.len(), places(&self.supertypes));

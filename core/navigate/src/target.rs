@@ -45,6 +45,9 @@ impl Index {
             Some(line) => self.symbols_on(&files, line, name.rsplit(':').next().unwrap_or(name), typed)?,
             None => self.symbols_named(name.trim_start_matches(':'), &files),
         };
+        if symbols.is_empty() && files.is_empty() {
+            symbols = self.modules_named(typed);
+        }
         if symbols.is_empty() {
             return Err(self.unknown(typed, name, &files));
         }
@@ -87,20 +90,60 @@ impl Index {
 
     /// In `files`, unless that is empty.
     fn symbols_named(&self, written: &str, files: &[FileId]) -> Vec<SymbolId> {
-        let mut names = written.rsplit(['.', ':', '#']).filter(|name| !name.is_empty() && *name != "prototype");
-        let (name, owners): (_, Vec<&str>) = (names.next().unwrap_or_default(), names.collect());
-        let is_in_files = |it: &SymbolId| files.is_empty() || files.contains(&self.symbols[*it].file);
-        let all = self.named(name).iter().copied().filter(is_in_files);
-        let mut found: Vec<SymbolId> = all.clone().filter(|&it| self.is_owned_by(it, &owners)).collect();
+        let (written, is_macro) = written.strip_suffix('!').map_or((written, false), |name| (name, true));
+        let (name, owners) = split(written);
+        let is_here = |file: FileId| files.is_empty() || files.contains(&file);
+        let called = |name: &str| {
+            let fits = |it: &SymbolId| !is_macro || self.symbols[*it].kind == SymbolKind::Macro;
+            Vec::from_iter(self.named(name).iter().copied().filter(|it| is_here(self.symbols[*it].file) && fits(it)))
+        };
+        let owned = |all: &[SymbolId], owners: &[&str]| {
+            Vec::from_iter(all.iter().copied().filter(|&it| self.is_owned_by(it, owners)))
+        };
+        // `Cart#add` is a way to write `Cart.add`, and `Cart.#add` is private.
+        let is_private = written.strip_suffix(name).and_then(|it| it.strip_suffix('#'));
+        let is_private = is_private.is_some_and(|before| before.is_empty() || before.ends_with(['.', ':', '#']));
+        let (all, private) = (if is_private { Vec::new() } else { called(name) }, called(&format!("#{name}")));
+        let mut found = owned(&all, &owners);
         if let ([], [owner, ..]) = (&found[..], &owners[..]) {
             let inherits = |it: SymbolId| self.named(owner).iter().any(|&heir| self.inherits(heir, it));
-            found = all.filter(|&it| inherits(it)).collect();
+            found = all.iter().copied().filter(|&it| inherits(it)).collect();
+        }
+        // What a file exports under the name beats a member or a local function that has it.
+        if found.is_empty() || (owners.is_empty() && found.iter().all(|it| self.symbols[*it].parent.is_some())) {
+            let mut exported = Vec::from_iter(self.aliased(written).iter().filter(|it| is_here(it.0)).map(|it| it.1));
+            exported.sort_unstable();
+            exported.dedup();
+            found = if exported.is_empty() { found } else { exported };
+        }
+        if found.is_empty() {
+            found = owned(&private, &owners);
+        }
+        // A Rust path may begin with the name of its crate, which need not be that of a folder.
+        if let ([], [inner @ .., outermost]) = (&found[..], &owners[..])
+            && written.contains("::")
+            && !outermost.starts_with(char::is_uppercase)
+            && self.named(outermost).is_empty()
+        {
+            found = owned(&all, inner);
+            found.retain(|&it| self.file_of(it).language == "rust" && self.lineage(it).count() <= inner.len() + 1);
         }
         // Tests and the insides of functions reuse names freely, and a member is not what a bare name means.
         self.prefer(&mut found, |it| !self.symbols[it].is_test);
         self.prefer(&mut found, |it| self.lineage(it).count() == owners.len() + 1);
         self.prefer(&mut found, |it| !self.is_shadowed_type(it));
         found
+    }
+
+    /// The top levels of the files that a module path such as `shop.core` or `store::disk` names.
+    fn modules_named(&self, written: &str) -> Vec<SymbolId> {
+        let ending = format!("/{}", written.trim_start_matches("crate::").replace("::", "/").replace('.', "/"));
+        let is_named = |file: &&crate::index::File| {
+            let path = format!("/{}", file.path);
+            let module = path.strip_suffix(".py").or(path.strip_suffix(".rs")).unwrap_or_default();
+            module.strip_suffix("/__init__").or(module.strip_suffix("/mod")).unwrap_or(module).ends_with(&ending)
+        };
+        self.files.iter().filter(is_named).map(|file| file.top).collect()
     }
 
     fn prefer(&self, symbols: &mut Vec<SymbolId>, is_better: impl Fn(SymbolId) -> bool) {
@@ -113,9 +156,10 @@ impl Index {
     fn is_owned_by(&self, symbol: SymbolId, owners: &[&str]) -> bool {
         let path = &self.file_of(symbol).path;
         let mut places = path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
-        let mut outer = self.lineage(symbol).skip(1).map(|it| self.symbols[it].name.as_str());
-        owners.iter().all(|owner| match outer.next() {
-            Some(name) => name == *owner,
+        let mut outer = self.lineage(symbol).skip(1).map(|it| &self.symbols[it]);
+        // The keys between an object and a method deep inside it may be left out.
+        owners.iter().all(|owner| match outer.find(|it| it.name == *owner || it.kind != SymbolKind::Property) {
+            Some(outer) => outer.name == *owner,
             None => *owner == "crate" || places.any(|place| place.replace('-', "_") == *owner),
         })
     }
@@ -149,14 +193,18 @@ impl Index {
             let last = name.rsplit(['.', ':', '#']).next().unwrap_or(name);
             (last, symbols.map(|id| (self.symbols[id].name.as_str(), Target::Symbol(id))).collect())
         };
-        let wanted = wanted.to_lowercase();
+        let (wanted, (_, owners)) = (wanted.to_lowercase(), split(name));
         let score = |(name, target): (&str, Target)| {
-            let name = name.to_lowercase();
+            let name = name.trim_start_matches('#').to_lowercase();
             let is_comparable = name.len().abs_diff(wanted.len()) <= wanted.len() / 2;
             let likeness = if is_comparable { strsim::normalized_damerau_levenshtein(&wanted, &name) } else { 0.0 };
             let holds = wanted.len() > 3 && name.contains(&wanted);
             let is_here = matches!(target, Target::Symbol(id) if files.contains(&self.symbols[id].file));
-            (likeness.max(if holds { LEAST_LIKENESS } else { 0.0 }) + if is_here { 0.1 } else { 0.0 }, target)
+            // Among the members of the owner that was named, little likeness is enough.
+            let is_owned = matches!(target, Target::Symbol(id) if !owners.is_empty() && self.is_owned_by(id, &owners));
+            let holds = holds || (is_owned && name.starts_with(&wanted));
+            let nearness = if is_owned { 0.2 } else { 0.0 } + if is_here { 0.1 } else { 0.0 };
+            (likeness.max(if holds { LEAST_LIKENESS } else { 0.0 }) + nearness, target)
         };
         let mut near: Vec<_> = choices.into_iter().map(score).filter(|(score, _)| *score >= LEAST_LIKENESS).collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -174,6 +222,12 @@ impl Index {
         let path = SlashPath::new(typed.split(':').next().unwrap_or(typed));
         self.files.iter().any(|file| file.path.extension() == path.extension())
     }
+}
+
+/// The last name, and its owners going outwards.
+fn split(written: &str) -> (&str, Vec<&str>) {
+    let mut names = written.rsplit(['.', ':', '#']).filter(|name| !name.is_empty() && *name != "prototype");
+    (names.next().unwrap_or_default(), names.collect())
 }
 
 fn not_found(typed: &str) -> Error {

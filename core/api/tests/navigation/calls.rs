@@ -126,6 +126,167 @@ fn a_method_is_called_by_the_type_of_its_receiver() {
 }
 
 #[test]
+fn a_method_of_a_typed_literal_is_called_through_its_type() {
+    let files = [(
+        "a.ts",
+        "interface Plugin { setup(): void }
+interface Rich extends Plugin { setup(): void }
+const plug: Plugin = { setup() {} };
+async function make(): Promise<Plugin> { return { setup: () => {} }; }
+const sat = { setup() {} } satisfies Rich;
+const cast = { setup() {} } as Plugin;
+const all: Record<string, Plugin[]> = { one: [{ setup() {} }] };
+function start() {}
+const short: Plugin = { setup: start };
+class Duck { setup() {} }
+function run(p: Plugin) { p.setup(); }
+class Goose { honk() {} }
+function inline(it: { honk(): void }) { it.honk(); }
+function pass() { run({ setup() {} }); }
+class Host { plugin?: Plugin; fill() { this.plugin = { setup() {} }; } }",
+    )];
+    for target in
+        ["plug.setup", "make.setup", "sat.setup", "cast.setup", "all.setup", "start", "pass.setup", "fill.setup"]
+    {
+        let found = &ask(&files, "context", json!({ "target": target }))["callers"];
+        assert_eq!((places(found), &found[0]["via"]), (vec!["a.ts:11 run".into()], &json!("Plugin.setup")), "{target}");
+    }
+    assert_eq!(ask(&files, "context", json!({ "target": "Plugin.setup" }))["subtypes_total"], 9);
+    for (target, call) in [("Duck.setup", "a.ts:11 run"), ("Goose.honk", "a.ts:13 inline")] {
+        let context = ask(&files, "context", json!({ "target": target }));
+        assert_eq!((&context["callers_total"], &context["is_lower_bound"]), (&json!(0), &json!(true)));
+        assert_eq!(places(&context["possible_callers"]), [call]);
+    }
+}
+
+#[test]
+fn a_constructor_is_called_by_the_heirs_that_lack_one() {
+    let files = [(
+        "a.ts",
+        "class Base { constructor() {} static make() { return new this(); } }
+class Kid extends Base {}
+const Last = class extends Kid {};
+class Own extends Kid { constructor() { super(); } }
+class Alike implements Base {}
+new Kid();
+new Last();
+new Own(); new Alike();",
+    )];
+    let expected = ["a.ts:1 Base.make", "a.ts:4 Own.constructor", "a.ts:6 <module>", "a.ts:7 <module>"];
+    assert_eq!(callers(&files, "Base.constructor"), expected);
+}
+
+#[test]
+fn a_lazy_component_is_called_where_it_is_rendered() {
+    let files = [
+        ("page.jsx", "export default function Page() {}\nexport function Named() {}"),
+        (
+            "app.jsx",
+            "import React, { lazy } from 'react'; import next from 'next/dynamic'; import { defineAsyncComponent } from 'vue';
+const A = lazy(() => import('./page')), B = React.lazy(() => import('./page').then((m) => ({ default: m.Named })));
+const C = next(() => import('./page').then((m) => m.Named)), D = defineAsyncComponent({ loader: () => import('./page') });
+<A />;\n<B />;\n<C />;\n<D />;",
+        ),
+    ];
+    assert_eq!(callers(&files, "Page"), ["app.jsx:4 <module>", "app.jsx:7 <module>"]);
+    assert_eq!(callers(&files, "Named"), ["app.jsx:5 <module>", "app.jsx:6 <module>"]);
+}
+
+#[test]
+fn commonjs_and_prototypes_are_followed() {
+    let files = [
+        (
+            "own.js",
+            "exports.one = function () { exports.two(); module.exports.three(); this.four(); };
+exports.two = () => {};\nexports.three = () => {};\nexports.four = () => {};",
+        ),
+        (
+            "old.js",
+            "function Old() {}
+Old.prototype.greet = function () { var self = this; later(function () { self.close(); }); };
+Object.assign(Old.prototype, { close() {} });
+module.exports = Old;",
+        ),
+        (
+            "app.js",
+            "var app = exports = module.exports = {};\napp.init = function () { this.set(); };\napp.set = () => {};",
+        ),
+        (
+            "all.js",
+            "module.exports = { ...require('./own'), Kl: require('./old'), run() { this.stop(); }, stop() {} };",
+        ),
+        ("use.js", "const { Kl, one } = require('./all');\nnew Kl().greet();\none();\nrequire('./app').init();"),
+    ];
+    for (target, caller) in [
+        ("two", "own.js:1 one"),
+        ("three", "own.js:1 one"),
+        ("four", "own.js:1 one"),
+        ("one", "use.js:3 <module>"),
+        ("Old", "use.js:2 <module>"),
+        ("Old.prototype.greet", "use.js:2 <module>"),
+        ("Old.close", "old.js:2 Old.greet"),
+        ("app.init", "use.js:4 <module>"),
+        ("app.set", "app.js:2 app.init"),
+        ("stop", "all.js:1 run"),
+    ] {
+        assert_eq!(callers(&files, target), [caller], "{target}");
+    }
+    assert_eq!(ask(&files, "context", json!({ "target": "two" }))["references_total"], 0);
+    assert_eq!(ask(&files, "context", json!({ "target": "old.js" }))["members_total"], 3);
+}
+
+#[test]
+fn a_target_may_be_written_as_the_code_writes_it() {
+    let files = [
+        (
+            "lib.ts",
+            "export const api = { users: { list() {} }, posts: { list() {} } };
+export class Cart { #add() {} add() { this.#add(); } }
+export enum Color { Red }
+function inner() {}
+export default inner;
+api.users.list(); new Cart().add();",
+        ),
+        ("barrel.ts", "export * from './lib';\nexport { default as outer } from './lib';"),
+        ("py/shop/core.py", "def f(): pass"),
+        ("rs/Cargo.toml", "[package]\nname = \"my-lib\""),
+        ("rs/src/lib.rs", "pub mod a;\nmacro_rules! mk { () => {} }\nfn mk() {}"),
+        ("rs/src/a.rs", "pub fn helper() {}"),
+    ];
+    for (typed, place) in [
+        ("api.posts.list", "lib.ts:1 api.posts.list"),
+        ("Cart.#add", "lib.ts:2 Cart.#add"),
+        ("Cart#add", "lib.ts:2 Cart.add"),
+        ("Color.Red", "lib.ts:3 Color"),
+        ("outer", "lib.ts:4 inner"),
+        ("barrel.ts:outer", "lib.ts:4 inner"),
+        ("barrel.ts:Cart", "lib.ts:2 Cart"),
+        ("lib.ts:default", "lib.ts:4 inner"),
+        ("shop.core", "py/shop/core.py:1 <module>"),
+        ("my_lib::a::helper", "rs/src/a.rs:1 helper"),
+        ("mk!", "rs/src/lib.rs:2 mk"),
+    ] {
+        assert_eq!(places(&json!([ask(&files, "context", json!({ "target": typed }))["target"]])), [place]);
+    }
+    assert_eq!([callers(&files, "api.users.list").len(), callers(&files, "api.posts.list").len()], [1, 0]);
+    assert_eq!([callers(&files, "#add"), callers(&files, "add")], [["lib.ts:2 Cart.add"], ["lib.ts:6 <module>"]]);
+    let help = |typed| try_ask(&files, "context", json!({ "target": typed })).unwrap_err().help.unwrap();
+    assert!(help("Cart.ad").contains("Cart.add (lib.ts:2)") && !help("Color.Blue").is_empty());
+}
+
+#[test]
+fn a_type_and_a_value_of_one_name_keep_their_own_uses() {
+    let files = [
+        ("user.ts", "export type User = {};\nexport const User = { parse() {} };"),
+        ("a.ts", "import { User } from './user';\nlet a: User;\nUser.parse();\nlet b: typeof User;"),
+    ];
+    let named = |target| places(&ask(&files, "context", json!({ "target": target }))["references"]);
+    assert_eq!(named("user.ts:1"), ["a.ts:2 a"]);
+    assert_eq!(named("user.ts:2:User"), ["a.ts:3 <module>", "a.ts:4 b"]);
+    assert_eq!(callers(&files, "User.parse"), ["a.ts:3 <module>"]);
+}
+
+#[test]
 fn a_file_has_an_outline_and_callers_from_outside() {
     let file = ask(&STORES, "context", json!({ "target": "./main.ts" }));
     assert_eq!(places(&file["members"]).len(), 4);

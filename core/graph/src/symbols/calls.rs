@@ -51,6 +51,9 @@ impl Inference<'_> {
         let declared = self.graph.decl(called);
         match declared.kind {
             DeclKind::Class => Ty::Instance { decl: called, bindings, is_exact: true },
+            DeclKind::Function if self.navigates() && self.graph.attachments(called, true).next().is_some() => {
+                Ty::Instance { decl: called, bindings, is_exact: true }
+            }
             DeclKind::Function | DeclKind::Method => self.eval(called.unit, declared.ty, &bindings),
             _ => Ty::Unknown,
         }
@@ -123,7 +126,7 @@ impl Inference<'_> {
         }
     }
 
-    fn parameter_type(&mut self, function: DeclRef, at: u16, bindings: &Bindings) -> Ty {
+    pub(super) fn parameter_type(&mut self, function: DeclRef, at: u16, bindings: &Bindings) -> Ty {
         self.parameter_terms(function)
             .get(usize::from(at))
             .map_or(Ty::Unknown, |term| self.eval(function.unit, *term, bindings))

@@ -17,6 +17,8 @@ const CELLS: &str =
     "RefObject MutableRefObject Ref ShallowRef Context Signal useRef createRef createContext ref shallowRef";
 /// Functions that give back what they get, or what a cell holds.
 const PASSING: &str = "useContext use useCallback reactive markRaw toRaw unref Object.freeze";
+/// Functions that make a component out of a function that loads one. A default export goes by its package.
+const LAZY: &str = "lazy defineAsyncComponent next/dynamic @loadable/component";
 
 /// Methods of the platform and of common libraries. That the project has one of the name says nothing.
 const COMMON_METHODS: &str = "abort add addEventListener append apply at bind blur call cancel catch clear click clone \
@@ -33,6 +35,13 @@ fn is_among(name: &str, list: &str) -> bool {
 
 pub(super) fn is_common_method(name: &str) -> bool {
     is_among(name, COMMON_METHODS)
+}
+
+pub(super) fn is_lazy(callee: &Ty) -> bool {
+    callee
+        .parts()
+        .iter()
+        .any(|it| matches!(it, Ty::Global(path) | Ty::Foreign(path) if is_among(last_name(path), LAZY)))
 }
 
 /// `useRef` for `React.useRef`.
@@ -87,7 +96,8 @@ impl Inference<'_> {
                 let (declared, facts) = (self.graph.decl(*decl), self.graph.facts(decl.unit));
                 let Term::Opaque(spread) = facts.terms[declared.ty] else { return None };
                 if let Some((own, _)) = self.find_members(object, name).first() {
-                    return Some(self.eval(own.unit, self.graph.decl(*own).ty, bindings));
+                    let value = if self.navigates() { self.graph.first_value(*own) } else { self.graph.decl(*own).ty };
+                    return Some(self.eval(own.unit, value, bindings));
                 }
                 let parts = Ty::union(self.eval_all(decl.unit, spread, bindings));
                 (declared.kind == DeclKind::Object).then(|| parts.map(|part| self.member(part, name)))

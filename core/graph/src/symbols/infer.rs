@@ -45,6 +45,9 @@ impl<'g> Inference<'g> {
         if !self.spend() {
             return Ty::Unknown;
         }
+        if let Some(ty) = self.navigates().then(|| self.assumed(unit, term)).flatten() {
+            return ty;
+        }
         let facts = self.graph.facts(unit);
         match facts.terms[term] {
             Term::Opaque(_) => Ty::Unknown,
@@ -111,7 +114,10 @@ impl<'g> Inference<'g> {
     }
 
     fn exported(&mut self, module: ModuleId, name: &str) -> Ty {
-        Ty::union(self.graph.session.find_export(module, name).iter().map(|export| self.export(*export)))
+        match self.graph.session.find_export(module, name) {
+            [] if self.navigates() && name != "default" => self.module_value(module).map(|it| self.member(it, name)),
+            exports => Ty::union(exports.iter().map(|export| self.export(*export))),
+        }
     }
 
     pub fn export(&mut self, export: ExportRef) -> Ty {
@@ -121,6 +127,9 @@ impl<'g> Inference<'g> {
         match &self.graph.session.export(export).source {
             ExportSource::Named(import, name) => self.import(export.module, *import, Some(name)),
             ExportSource::Namespace(import) => self.import(export.module, *import, None),
+            ExportSource::Local(_) if self.navigates() => {
+                self.eval_each(export.module, &self.graph.values_of_export(export))
+            }
             ExportSource::Local(_) => self
                 .graph
                 .term_of_export(export)
@@ -131,6 +140,9 @@ impl<'g> Inference<'g> {
     pub fn declaration(&mut self, decl: DeclRef, bindings: &Bindings) -> Ty {
         let declared = self.graph.decl(decl);
         match declared.kind {
+            DeclKind::Variable | DeclKind::Property if self.navigates() => {
+                self.eval(decl.unit, self.graph.first_value(decl), bindings)
+            }
             DeclKind::Variable | DeclKind::Property => self.eval(decl.unit, declared.ty, bindings),
             DeclKind::EnumMember => Ty::Primitive,
             _ => Ty::Value(decl, bindings.clone()),

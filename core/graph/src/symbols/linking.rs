@@ -2,10 +2,12 @@
 
 use fallow_host::parallel::prelude::*;
 use fallow_project::{Role, is_test_path};
-use fallow_syntax::{DeclKind, DefinitionId, DefinitionKind, Language, Name, SymbolFacts, Term};
+use fallow_syntax::{DeclKind, Definition, DefinitionId, DefinitionKind, Language, Name, SymbolFacts, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::infer::Inference;
 use super::referents::{Referents, Search};
+use super::ty::Ty;
 use super::{DeclRef, SymbolGraph, UnitId, hopeful};
 use crate::linked::{DefinitionRef, LinkedFile, LinkedUse};
 use crate::{Module, ModuleId, Session};
@@ -16,6 +18,8 @@ struct Linker<'g> {
     methods: FxHashMap<&'g str, Vec<DefinitionRef>>,
     /// The names of all definitions, which most member reads are not.
     names: FxHashSet<&'g str>,
+    /// By class.
+    constructors: FxHashMap<DefinitionRef, DefinitionRef>,
     entries: FxHashMap<ModuleId, String>,
 }
 
@@ -23,11 +27,15 @@ impl Session {
     /// One for each of [`Self::sources`]. The session needs `Wanted::outline`.
     pub fn linked_files(&self) -> Vec<LinkedFile> {
         let graph = &SymbolGraph::new(self);
-        let mut linker =
-            Linker { graph, methods: Default::default(), names: Default::default(), entries: Default::default() };
+        let (methods, names, constructors, entries) = Default::default();
+        let mut linker = Linker { graph, methods, names, constructors, entries };
         for (id, module) in self.sources() {
             for (definition, facts) in module.facts.outline.definitions.iter_enumerated() {
                 linker.names.insert(&facts.name);
+                if let (Some(class), "constructor") = (facts.parent, facts.name.as_str()) {
+                    let here = |definition| DefinitionRef { file: id.index(), definition };
+                    linker.constructors.insert(here(class), here(definition));
+                }
                 if facts.kind == DefinitionKind::Method && !is_test_path(&module.path) && module.folder.is_none() {
                     linker.methods.entry(&facts.name).or_default().push(DefinitionRef { file: id.index(), definition });
                 }
@@ -66,8 +74,73 @@ impl Linker<'_> {
             supertypes: self.supertypes(id, module),
             unresolved: Vec::new(),
         };
+        for &(method, definition) in &module.facts.outline.owners {
+            file.definitions[method].parent = None;
+            file.owners.push((method, DefinitionRef { file: id.index(), definition }));
+        }
         self.add_uses(id, module, &mut file);
+        self.add_aliases(id, module, &mut file);
         file
+    }
+
+    fn definition(&self, DefinitionRef { file, definition }: DefinitionRef) -> &Definition {
+        &self.graph.outline(ModuleId::new(file)).definitions[definition]
+    }
+
+    fn add_aliases(&self, id: ModuleId, module: &Module, file: &mut LinkedFile) {
+        let (session, facts) = (self.graph.session, &module.facts.symbols);
+        let mut exports = Vec::from_iter(session.visible_exports(id));
+        exports.sort_unstable_by_key(|it| (it.module, it.export));
+        for export in exports {
+            let name = &session.export(export).name;
+            let found = Search::of_export(self.graph, export).definitions;
+            // The first is what is exported, and the others are what that holds, or its namesakes.
+            let Some(first) = found.first().map(|it| self.definition(*it)) else { continue };
+            for &target in found.iter().filter(|it| self.definition(**it).name == first.name) {
+                if target.file != id.index() || first.name != *name {
+                    file.add_alias(name.clone(), target);
+                }
+            }
+        }
+        for declared in facts.decls.iter().filter(|it| it.kind == DeclKind::Enum) {
+            let Some(definition) = module.facts.outline.anchored_at(declared.offset) else { continue };
+            for member in declared.members() {
+                let name = format!("{}.{}", facts.names[declared.name], facts.names[facts.decls[member].name]);
+                file.add_alias(name.into(), DefinitionRef { file: id.index(), definition });
+            }
+        }
+    }
+
+    /// Of a type and a value of one name, the one that fits the place.
+    fn meant(&self, found: &Referents, is_type: bool) -> impl Iterator<Item = DefinitionRef> {
+        use DefinitionKind::*;
+        let fits = move |it: &DefinitionRef| match self.definition(*it).kind {
+            Type | Interface => is_type,
+            Class | Enum | Module => true,
+            _ => !is_type,
+        };
+        let has_choice = found.definitions.iter().any(fits);
+        found.definitions.iter().copied().filter(move |it| !has_choice || fits(it))
+    }
+
+    /// The constructor that runs for a class, which may be that of a base.
+    fn constructor_of(&self, class: DeclRef) -> Option<DefinitionRef> {
+        let (mut inference, mut pending) = (Inference::hopeful(self.graph), vec![class]);
+        while let Some(class) = pending.pop().filter(|_| inference.spend()) {
+            let (module, declared) = (self.graph.module_of(class), self.graph.decl(class));
+            let definition = self.graph.outline(module).anchored_at(declared.offset);
+            let own = definition.map(|definition| DefinitionRef { file: module.index(), definition });
+            if let Some(constructor) = own.and_then(|own| self.constructors.get(&own)) {
+                return Some(*constructor);
+            }
+            let Some(details) = &declared.details else { continue };
+            for base in inference.eval_all(class.unit, details.extends, &None).iter().rev().flat_map(Ty::parts) {
+                if let Ty::Instance { decl, .. } = base {
+                    pending.push(*decl);
+                }
+            }
+        }
+        None
     }
 
     fn add_uses(&self, id: ModuleId, module: &Module, file: &mut LinkedFile) {
@@ -79,20 +152,27 @@ impl Linker<'_> {
             .accesses
             .iter()
             .filter(|it| self.names.contains(facts.names[it.name].as_str()) && !is_called(it.offset));
-        let reads = reads.map(|it| (Term::Member(it.receiver, it.name), None, it.name, it.offset, false));
-        let named =
-            references.iter().map(|it| (facts.terms[it.target], Some(it.target), it.name, it.offset, it.is_call));
-        for (term, term_id, name, offset, is_call) in named.chain(reads) {
+        let reads = reads.map(|it| (Term::Member(it.receiver, it.name), None, it.name, it.offset, false, false));
+        let named = references
+            .iter()
+            .map(|it| (facts.terms[it.target], Some(it.target), it.name, it.offset, it.is_call, it.is_type));
+        for (term, term_id, name, offset, is_call, is_type) in named.chain(reads) {
             let name: &Name = &facts.names[name];
             let found = known.entry(term).or_insert_with(|| match (term, term_id) {
                 (Term::Member(receiver, _), _) => Search::of_member(self.graph, unit, receiver, name),
                 (_, id) => id.map(|id| Search::of_term(self.graph, unit, id)).unwrap_or_default(),
             });
+            // `exports.run = function () {}` does not use what it defines.
+            let is_defined_here = |it: &DefinitionRef| it.file == id.index() && self.definition(*it).offset == offset;
+            let targets = self.meant(found, is_type).filter(|it| is_call || !is_defined_here(it));
+            let constructors = found.classes.iter().filter(|_| is_call).filter_map(|it| self.constructor_of(*it));
             let offset = module.facts.lines.source_offset(offset);
             let used = |target, by_name| LinkedUse { offset, target, is_call, by_name };
-            file.uses.extend(found.definitions.iter().map(|&target| used(target, false)));
-            if is_call && found.is_unknown && found.definitions.is_empty() && self.names.contains(name.as_str()) {
-                match self.only_method(name, receiver_name(facts, term), id, &file.imports) {
+            file.uses.extend(targets.chain(constructors).map(|target| used(target, false)));
+            let is_open = found.is_unknown || (found.is_signature && self.methods.contains_key(name.as_str()));
+            if is_call && is_open && found.definitions.is_empty() && self.names.contains(name.as_str()) {
+                let guess = || self.only_method(name, receiver_name(facts, term), id, &file.imports);
+                match found.is_unknown.then(guess).flatten() {
                     Some(target) => file.uses.push(used(target, true)),
                     None => file.unresolved.push((offset, name.clone())),
                 }
@@ -116,6 +196,13 @@ impl Linker<'_> {
             .or_else(|| only(&|it| it.file == caller.index() || imports.binary_search(&it.file).is_ok()))
     }
 
+    fn has_body(&self, function: DefinitionRef) -> bool {
+        let Definition { kind, parent, .. } = self.definition(function);
+        let owner = parent.map(|definition| self.definition(DefinitionRef { definition, ..function }).kind);
+        matches!(kind, DefinitionKind::Function | DefinitionKind::Method)
+            && !matches!(owner, Some(DefinitionKind::Interface | DefinitionKind::Type))
+    }
+
     fn class_of(&self, DefinitionRef { file, definition }: DefinitionRef) -> Option<&str> {
         let definitions = &self.graph.session.modules[ModuleId::new(file)].facts.outline.definitions;
         let owner = &definitions[definitions[definition].parent?];
@@ -131,9 +218,23 @@ impl Linker<'_> {
             let Some((details, own)) = details.zip(module.facts.outline.anchored_at(declared.offset)) else { continue };
             for &base in facts.list(details.extends).iter().chain(facts.list(details.implements)) {
                 if let Term::Instance(named, _) = facts.terms[base] {
-                    pairs.extend(
-                        Search::of_term(self.graph, unit, named).definitions.into_iter().map(|base| (own, base)),
-                    );
+                    let bases = Search::of_term(self.graph, unit, named);
+                    let is_clause =
+                        declared.kind == DeclKind::Interface || !facts.list(details.extends).contains(&base);
+                    pairs.extend(self.meant(&bases, is_clause).map(|base| (own, base)));
+                }
+            }
+        }
+        for &(value, member) in &module.facts.outline.implementations {
+            let is_method = |it: &DefinitionRef| self.definition(*it).kind == DefinitionKind::Method;
+            let mut filled = Search::of_term(self.graph, unit, member);
+            filled.definitions.retain(|it| filled.is_signature && is_method(it));
+            if filled.definitions.is_empty() {
+                continue;
+            }
+            for own in Search::of_term(self.graph, unit, value).definitions {
+                if own.file == id.index() && self.has_body(own) {
+                    pairs.extend(filled.definitions.iter().map(|&base| (own.definition, base)));
                 }
             }
         }

@@ -12,6 +12,7 @@ mod hierarchy;
 mod hopeful;
 mod infer;
 mod linking;
+mod loose;
 mod referents;
 mod ty;
 

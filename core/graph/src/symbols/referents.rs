@@ -1,11 +1,12 @@
 //! Which definitions an expression names, through imports, barrels, aliases and the types of receivers.
 
-use fallow_syntax::{DeclKind, DefinitionKind, ExportSource, ImportId, Term, TermId};
+use fallow_syntax::{DeclFlags, DeclKind, DefinitionKind, ExportSource, ImportId, Term, TermId};
 use smallvec::SmallVec;
 
+use super::builtins::Collection;
 use super::infer::Inference;
 use super::ty::Ty;
-use super::{DeclRef, SymbolGraph, UnitId};
+use super::{DeclRef, SymbolGraph, UnitId, hopeful};
 use crate::linked::DefinitionRef;
 use crate::{ExportRef, ModuleId};
 
@@ -14,6 +15,10 @@ pub(super) struct Referents {
     pub definitions: SmallVec<[DefinitionRef; 2]>,
     /// It is a member of something that we cannot tell.
     pub is_unknown: bool,
+    /// It is a member of an interface or a type literal, for which anything of that shape can stand in.
+    pub is_signature: bool,
+    /// The classes among the definitions.
+    pub classes: SmallVec<[DeclRef; 1]>,
 }
 
 pub(super) struct Search<'g> {
@@ -28,6 +33,10 @@ impl<'g> Search<'g> {
 
     pub fn of_member(graph: &'g SymbolGraph<'g>, unit: UnitId, receiver: TermId, name: &str) -> Referents {
         Self::run(graph, |search| search.member(unit, receiver, name))
+    }
+
+    pub fn of_export(graph: &'g SymbolGraph<'g>, export: ExportRef) -> Referents {
+        Self::run(graph, |search| search.export(export))
     }
 
     fn run(graph: &'g SymbolGraph<'g>, start: impl FnOnce(&mut Self)) -> Referents {
@@ -53,9 +62,29 @@ impl<'g> Search<'g> {
                 (Term::Member(function, name), _) if facts.names[name] == "bind" => self.term(unit, function),
                 (Term::Member(_, name), Some(&function)) if facts.names[name] == "assign" => self.term(unit, function),
                 (_, Some(&function)) if facts.is_wrapper(callee) => self.term(unit, function),
+                (_, Some(&loader)) if hopeful::is_lazy(&self.inference.eval(unit, callee, &None)) => {
+                    self.loaded_by(unit, loader)
+                }
                 _ => self.made_by(unit, term),
             },
             _ => {}
+        }
+    }
+
+    /// The component that a function, or the `loader` among some options, promises.
+    fn loaded_by(&mut self, unit: UnitId, loader: TermId) {
+        let graph = self.inference.graph;
+        let is_object = |ty: &Ty| matches!(ty, Ty::Value(decl, _) if graph.decl(*decl).kind == DeclKind::Object);
+        let given = self.inference.eval(unit, loader, &None);
+        let loader = if is_object(&given) { self.inference.member(&given, "loader") } else { given };
+        let promised = self.inference.result_of(&loader);
+        for promise in promised.parts().iter().filter(|it| matches!(it, Ty::Collection(Collection::Promise, _))) {
+            for loaded in promise.awaited().parts() {
+                match loaded {
+                    Ty::Value(component, _) if !is_object(loaded) => self.declaration(*component),
+                    _ => _ = self.member_of(loaded, "default"),
+                }
+            }
         }
     }
 
@@ -81,9 +110,16 @@ impl<'g> Search<'g> {
         }
     }
 
-    fn exported(&mut self, module: ModuleId, name: &str) {
+    /// Tells whether the module is known to have the name, or known to lack it.
+    fn exported(&mut self, module: ModuleId, name: &str) -> bool {
         let session = self.inference.graph.session;
-        session.find_export(module, name).iter().for_each(|&export| self.export(export));
+        let exports = session.find_export(module, name);
+        exports.iter().for_each(|&export| self.export(export));
+        if !exports.is_empty() || !session.modules[module].facts.module.is_commonjs || name == "default" {
+            return true;
+        }
+        let whole = self.inference.module_value(module);
+        self.member_of(&whole, name)
     }
 
     fn export(&mut self, export: ExportRef) {
@@ -95,7 +131,9 @@ impl<'g> Search<'g> {
             ExportSource::Namespace(_) => {}
             ExportSource::Local(_) => {
                 let known = self.found.definitions.len();
-                graph.term_of_export(export).inspect(|&term| self.term(UnitId::new(export.module.index()), term));
+                for value in graph.values_of_export(export) {
+                    self.term(UnitId::new(export.module.index()), value);
+                }
                 if self.found.definitions.len() == known {
                     self.add(export.module, facts.offset);
                 }
@@ -104,17 +142,21 @@ impl<'g> Search<'g> {
     }
 
     fn member(&mut self, unit: UnitId, receiver: TermId, name: &str) {
+        let object = self.inference.eval(unit, receiver, &None);
+        let is_explained = self.member_of(&object, name) || self.attached(unit, receiver, name);
+        self.found.is_unknown |= !is_explained;
+    }
+
+    /// Tells whether the type explains the member.
+    fn member_of(&mut self, object: &Ty, name: &str) -> bool {
         let mut is_explained = false;
-        for part in self.inference.eval(unit, receiver, &None).parts() {
+        for part in object.parts() {
             is_explained |= match part {
-                Ty::Module(module) => {
-                    self.exported(*module, name);
-                    true
-                }
+                Ty::Module(module) => self.exported(*module, name),
                 Ty::Value(decl, _) | Ty::Instance { decl, .. } => {
-                    let members = self.inference.find_members(part, name);
-                    members.iter().for_each(|(member, _)| self.declaration(*member));
-                    !members.is_empty() || self.has_foreign_base(*decl)
+                    self.declared_member(part, *decl, name)
+                        || self.added_member(part, *decl, name)
+                        || self.has_foreign_base(*decl)
                 }
                 Ty::Unknown | Ty::Nothing => false,
                 // A project can put anything on `window`.
@@ -122,7 +164,45 @@ impl<'g> Search<'g> {
                 _ => true,
             };
         }
-        self.found.is_unknown |= !is_explained && !self.attached(unit, receiver, name);
+        is_explained
+    }
+
+    fn declared_member(&mut self, object: &Ty, owner: DeclRef, name: &str) -> bool {
+        let graph = self.inference.graph;
+        let mut members = self.inference.find_members(object, name.strip_prefix('#').unwrap_or(name));
+        // `#x` and `x` are declared under one name, and only their definitions tell them apart.
+        let is_spelled_so = |member: DeclRef| {
+            let outline = graph.outline(graph.module_of(member));
+            outline.anchored_at(graph.decl(member).offset).is_none_or(|it| outline.definitions[it].name == name)
+        };
+        if members.len() > 1 && members.iter().any(|(member, _)| is_spelled_so(*member)) {
+            members.retain(|(member, _)| is_spelled_so(*member));
+        }
+        members.iter().for_each(|(member, _)| self.declaration(*member));
+        self.found.is_signature |= !members.is_empty() && graph.decl(owner).kind == DeclKind::Interface;
+        !members.is_empty()
+    }
+
+    /// A member that is assigned to an object or a prototype, or spread into a literal.
+    fn added_member(&mut self, object: &Ty, owner: DeclRef, name: &str) -> bool {
+        let graph = self.inference.graph;
+        let (declared, facts) = (graph.decl(owner), graph.facts(owner.unit));
+        let attachments = graph.attachments(owner, matches!(object, Ty::Instance { .. }));
+        let values = Vec::from_iter(attachments.filter(|it| facts.names[it.name] == name).map(|it| it.value));
+        values.iter().for_each(|value| self.term(owner.unit, *value));
+        match facts.terms[declared.ty] {
+            Term::Opaque(spread)
+                if values.is_empty()
+                    && declared.kind == DeclKind::Object
+                    && declared.flags.contains(DeclFlags::OPEN) =>
+            {
+                let (known, sources) =
+                    (self.found.definitions.len(), self.inference.eval_all(owner.unit, spread, &None));
+                // A later spread hides an earlier one.
+                sources.iter().rev().any(|source| self.member_of(source, name) && self.found.definitions.len() > known)
+            }
+            _ => !values.is_empty(),
+        }
     }
 
     /// Follows what was assigned to a member of the definition that `receiver` names, and tells whether anything was.
@@ -132,9 +212,9 @@ impl<'g> Search<'g> {
         let mut is_attached = false;
         for DefinitionRef { file, definition } in std::mem::replace(&mut self.found, found).definitions {
             let facts = &self.inference.graph.session.modules[ModuleId::new(file)].facts;
-            for &(owner, member, value) in &facts.outline.attachments {
-                if owner == definition && facts.symbols.names[member] == name {
-                    self.term(UnitId::new(file), value);
+            for attachment in facts.outline.attached_to(definition) {
+                if !attachment.is_on_prototype && facts.symbols.names[attachment.name] == name {
+                    self.term(UnitId::new(file), attachment.value);
                     is_attached = true;
                 }
             }
@@ -156,7 +236,14 @@ impl<'g> Search<'g> {
         let may_be_alias = matches!(kind, None | Some(DefinitionKind::Variable | DefinitionKind::Property));
         let holds_value = matches!(declared.kind, DeclKind::Variable | DeclKind::Property);
         if may_be_alias && holds_value {
-            self.term(decl.unit, declared.ty);
+            self.term(decl.unit, graph.first_value(decl));
+        } else if let (Some(DefinitionKind::Class), true) = (kind, holds_value) {
+            let value = self.inference.declaration(decl, &None);
+            let classes =
+                value.parts().iter().filter_map(|it| if let Ty::Value(class, _) = it { Some(*class) } else { None });
+            self.found.classes.extend(classes);
+        } else if declared.kind == DeclKind::Class {
+            self.found.classes.push(decl);
         }
     }
 

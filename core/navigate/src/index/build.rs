@@ -13,9 +13,19 @@ const MOST_IMPLEMENTATIONS: usize = 200;
 impl Index {
     /// Each family is a list of files that refer to one another by their place in it.
     pub fn new(families: &[Vec<LinkedFile>]) -> Self {
-        let (files, symbols, by_path, by_name, outgoing, incoming, unresolved, derived) = Default::default();
-        let mut index =
-            Self { files, symbols, gaps: Vec::new(), by_path, by_name, outgoing, incoming, unresolved, derived };
+        let (files, symbols, by_path, by_name, aliases, outgoing, incoming, unresolved, derived) = Default::default();
+        let mut index = Self {
+            files,
+            symbols,
+            gaps: Vec::new(),
+            by_path,
+            by_name,
+            aliases,
+            outgoing,
+            incoming,
+            unresolved,
+            derived,
+        };
         let mut first = 0;
         for family in families {
             family.iter().for_each(|file| index.add_file(file, first));
@@ -44,7 +54,7 @@ impl Index {
             doc_start: 0,
             parent: None,
         };
-        for definition in [&whole].into_iter().chain(&linked.definitions) {
+        for definition in [&whole].into_iter().chain(linked.declared()) {
             let line = |offset| linked.lines.position(offset).line;
             self.symbols.push(Symbol {
                 file,
@@ -72,7 +82,7 @@ impl Index {
             imports: linked.imports.iter().map(|it| FileId::new(first + it)).filter(|it| *it != file).collect(),
             importers: Vec::new(),
             top,
-            symbol_count: linked.definitions.len(),
+            symbol_count: linked.declared().len(),
         });
         for symbol in self.files[file].symbols() {
             self.by_name.entry(self.symbols[symbol].name.clone()).or_default().push(symbol);
@@ -88,7 +98,10 @@ impl Index {
         }
         let files = &self.files;
         let symbol = |it: DefinitionRef| files[FileId::new(first + it.file)].top + 1 + it.definition.index();
-        for &(member, owner) in &linked.owners {
+        for (name, target) in linked.aliases() {
+            self.aliases.entry(name.clone()).or_default().push((file, symbol(target)));
+        }
+        for &(member, owner) in linked.owners.iter().filter(|(it, _)| it.index() < files[file].symbol_count) {
             let (member, owner) = (files[file].top + 1 + member.index(), symbol(owner));
             self.symbols[member].parent = Some(owner);
             self.symbols[owner].members.push(member);
@@ -128,14 +141,20 @@ impl Index {
     /// Pairs each member with those of its name in the supertypes of its owner, at any distance.
     fn link_overrides(&mut self) {
         let mut pairs = Vec::new();
-        for (owner, symbol) in self.symbols.iter_enumerated().filter(|(_, symbol)| !symbol.supertypes.is_empty()) {
+        let is_function = |it: &Symbol| matches!(it.kind, SymbolKind::Function | SymbolKind::Method);
+        let stated = self.symbols.iter_enumerated().filter(|(_, it)| is_function(it));
+        let stated = Vec::from_iter(stated.flat_map(|(own, it)| it.supertypes.iter().map(move |&base| (own, base))));
+        for (owner, symbol) in
+            self.symbols.iter_enumerated().filter(|(_, it)| !it.supertypes.is_empty() && !is_function(it))
+        {
             let (mut seen, mut pending) = (FxHashSet::from_iter([owner]), symbol.supertypes.clone());
             while let Some(base) = pending.pop() {
                 if !seen.insert(base) {
                     continue;
                 }
                 pending.extend(&self.symbols[base].supertypes);
-                for &own in symbol.members.iter().filter(|it| !self.symbols[**it].is_constructor()) {
+                let may_override = |it: &Symbol| !it.is_constructor() && !it.name.starts_with('#');
+                for &own in symbol.members.iter().filter(|it| may_override(&self.symbols[**it])) {
                     let is_namesake = |it: &&SymbolId| self.symbols[**it].name == self.symbols[own].name;
                     pairs.extend(
                         self.symbols[base].members.iter().filter(is_namesake).map(|&inherited| (own, inherited)),
@@ -143,8 +162,16 @@ impl Index {
                 }
             }
         }
+        self.add_overrides(pairs);
+        // A member that was paired by itself, as that of a literal is, also stands in for what its base does.
+        let further =
+            |&(own, base): &(SymbolId, SymbolId)| self.symbols[base].supertypes.iter().map(move |&it| (own, it));
+        self.add_overrides(stated.iter().flat_map(further).collect());
+    }
+
+    fn add_overrides(&mut self, pairs: Vec<(SymbolId, SymbolId)>) {
         for (own, inherited) in pairs {
-            if !self.symbols[own].supertypes.contains(&inherited) {
+            if own != inherited && !self.symbols[own].supertypes.contains(&inherited) {
                 self.symbols[own].supertypes.push(inherited);
                 self.symbols[inherited].subtypes.push(own);
             }
@@ -183,7 +210,7 @@ struct Owners(Vec<(u32, SymbolId)>);
 impl Owners {
     fn new(file: &File, linked: &LinkedFile) -> Self {
         let (mut changes, mut open) = (vec![(0, file.top)], vec![(u32::MAX, file.top)]);
-        let spans = linked.definitions.iter().map(|it| it.span.clone()).zip(file.symbols());
+        let spans = linked.declared().iter().map(|it| it.span.clone()).zip(file.symbols());
         for (span, symbol) in spans.chain([(u32::MAX - 1..u32::MAX, file.top)]) {
             while let [.., (_, outer), (end, _)] = open[..]
                 && end <= span.start

@@ -30,6 +30,8 @@ pub struct Index {
     pub gaps: Vec<fallow_project::Diagnostic>,
     by_path: FxHashMap<SlashPath, FileId>,
     by_name: FxHashMap<Name, Vec<SymbolId>>,
+    /// The further names of symbols, each with the file that gives it.
+    aliases: FxHashMap<Name, Vec<(FileId, SymbolId)>>,
     outgoing: IndexVec<SymbolId, Vec<Edge>>,
     incoming: IndexVec<SymbolId, Vec<Edge>>,
     /// Calls that could not be resolved, by the name that they call: the calling symbol and the line.
@@ -108,6 +110,17 @@ impl Index {
 
     pub fn named(&self, name: &str) -> &[SymbolId] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// What is exported under this name, or has it as an enum's member, each with the file that says so.
+    pub(crate) fn aliased(&self, name: &str) -> &[(FileId, SymbolId)] {
+        self.aliases.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the code of `outer` holds that of `inner`, unlike a method that is assigned to it.
+    pub(crate) fn encloses(&self, outer: SymbolId, inner: SymbolId) -> bool {
+        let (outer, inner) = (&self.symbols[outer], &self.symbols[inner]);
+        outer.file == inner.file && outer.bytes.contains(&inner.bytes.start)
     }
 
     /// The innermost symbol on a line; the file's top level if there is none.

@@ -61,21 +61,26 @@ impl Index {
         match direction {
             Direction::Callers => {
                 let is_called = self.incoming(symbol).iter().any(|edge| edge.is_call);
-                let holder = self.symbols[symbol].parent.filter(|&parent| !is_called && self.runs_nested(parent));
+                let holder = self.symbols[symbol].parent.filter(|&parent| !is_called && self.runs(parent, symbol));
                 let held = holder.map(|from| self.holding(from, symbol));
                 self.incoming(symbol).iter().copied().chain(held).collect()
             }
             Direction::Callees => {
                 let is_uncalled = |nested: &&SymbolId| !self.incoming(**nested).iter().any(|edge| edge.is_call);
                 let nested =
-                    self.symbols[symbol].members.iter().filter(|_| self.runs_nested(symbol)).filter(is_uncalled);
+                    self.symbols[symbol].members.iter().filter(|it| self.runs(symbol, **it)).filter(is_uncalled);
                 self.outgoing(symbol).iter().copied().chain(nested.map(|&to| self.holding(symbol, to))).collect()
             }
         }
     }
 
     pub(crate) fn runs_nested(&self, symbol: SymbolId) -> bool {
-        matches!(self.symbols[symbol].kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Variable)
+        use SymbolKind::*;
+        matches!(self.symbols[symbol].kind, Function | Method | Variable | Property)
+    }
+
+    fn runs(&self, outer: SymbolId, inner: SymbolId) -> bool {
+        self.runs_nested(outer) && self.encloses(outer, inner)
     }
 
     fn holding(&self, from: SymbolId, to: SymbolId) -> Edge {

@@ -61,8 +61,12 @@ pub(super) fn extract(semantic: &Semantic) -> Outline {
         let own_start = semantic.nodes().kind(node).span().start;
         let anchors = [Some(own_start), Some(found.offset), found.value.and_then(anchor_of)];
         outline.anchors.extend(anchors.into_iter().flatten().map(|at| (at, id)));
+        if let AstKind::VariableDeclarator(VariableDeclarator { init: Some(value), .. }) = semantic.nodes().kind(node) {
+            outline.holders.extend(anchor_of(assigned(value)).map(|at| (at, id)));
+        }
         open.push(id);
     }
+    outline.holders.sort_unstable();
     outline.anchors.sort_unstable();
     outline.anchors.dedup_by_key(|(at, _)| *at);
     outline
@@ -73,7 +77,10 @@ fn definition_at<'a>(semantic: &Semantic<'a>, node: NodeId) -> Option<Found<'a>>
     let plain =
         |name: &'a str, kind, span: Span| Found { name, kind, offset: span.start, value: None, is_signature: false };
     let named = |id: &'a BindingIdentifier<'a>, kind| Some(plain(id.name.as_str(), kind, id.span));
-    let keyed = |key: &'a PropertyKey<'a>, kind| Some(plain(key_name(key)?, kind, key.span()));
+    let keyed = |key: &'a PropertyKey<'a>, kind| match key {
+        PropertyKey::PrivateIdentifier(id) => Some(plain(id.span.source_text(semantic.source_text()), kind, id.span)),
+        _ => Some(plain(key_name(key)?, kind, key.span())),
+    };
     let is_default = || matches!(nodes.parent_kind(node), AstKind::ExportDefaultDeclaration(_));
     match nodes.kind(node) {
         AstKind::Function(function) => match &function.id {
@@ -102,6 +109,10 @@ fn definition_at<'a>(semantic: &Semantic<'a>, node: NodeId) -> Option<Found<'a>>
             let value = field.value.as_ref().and_then(callable);
             Some(Found { value, ..keyed(&field.key, if value.is_some() { Kind::Method } else { Kind::Property })? })
         }
+        // `users` in `api = { users: { list() {} } }`.
+        AstKind::ObjectProperty(property) if has_methods(&property.value) && is_in_kept_object(semantic, node) => {
+            keyed(&property.key, Kind::Property)
+        }
         AstKind::ObjectProperty(property) if property.kind == PropertyKind::Init => {
             Some(Found { value: Some(callable(&property.value)?), ..keyed(&property.key, Kind::Method)? })
         }
@@ -126,12 +137,15 @@ fn definition_at<'a>(semantic: &Semantic<'a>, node: NodeId) -> Option<Found<'a>>
             (!names_another(written)).then(|| Found { value, ..plain(name, kind_of(value), export.span) })
         }
         // `exports.run = function () {}`, `module.exports = () => {}` and `Cart.prototype.add = function () {}`.
-        AstKind::AssignmentExpression(assignment) if is_top_level(semantic, nodes.parent_id(node)) => {
+        AstKind::AssignmentExpression(assignment) => {
             let (AssignmentTarget::StaticMemberExpression(target), Some(value)) =
                 (&assignment.left, callable(&assignment.right))
             else {
                 return None;
             };
+            if !is_top_level(semantic, nodes.parent_id(node)) && prototype_owner(&target.object).is_none() {
+                return None;
+            }
             let is_module = target.object.is_specific_id("module");
             let is_export =
                 target.object.is_specific_id("exports") || target.object.is_specific_member_access("module", "exports");
@@ -143,8 +157,41 @@ fn definition_at<'a>(semantic: &Semantic<'a>, node: NodeId) -> Option<Found<'a>>
     }
 }
 
+/// The end of a chain of assignments.
+fn assigned<'b, 'a>(value: &'b Expression<'a>) -> &'b Expression<'a> {
+    match value.get_inner_expression() {
+        Expression::AssignmentExpression(assignment) => assigned(&assignment.right),
+        inner => inner,
+    }
+}
+
+/// `Cart` for `Cart.prototype`.
+pub(super) fn prototype_owner<'b, 'a>(value: &'b Expression<'a>) -> Option<&'b Expression<'a>> {
+    let member = value.get_inner_expression().as_member_expression()?;
+    (member.static_property_name() == Some("prototype")).then(|| member.object())
+}
+
+fn has_methods(value: &Expression) -> bool {
+    let Expression::ObjectExpression(object) = value.get_inner_expression() else { return false };
+    let mut properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
+    properties.any(|it| callable(&it.value).is_some() || has_methods(&it.value))
+}
+
+/// Whether the outermost literal around a property is stored, returned or exported, unlike the options of a call.
+fn is_in_kept_object(semantic: &Semantic, property: NodeId) -> bool {
+    use AstKind::*;
+    let is_part = |kind: &AstKind| {
+        matches!(kind, ObjectExpression(_) | ObjectProperty(_) | ParenthesizedExpression(_))
+            || matches!(kind, TSAsExpression(_) | TSSatisfiesExpression(_))
+    };
+    semantic.nodes().ancestor_kinds(property).find(|kind| !is_part(kind)).is_some_and(|place| {
+        matches!(place, VariableDeclarator(_) | PropertyDefinition(_) | AssignmentExpression(_))
+            || matches!(place, ReturnStatement(_) | ArrowFunctionExpression(_) | ExportDefaultDeclaration(_))
+    })
+}
+
 /// The function or class that an expression is, or wraps.
-fn callable<'a>(value: &'a Expression<'a>) -> Option<&'a Expression<'a>> {
+pub(super) fn callable<'b, 'a>(value: &'b Expression<'a>) -> Option<&'b Expression<'a>> {
     match value.get_inner_expression() {
         inner if inner.is_function() || matches!(inner, Expression::ClassExpression(_)) => Some(inner),
         inner => callable(wrapped(inner)?),
@@ -181,7 +228,7 @@ fn own_name<'a>(value: &Expression<'a>) -> Option<&'a str> {
     own_id(value).map(|id| id.name.as_str())
 }
 
-fn anchor_of(value: &Expression) -> Option<u32> {
+pub(super) fn anchor_of(value: &Expression) -> Option<u32> {
     Some(own_id(value).map_or(value.span(), |id| id.span).start)
 }
 
