@@ -62,6 +62,7 @@ function readFile(root, checker, source, found) {
     if (kind && name && !ts.isComputedPropertyName(name)) {
       found.definitions.set(keyOf(node), { file, line: lineOf(name), name: name.getText(), kind, callers: new Set() });
       if (ts.isClassLike(node.parent)) found.bases.set(keyOf(node), inherited(checker, node.parent, name.getText()).map(keyOf));
+      if (ts.isObjectLiteralExpression(node.parent)) found.bases.set(keyOf(node), filled(checker, node.parent, name.getText()).map(keyOf));
     }
     const callee = calleeOf(node);
     if (callee) {
@@ -127,4 +128,17 @@ function inherited(checker, owner, name) {
   const members = bases.flatMap((base) => base.getProperty(name)?.declarations ?? []);
   const further = members.map(({ parent }) => parent).filter((it) => it !== owner && (ts.isClassLike(it) || ts.isInterfaceDeclaration(it)));
   return [...members, ...further.flatMap((it) => inherited(checker, /** @type {ts.InterfaceDeclaration} */ (it), name))];
+}
+
+/**
+ * The members of this name in the type that an object literal is given, if the project declares them: a literal that
+ * imitates `Map` is not called by every `get` of a map.
+ * @param {ts.TypeChecker} checker
+ * @param {ts.ObjectLiteralExpression} literal
+ * @param {string} name
+ */
+function filled(checker, literal, name) {
+  const type = checker.getContextualType(literal);
+  const members = (type?.isUnion() ? type.types : type ? [type] : []).flatMap((part) => part.getProperty(name)?.declarations ?? []);
+  return members.filter((it) => !it.getSourceFile()?.fileName.includes("/node_modules/"));
 }

@@ -84,10 +84,9 @@ impl Context {
         let opening = Opening { common, scope: Some(&scope), analysis: Analysis::DeadCode, history: *history };
         let always = Wanted { modules: true, tokens: true, complexity: true, ..Wanted::default() };
         let wanted = |project: &Project| always.and(wanted(project, change));
-        context.open(&opening, wanted, |run| {
+        context.open_changed(&opening, Some(change), wanted, |run, base| {
             let run = &run.after_stage("git", git_ms);
-            let project = || change.project_before(&run.session.project.config, run.options);
-            let before = run.stage("base", || project().map(|project| run.load_base(project, change)))?;
+            let before = run.stage("base", || run.load_base(base.expect("a change has a base"), change));
             self.with_session(before, |before| work(run, &Comparison::new(change, before, run.session)))
         })
     }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use fallow_findings::Scope;
-use fallow_graph::{FactStore, Session};
+use fallow_graph::{FactStore, Prepared, Session};
 use fallow_history::History;
 use fallow_host::{Error, parallel};
 use fallow_project::{Analysis, Diagnostic, DiagnosticKind, OpenOptions, Project};
+use fallow_review::Change;
 use fallow_syntax::Wanted;
 
 use crate::envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
@@ -80,6 +81,17 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        self.open_changed(opening, None, wanted, |run, _| work(run))
+    }
+
+    /// With a change, `work` also gets the project as it was, ready for [`Run::load_base`].
+    pub(crate) fn open_changed<T: Send>(
+        &self,
+        opening: &Opening,
+        change: Option<&Change>,
+        wanted: impl FnOnce(&Project) -> Wanted + Send,
+        work: impl FnOnce(&Run, Option<Prepared>) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         let store = self.store.as_deref().filter(|_| !opening.common.no_cache);
         let (started_ms, common) = (self.host.clock_ms(), opening.common);
         let options = &common.options_for(self, opening.analysis)?;
@@ -93,15 +105,17 @@ impl Context {
             let scope_params = &opening.scope.cloned().unwrap_or_default();
             let wanted = wanted(&project);
             let reader = opening.history.map(|request| fallow_history::Reader::new(&project, request)).transpose()?;
-            let (session, history) = parallel::join(
-                || Session::load_with(project, wanted, store),
+            let today = change.map(|change| (change, project.config.clone()));
+            let base = || today.map(|(change, config)| change.project_before(&config, options).map(Prepared::new));
+            let ((base, session), history) = parallel::join(
+                || parallel::join(base, || Session::load_with(project, wanted, store)),
                 || reader.map(|reader| self.timed(|| reader.read())),
             );
             self.with_session(session, |session| {
                 let history_ms = history.as_ref().map(|&(_, took_ms)| ("history", took_ms));
                 let timings = &Mutex::new(session.timings.iter().copied().chain(history_ms).collect());
                 let history = history.map_or(Ok(None), |(history, _)| history)?;
-                work(&Run {
+                let run = Run {
                     context: self,
                     session,
                     history: history.as_ref(),
@@ -115,7 +129,8 @@ impl Context {
                     suggest,
                     started_ms,
                     timings,
-                })
+                };
+                work(&run, base.transpose()?)
             })
         })?
     }
@@ -159,7 +174,7 @@ impl Run<'_> {
     }
 
     /// This run's project as it was before `change`.
-    pub fn load_base(&self, project: Project, change: &fallow_review::Change) -> Session {
+    pub fn load_base(&self, project: Prepared, change: &Change) -> Session {
         self.session.load_sibling(project, self.wanted, &|path| change.touches(path))
     }
 

@@ -34,11 +34,13 @@ pub struct EditConflict {
     pub reason: String,
 }
 
+type Proposal<'v> = (SectionRef, &'v DocsVerdict, Edit);
+
 impl<'v> Mending<'v> {
     /// `verdicts` has at most one for each section.
     pub fn of(library: &Library, verdicts: impl Iterator<Item = &'v DocsVerdict>) -> Result<Self, Error> {
         let mut mending = Self::default();
-        let mut by_shelf: BTreeMap<(bool, &str), Vec<(SectionRef, &DocsVerdict, Edit)>> = BTreeMap::new();
+        let mut by_shelf: BTreeMap<(bool, &str), Vec<Proposal>> = BTreeMap::new();
         for (verdict, replacement) in verdicts.filter_map(|it| Some((it, it.replacement.as_ref()?))) {
             let id = &verdict.section_id;
             let page = id.rsplit_once('#').and_then(|(page, _)| library.find_page(page));
@@ -61,7 +63,7 @@ impl<'v> Mending<'v> {
         Ok(mending)
     }
 
-    fn add(&mut self, library: &Library, repo: &str, edits: &[(SectionRef, &'v DocsVerdict, Edit)]) {
+    fn add(&mut self, library: &Library, repo: &str, edits: &[Proposal<'v>]) {
         let patch = fallow_verdicts::patch(&Vec::from_iter(edits.iter().map(|(.., edit)| edit.clone())));
         for (place, (at, verdict, _)) in edits.iter().enumerate() {
             match patch.refused.iter().find(|it| it.edit == place) {

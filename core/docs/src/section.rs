@@ -63,7 +63,7 @@ impl DocGraph<'_> {
             Some(example) => self.library.example_id(ExampleRef { page: link.section.page, example }),
             None => self.library.section_id(link.section),
         };
-        let first = symbol.filter(|it| *it != start).map(str::to_owned);
+        let first = symbol.filter(|it| it.rsplit('.').next() != start.rsplit('.').next()).map(str::to_owned);
         DocsEvidence {
             path: Vec::from_iter(first.into_iter().chain([start]).chain(through).chain([end])).join(" ← "),
             change: None,

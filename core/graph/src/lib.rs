@@ -47,6 +47,18 @@ pub struct EntryPoint {
     pub script: Option<String>,
 }
 
+/// A project with its tool configs read. That is slow on one core, and can go on while others parse.
+pub struct Prepared {
+    project: Project,
+    setup: Setup,
+}
+
+impl Prepared {
+    pub fn new(project: Project) -> Self {
+        Self { setup: Setup::load(&project), project }
+    }
+}
+
 impl Session {
     pub fn load(project: Project, wanted: Wanted) -> Self {
         Self::load_with(project, wanted, None)
@@ -54,24 +66,29 @@ impl Session {
 
     /// Parses only the files whose bytes `store` has not seen.
     pub fn load_with(project: Project, wanted: Wanted, store: Option<&FactStore>) -> Self {
-        Self::load_by(store::Parser::new(store, &project.root), project, wanted)
+        Self::load_by(store::Parser::new(store, &project.root), project, None, wanted)
     }
 
     /// Another state of this project, loaded with the same `wanted`. Only what `is_changed` or is new here is read.
-    pub fn load_sibling(&self, project: Project, wanted: Wanted, is_changed: &(dyn Fn(&str) -> bool + Sync)) -> Self {
+    pub fn load_sibling(
+        &self,
+        Prepared { project, setup }: Prepared,
+        wanted: Wanted,
+        is_changed: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Self {
         let unchanged = |path: &SlashPath, is_own: bool| {
             let module = &self.modules[self.module_at(path).filter(|_| !is_changed(path))?];
             (module.is_own == is_own && module.unreadable.is_none()).then(|| module.facts.clone())
         };
-        Self::load_by(store::Parser::new(None, &project.root).reusing(&unchanged), project, wanted)
+        Self::load_by(store::Parser::new(None, &project.root).reusing(&unchanged), project, Some(setup), wanted)
     }
 
-    fn load_by(parser: store::Parser, project: Project, wanted: Wanted) -> Self {
+    fn load_by(parser: store::Parser, project: Project, setup: Option<Setup>, wanted: Wanted) -> Self {
         let timings = vec![("discover", project.elapsed_ms)];
         let (modules, by_path, exports, declared_modules) = Default::default();
         let mut session =
             Self { project, modules, setup: Setup::default(), timings, by_path, exports, declared_modules };
-        session.timed("parse", |session| session.parse_sources(&parser, wanted));
+        session.timed("parse", |session| session.parse_sources(&parser, setup, wanted));
         if wanted.modules {
             session.timed("resolve", |session| session.link_modules(&parser));
         }

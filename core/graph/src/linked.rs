@@ -1,7 +1,7 @@
 //! A source file of any language with its names resolved: what navigation is built from.
 
 use fallow_host::SlashPath;
-use fallow_syntax::{Definition, DefinitionId, DefinitionKind, LineIndex, Name};
+use fallow_syntax::{Definition, DefinitionId, LineIndex, Name};
 use oxc_index::IndexVec;
 
 pub struct LinkedFile {
@@ -9,7 +9,7 @@ pub struct LinkedFile {
     /// In lower case, such as `typescript` or `go`.
     pub language: &'static str,
     pub lines: LineIndex,
-    /// By start, the outer before the inner. [`Self::aliases`] follow them.
+    /// By start, the outer before the inner.
     pub definitions: IndexVec<DefinitionId, Definition>,
     /// The files that it imports, by their place in the same list.
     pub imports: Vec<usize>,
@@ -20,35 +20,13 @@ pub struct LinkedFile {
     pub tests: Vec<DefinitionId>,
     pub uses: Vec<LinkedUse>,
     /// Each method that is declared apart from its type, perhaps in another file, and that type. It has no `parent`.
-    /// Also each alias, and what it stands for.
     pub owners: Vec<(DefinitionId, DefinitionRef)>,
+    /// The further names that it gives to definitions: those of exports, and `Color.Red` for an enum.
+    pub aliases: Vec<(Name, DefinitionRef)>,
     /// Each type that extends or implements another, and each such member that its owner does not tell of.
     pub supertypes: Vec<(DefinitionId, DefinitionRef)>,
     /// Calls that may reach a definition of the project and could not be resolved: the offset, and the last name.
     pub unresolved: Vec<(u32, Name)>,
-}
-
-/// The offset of an alias, which has no code of its own.
-const NOWHERE: u32 = u32::MAX;
-
-impl LinkedFile {
-    /// Its definitions without the aliases.
-    pub fn declared(&self) -> &[Definition] {
-        let all = &self.definitions.raw;
-        &all[..all.partition_point(|it| it.offset != NOWHERE)]
-    }
-
-    /// The further names that it gives to definitions: those of exports, and `Color.Red` for an enum.
-    pub fn aliases(&self) -> impl Iterator<Item = (&Name, DefinitionRef)> {
-        let named = self.owners.iter().map(|&(alias, target)| (&self.definitions[alias], target));
-        named.filter(|(alias, _)| alias.offset == NOWHERE).map(|(alias, target)| (&alias.name, target))
-    }
-
-    pub(crate) fn add_alias(&mut self, name: Name, target: DefinitionRef) {
-        let (kind, span) = (DefinitionKind::Variable, NOWHERE..NOWHERE);
-        let alias = Definition { name, kind, offset: NOWHERE, span, doc_start: NOWHERE, parent: None };
-        self.owners.push((self.definitions.push(alias), target));
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -15,7 +15,7 @@ use crate::{Link, Module, Session};
 const PROGRESS_STEP: usize = 64;
 
 impl Session {
-    pub(crate) fn parse_sources(&mut self, parser: &Parser, wanted: Wanted) {
+    pub(crate) fn parse_sources(&mut self, parser: &Parser, setup: Option<Setup>, wanted: Wanted) {
         let project = &self.project;
         let own = project
             .listing
@@ -38,7 +38,7 @@ impl Session {
             }
         };
         let (setup, modules) = parallel::join(
-            || if wanted.modules { Setup::load(project) } else { Setup::default() },
+            || setup.or_else(|| wanted.modules.then(|| Setup::load(project))).unwrap_or_default(),
             // File sizes vary by orders of magnitude, so small batches keep every core busy to the end.
             || sources.par_iter().with_max_len(4).map(read).collect(),
         );

@@ -99,13 +99,8 @@ impl<'a> Accessors<'a> {
 }
 
 impl Index {
-    /// As [`Self::trace_tree_with`], taking every property for a field.
-    pub fn trace_tree(&self, from: Target, directions: &[Direction], depth: u32, limit: usize) -> CallTrace {
-        self.trace_tree_with(&Accessors::new(&|_| None), from, directions, depth, limit)
-    }
-
     /// `directions` empty is no tree at all, for [`Self::trace_path`].
-    pub fn trace_tree_with(
+    pub fn trace_tree(
         &self,
         accessors: &Accessors,
         from: Target,
@@ -166,7 +161,7 @@ impl Index {
             false => "No calls or imports join them, either way.".to_owned(),
         };
         let (kind, reason, path) = found.unwrap_or((PathKind::None, &apart, Vec::new()));
-        let start = self.trace_tree(from, &[], path.len().saturating_sub(1) as u32, 0);
+        let start = self.trace_tree(accessors, from, &[], path.len().saturating_sub(1) as u32, 0);
         CallTrace { path_kind: Some(kind), path: Some(path), reason: reason.to_owned(), ..start }
     }
 

@@ -70,6 +70,7 @@ impl Linker<'_> {
             is_test: is_test_path(&module.path),
             tests: Vec::new(),
             uses: Vec::new(),
+            aliases: Vec::new(),
             owners: Vec::new(),
             supertypes: self.supertypes(id, module),
             unresolved: Vec::new(),
@@ -98,7 +99,7 @@ impl Linker<'_> {
             let Some(first) = found.first().map(|it| self.definition(*it)) else { continue };
             for &target in found.iter().filter(|it| self.definition(**it).name == first.name) {
                 if target.file != id.index() || first.name != *name {
-                    file.add_alias(name.clone(), target);
+                    file.aliases.push((name.clone(), target));
                 }
             }
         }
@@ -106,7 +107,7 @@ impl Linker<'_> {
             let Some(definition) = module.facts.outline.anchored_at(declared.offset) else { continue };
             for member in declared.members() {
                 let name = format!("{}.{}", facts.names[declared.name], facts.names[facts.decls[member].name]);
-                file.add_alias(name.into(), DefinitionRef { file: id.index(), definition });
+                file.aliases.push((name.into(), DefinitionRef { file: id.index(), definition }));
             }
         }
     }

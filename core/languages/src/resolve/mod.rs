@@ -103,6 +103,7 @@ impl<'w> Linker<'w> {
             tests: facts.details.iter_enumerated().filter(|(_, it)| it.is_test).map(|(id, _)| id).collect(),
             uses: Vec::new(),
             owners: Vec::new(),
+            aliases: Vec::new(),
             supertypes: Vec::new(),
             unresolved: Vec::new(),
         };

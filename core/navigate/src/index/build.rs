@@ -54,7 +54,7 @@ impl Index {
             doc_start: 0,
             parent: None,
         };
-        for definition in [&whole].into_iter().chain(linked.declared()) {
+        for definition in [&whole].into_iter().chain(&linked.definitions) {
             let line = |offset| linked.lines.position(offset).line;
             self.symbols.push(Symbol {
                 file,
@@ -82,7 +82,7 @@ impl Index {
             imports: linked.imports.iter().map(|it| FileId::new(first + it)).filter(|it| *it != file).collect(),
             importers: Vec::new(),
             top,
-            symbol_count: linked.declared().len(),
+            symbol_count: linked.definitions.len(),
         });
         for symbol in self.files[file].symbols() {
             self.by_name.entry(self.symbols[symbol].name.clone()).or_default().push(symbol);
@@ -98,10 +98,10 @@ impl Index {
         }
         let files = &self.files;
         let symbol = |it: DefinitionRef| files[FileId::new(first + it.file)].top + 1 + it.definition.index();
-        for (name, target) in linked.aliases() {
+        for &(ref name, target) in &linked.aliases {
             self.aliases.entry(name.clone()).or_default().push((file, symbol(target)));
         }
-        for &(member, owner) in linked.owners.iter().filter(|(it, _)| it.index() < files[file].symbol_count) {
+        for &(member, owner) in &linked.owners {
             let (member, owner) = (files[file].top + 1 + member.index(), symbol(owner));
             self.symbols[member].parent = Some(owner);
             self.symbols[owner].members.push(member);
@@ -210,7 +210,7 @@ struct Owners(Vec<(u32, SymbolId)>);
 impl Owners {
     fn new(file: &File, linked: &LinkedFile) -> Self {
         let (mut changes, mut open) = (vec![(0, file.top)], vec![(u32::MAX, file.top)]);
-        let spans = linked.declared().iter().map(|it| it.span.clone()).zip(file.symbols());
+        let spans = linked.definitions.iter().map(|it| it.span.clone()).zip(file.symbols());
         for (span, symbol) in spans.chain([(u32::MAX - 1..u32::MAX, file.top)]) {
             while let [.., (_, outer), (end, _)] = open[..]
                 && end <= span.start

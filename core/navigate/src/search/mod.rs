@@ -10,6 +10,7 @@ mod standing;
 mod terms;
 
 use fallow_host::{Error, ErrorCode, SlashPath};
+use rayon::prelude::*;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -19,7 +20,7 @@ use self::query::Query;
 use self::rank::{Candidate, Ranker};
 use self::score::Scores;
 use self::terms::Term;
-use crate::{FileId, Index, Page, SymbolId, SymbolKind, SymbolPlace, first_of};
+use crate::{FileId, Index, Page, SymbolId, SymbolKind, SymbolPlace};
 
 pub struct SearchOptions<'a> {
     pub limit: usize,
@@ -91,9 +92,11 @@ impl Index {
             options.kind.is_none_or(|kind| kind == symbol.kind) && (options.include_tests || !symbol.is_test)
         };
         let excerpts = Excerpts { query, rarities: &scores.rarities };
-        let (results, total) = first_of(ranker.rank(files.iter().copied(), is_wanted), options.limit, |found| {
-            self.describe(&found, &excerpts, &read(&self.file_of(found.chunk.symbol).path).unwrap_or_default())
-        });
+        let ranked = ranker.rank(files.iter().copied(), is_wanted);
+        let describe = |found: &Candidate| {
+            self.describe(found, &excerpts, &read(&self.file_of(found.chunk.symbol).path).unwrap_or_default())
+        };
+        let (results, total) = (ranked.par_iter().take(options.limit).map(describe).collect(), ranked.len());
         let message = (total == 0).then(|| match (options.path, ranker.rank(self.files.indices(), |_| true).len()) {
             (Some(path), _) if files.is_empty() => format!("No source file has '{}' in its path.", path.escape_debug()),
             (_, 0) => format!("Nothing matches '{}'. Try other words, or `map` for an overview.", typed.escape_debug()),

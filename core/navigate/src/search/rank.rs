@@ -1,5 +1,6 @@
 //! Fuses the ranking by text with the ranking by name, and puts exact names first.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::corpus::{Chunk, Corpus, SymbolName};
@@ -62,13 +63,12 @@ impl<'a> Ranker<'a> {
     pub fn rank(
         &self,
         files: impl Iterator<Item = FileId>,
-        is_wanted: impl Fn(SymbolId) -> bool,
+        is_wanted: impl Fn(SymbolId) -> bool + Sync,
     ) -> Vec<Candidate<'a>> {
         let spelling: Vec<String> = self.query.identifier.iter().map(|name| parts(name).concat()).collect();
-        let mut found = Vec::new();
-        for id in files {
+        let in_file = |&id: &FileId| {
             let file = &self.corpus.files[id];
-            let mut scores = &self.scores.chunks[file.first_chunk..];
+            let (mut found, mut scores) = (Vec::new(), &self.scores.chunks[file.first_chunk..]);
             let names = [None].into_iter().chain(file.symbols.iter().map(Some));
             for (chunks, name) in file.chunks.chunk_by(|a, b| a.symbol == b.symbol).zip(names) {
                 let best = chunks.iter().zip(scores).rev().max_by(|a, b| a.1.text.total_cmp(&b.1.text));
@@ -76,7 +76,9 @@ impl<'a> Ranker<'a> {
                 found.extend(best.and_then(|(chunk, score)| self.candidate(chunk, score, name, &spelling)));
                 scores = &scores[chunks.len()..];
             }
-        }
+            found
+        };
+        let mut found: Vec<Candidate> = Vec::from_iter(files).par_iter().flat_map_iter(in_file).collect();
         self.lend(&mut found);
         fuse(&mut found);
         self.spread(&mut found);
@@ -107,7 +109,7 @@ impl<'a> Ranker<'a> {
     fn lend(&self, found: &mut [Candidate]) {
         let mut own = vec![0.0; self.index.symbols.len()];
         found.iter().for_each(|it| own[it.chunk.symbol.index()] = it.by_text);
-        for candidate in found {
+        found.par_iter_mut().for_each(|candidate| {
             let id = candidate.chunk.symbol;
             let best = |edges: &[Edge], other: fn(&Edge) -> Option<SymbolId>, crowding: f32| {
                 let scores = edges.iter().filter_map(other).filter(|it| *it != id).map(|it| own[it.index()]);
@@ -117,7 +119,7 @@ impl<'a> Ranker<'a> {
             let callee = best(self.index.outgoing(id), |edge| Some(edge.to), 0.1);
             let member = self.index.symbols[id].members.iter().map(|it| own[it.index()]).fold(0.0, f32::max);
             candidate.by_text += FROM_CALLER * caller + FROM_CALLEE * callee + FROM_MEMBER * member;
-        }
+        });
     }
 
     fn exactness(&self, symbol: SymbolId, name: &SymbolName, spelling: &[String]) -> Exactness {
@@ -189,6 +191,6 @@ fn fuse(found: &mut [Candidate]) {
     found.iter_mut().enumerate().for_each(|(rank, it)| it.score += NAME_SHARE * it.by_name * vote(rank));
 }
 
-fn sort_by(found: &mut [Candidate], score: impl Fn(&Candidate) -> f32) {
-    found.sort_by(|a, b| score(b).total_cmp(&score(a)));
+fn sort_by(found: &mut [Candidate], score: impl Fn(&Candidate) -> f32 + Sync) {
+    found.par_sort_by(|a, b| score(b).total_cmp(&score(a)));
 }

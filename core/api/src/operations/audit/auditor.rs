@@ -72,7 +72,9 @@ impl<'a> Auditor<'a> {
         if attributions.values().any(|it| *it == Attribution::Introduced)
             && let Some(project) = change.project_as_configured_before(&after.project.config, run.options)
         {
-            let second = self.comparison.attribute_findings(&find(&run.load_base(project, change)), &now);
+            let second = self
+                .comparison
+                .attribute_findings(&find(&run.load_base(fallow_graph::Prepared::new(project), change)), &now);
             let milder = |(id, first): (String, Attribution)| second.get(&id).map(|&it| (id, first.max(it)));
             attributions = attributions.into_iter().filter_map(milder).collect();
         }

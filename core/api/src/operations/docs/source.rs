@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fallow_docs::{DocGraph, Drift, Library, MOST_HOPS, Question, State, Versions};
-use fallow_graph::Session;
+use fallow_graph::{Prepared, Session};
 use fallow_host::words::counted;
 use fallow_host::{Error, SlashPath, parallel};
 use fallow_languages::Sources;
@@ -165,7 +165,8 @@ impl Changing<'_> {
     pub fn compare<T: Send>(&self, work: impl FnOnce(&Run, &Sides) -> Result<T, Error> + Send) -> Result<T, Error> {
         self.site.analyze(|run, library| {
             let project = || self.change.project_before(&run.session.project.config, run.options);
-            let before = run.stage("base", || project().map(|project| run.load_base(project, &self.change)))?;
+            let before =
+                run.stage("base", || project().map(|project| run.load_base(Prepared::new(project), &self.change)))?;
             run.context.with_session(before, |before| work(run, &Sides { before, after: run.session, library }))
         })
     }

@@ -2,8 +2,10 @@
 
 use fallow_findings::{Collector, Findings, Headline};
 use fallow_history::FileMeasure;
+use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
 use fallow_navigate::Direction;
+use fallow_navigate::trace::Accessors;
 use fallow_project::Analysis;
 use serde::Serialize;
 use serde_json::json;
@@ -135,8 +137,9 @@ fn symbol_chain(subject: &Subject) -> Option<Section> {
     let index = subject.run.index();
     Some(match index.find_targets(&subject.run.session.project.root, &format!("{}:{name}", subject.module().path)) {
         Ok(targets) => {
-            let chain =
-                index.trace_tree(targets[0], &[Direction::Callers, Direction::Callees], CHAIN_DEPTH, CHAIN_NODES);
+            let read = |path: &SlashPath| subject.run.session.project.read_text(path).ok();
+            let directions = &[Direction::Callers, Direction::Callees];
+            let chain = index.trace_tree(&Accessors::new(&read), targets[0], directions, CHAIN_DEPTH, CHAIN_NODES);
             Section::new(Symbol, &chain, chain.reason.clone())
         }
         Err(_) => Section::missing(Unavailable, Symbol, "The file only hands it on; inspect the one that defines it."),

@@ -1,5 +1,6 @@
 //! `fallow change-impact`, the tool `change_impact`.
 
+use fallow_graph::Prepared;
 use fallow_host::parallel::prelude::*;
 use fallow_host::{Error, SlashPath};
 use fallow_navigate::Index;
@@ -107,7 +108,8 @@ impl ChangeImpactRequest {
         let (edits, other_files) = read_edits(&change, index);
         let before = match edits.iter().any(Edit::may_remove) {
             true => {
-                let session = run.load_base(change.project_before(&project.config, run.options)?, &change);
+                let base = Prepared::new(change.project_before(&project.config, run.options)?);
+                let session = run.load_base(base, &change);
                 Some(run.context.with_session(session, |session| run.index_of(session)))
             }
             false => None,

@@ -83,7 +83,7 @@ impl Operation for TraceCalls {
             let accessors = &Accessors::new(&read);
             Ok(match &request.to {
                 Some(to) => index.trace_path(accessors, find(&request.from)?, find(to)?),
-                None => index.trace_tree_with(accessors, find(&request.from)?, request.directions(), depth, limit),
+                None => index.trace_tree(accessors, find(&request.from)?, request.directions(), depth, limit),
             })
         })
     }
