@@ -6,6 +6,7 @@ use fallow_graph::fit::{Offer, OfferKind};
 use fallow_host::SlashPath;
 use fallow_host::words::{counted, grouped};
 use fallow_prose::PageKind;
+use fallow_syntax::package_name;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
@@ -58,7 +59,7 @@ pub struct ApiCoverage {
 #[derive(Debug, Clone, Serialize, Tsify)]
 pub struct UndocumentedExport {
     pub symbol: String,
-    /// The shortest specifier that exports it.
+    /// The shortest specifier that exports it, in its own package if there is one.
     pub module: String,
     #[tsify(type = "string")]
     pub file: SlashPath,
@@ -126,18 +127,16 @@ fn coverage(library: &Library, state: &State) -> (usize, Vec<UndocumentedExport>
         matches!(offer.kind, OfferKind::Function | OfferKind::Class | OfferKind::Value)
             && !offer.is_discouraged
             && !offer.name.starts_with('_')
+            // Readers give these names of their own.
+            && !matches!(offer.name.as_str(), "default" | "module.exports")
     };
     let mut exports: BTreeMap<(&str, &str), &Offer> = BTreeMap::new();
     for offer in state.offers.iter().filter(is_expected) {
-        exports.extend(
-            offer.modules.iter().min_by_key(|it| (it.len(), *it)).map(|it| ((it.as_str(), offer.name.as_str()), offer)),
-        );
+        let home = state.session.project.packages.owner(&offer.spot.path).name.as_deref();
+        let module = offer.modules.iter().min_by_key(|it| (Some(package_name(it)) != home, it.len(), *it));
+        exports.extend(module.map(|it| ((it.as_str(), offer.name.as_str()), offer)));
     }
-    let is_documented = |offer: &Offer| {
-        used.contains(&offer.spot)
-            || named.contains(if offer.name == "default" { &offer.spot.name } else { &offer.name }.as_str())
-                && offer.spot.name != "default"
-    };
+    let is_documented = |offer: &Offer| used.contains(&offer.spot) || named.contains(offer.name.as_str());
     let missing = exports.iter().filter(|(_, offer)| !is_documented(offer));
     let describe = |(&(module, name), offer): (&(&str, &str), &&Offer)| UndocumentedExport {
         symbol: name.to_owned(),
