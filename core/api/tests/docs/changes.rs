@@ -197,3 +197,17 @@ fn a_page_in_a_package_means_that_package() {
     assert_eq!(breaks("packages/vue/index.ts"), ["packages/vue/README.md"]);
     assert_eq!(breaks("packages/react/index.ts"), [""; 0]);
 }
+
+#[test]
+fn a_new_nested_option_leads_to_the_section_on_its_parent() {
+    let kit = Kit::new(&[("README.md", &format!("{README}\n## `tls`\n\nHow to encrypt.\n"))]);
+    let answer = kit.check(&[("src/client.ts", &CLIENT.replace("verify?: boolean", "verify?: boolean; ca?: string"))]);
+    assert_eq!(sections(&answer), ["tls api"]);
+    let named = CLIENT.replace("{ verify?: boolean }", "Tls") + "interface Tls { verify?: boolean }";
+    let kit =
+        Kit::new(&[("README.md", &format!("{README}\n## `tls`\n\nHow to encrypt.\n")), ("src/client.ts", &named)]);
+    assert_eq!(
+        sections(&kit.check(&[("src/client.ts", &named.replace("verify?", "ca?: string; verify?"))])),
+        ["tls api"]
+    );
+}

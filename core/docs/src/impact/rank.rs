@@ -139,8 +139,14 @@ impl<'g> Weigher<'g, '_> {
             .iter()
             .filter(|_| self.is_optional_addition())
             .map(|(it, is_next)| Start(it.clone(), if *is_next { 0.4 } else { 0.15 }, 0));
+        let neighbour = siblings.iter().find(|(it, is_next)| *is_next && self.graph.is_offered(it));
+        let holders = neighbour.into_iter().flat_map(|(it, _)| self.graph.holders_of(it)).map(|it| Start(it, 0.6, 0));
         let spelled = literals.iter().map(|word| Start(Target::Word(word.clone()), 0.8, 0));
-        own.chain(beside).chain(self.options().map(|option| Start(option, 0.8, 0))).chain(spelled).collect()
+        own.chain(beside)
+            .chain(holders)
+            .chain(self.options().map(|option| Start(option, 0.8, 0)))
+            .chain(spelled)
+            .collect()
     }
 
     /// The options whose handling or default may have changed, going by the names in the changed code.

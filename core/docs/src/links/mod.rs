@@ -111,6 +111,10 @@ impl<'a> DocGraph<'a> {
         self.vocabulary.is_offered(target)
     }
 
+    pub(crate) fn holders_of(&self, member: &Target) -> Vec<Target> {
+        self.vocabulary.holders_of(member)
+    }
+
     /// The offers of this name.
     pub(crate) fn offered_as(&self, name: &str) -> Vec<Target> {
         self.vocabulary.spelled(&[name])

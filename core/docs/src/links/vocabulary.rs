@@ -110,6 +110,14 @@ impl<'a> Vocabulary<'a> {
         passed.filter_map(|&at| self.places[at].0.clone()).collect()
     }
 
+    /// The options and properties whose value has this member, as `hooks` has `hooks.init`.
+    pub fn holders_of(&self, member: &Target) -> Vec<Target> {
+        let Some(own) = self.by_target.get(member) else { return Vec::new() };
+        let holds =
+            |offer: &Offer| offer.kind == OfferKind::Property && own.iter().any(|it| offer.members.contains(it));
+        self.targets((0..self.offers.len()).filter(|at| holds(&self.offers[*at])).collect())
+    }
+
     /// Every offer that a dotted name can mean.
     pub fn spelled(&self, names: &[&str]) -> Vec<Target> {
         self.targets(self.follow(names))
