@@ -208,6 +208,6 @@ fn a_new_nested_option_leads_to_the_section_on_its_parent() {
         Kit::new(&[("README.md", &format!("{README}\n## `tls`\n\nHow to encrypt.\n")), ("src/client.ts", &named)]);
     assert_eq!(
         sections(&kit.check(&[("src/client.ts", &named.replace("verify?", "ca?: string; verify?"))])),
-        ["tls api"]
+        ["tls api", "Options api"]
     );
 }
