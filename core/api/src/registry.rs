@@ -187,7 +187,10 @@ fn type_name<T>() -> &'static str {
 /// A generic response goes by its alias, which is named after the request: `MapOutput` for `MapRequest`.
 fn response_name<O: Operation>() -> String {
     match type_name::<O::Response>() {
-        generic if generic.ends_with('>') => type_name::<O::Request>().replace("Request", "Output"),
+        generic if generic.ends_with('>') => {
+            let request = type_name::<O::Request>();
+            format!("{}Output", request.strip_suffix("Request").unwrap_or(request))
+        }
         plain => plain.to_owned(),
     }
 }
