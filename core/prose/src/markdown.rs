@@ -140,6 +140,6 @@ fn standings(sections: &[Section], kind: PageKind, ignored: impl Iterator<Item =
 
 /// The major version that a heading such as `v2.7 to v3.0` leads to. What follows it is old once there is a later one.
 fn major_of_step(heading: &str) -> Option<u32> {
-    let step = pattern!(r"(?i)^(?:[a-z]+ ){0,2}v?[0-9][0-9.x]* *(?:to|->|-|→) *v?([0-9]+)");
+    let step = pattern!(r"^(?:[A-Za-z]+ ){0,2}[vV]?[0-9][0-9.x]* *(?:to|->|-|→) *[vV]?([0-9]+)");
     step.captures(heading)?[1].parse().ok()
 }
