@@ -138,7 +138,12 @@ function inherited(checker, owner, name) {
  * @param {string} name
  */
 function filled(checker, literal, name) {
-  const type = checker.getContextualType(literal);
+  // A parameter `T extends Action` takes on the literal's own type, so its bound has to speak for it.
+  const call = literal.parent;
+  const declared = ts.isCallExpression(call) ? checker.getResolvedSignature(call)?.declaration : undefined;
+  const parameter = ts.isCallExpression(call) ? declared?.parameters[call.arguments.indexOf(literal)] : undefined;
+  const written = parameter && checker.getTypeAtLocation(parameter);
+  const type = written?.isTypeParameter() ? checker.getBaseConstraintOfType(written) : checker.getContextualType(literal);
   const members = (type?.isUnion() ? type.types : type ? [type] : []).flatMap((part) => part.getProperty(name)?.declarations ?? []);
   return members.filter((it) => !it.getSourceFile()?.fileName.includes("/node_modules/"));
 }

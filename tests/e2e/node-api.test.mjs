@@ -7,6 +7,8 @@ import { OPERATIONS, SHOP, newShop, project } from "../support/project.mjs";
 
 const { fallow, run, script } = install();
 const root = project(SHOP);
+/** These store something new each time. The docs tests call them as tools. */
+const OF_DOCS_TESTS = ["proposeEdit", "recordVerdict", "runExample", "writeDecision"];
 const names = OPERATIONS.map((operation) => operation.function);
 
 /** What a script printed as JSON. It must end by itself, so an idle engine may not keep a process alive. */
@@ -56,7 +58,7 @@ for (const engine of ENGINES) {
 
 test("the tests know every operation", () => {
   const exported = resultOf(run(process.execPath, ["--print", 'JSON.stringify(Object.keys(require("fallow")))']));
-  assert.deepEqual(exported.sort(), ["FallowError", ...names].sort());
+  assert.deepEqual(exported.sort(), ["FallowError", ...names, ...OF_DOCS_TESTS].sort());
 });
 
 test("an engine that is not there rejects the call, not the import", () => {
