@@ -64,6 +64,8 @@ pub enum Family {
     Fix,
     Review,
     Docs,
+    Security,
+    Runtime,
     Project,
     Code,
 }
@@ -80,6 +82,8 @@ impl From<Family> for &'static str {
             Family::Fix => "fix",
             Family::Review => "review",
             Family::Docs => "docs",
+            Family::Security => "security",
+            Family::Runtime => "runtime",
             Family::Project => "project",
             Family::Code => "code",
         }

@@ -14,6 +14,7 @@ mod load;
 mod mistake;
 mod production;
 mod rules;
+mod scans;
 mod sections;
 mod syntax;
 mod type_aware;
@@ -36,6 +37,7 @@ pub use history::*;
 pub use mistake::nearest;
 pub use production::*;
 pub use rules::*;
+pub use scans::*;
 pub use sections::*;
 pub use syntax::{GlobList, GlobPattern, GlobText, unsupported};
 pub use type_aware::*;
@@ -46,8 +48,7 @@ pub use workspaces::*;
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "fallow configuration", deny_unknown_fields, transform = load::describe_header)]
 #[schemars(transform = unsupported(&[
-    "ignoreBinaries", "ignoreDependencyOverrides", "flags", "security", "similarCode",
-    "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
+    "ignoreBinaries", "ignoreDependencyOverrides", "markupExtensions", "sharedStateAllowlist", "effect", "mutation",
 ]))]
 pub struct Config {
     /// Where it was read from, as seen from the root.
@@ -147,6 +148,18 @@ pub struct Config {
     pub audit: AuditConfig,
     /// Settings of `fallow docs`.
     pub docs: DocsConfig,
+    /// Settings of `fallow flags`.
+    #[serde(deserialize_with = "syntax::null_as_default")]
+    #[schemars(with = "Option<FlagsConfig>")]
+    pub flags: FlagsConfig,
+    /// Settings of `fallow security`.
+    #[serde(deserialize_with = "syntax::null_as_default")]
+    #[schemars(with = "Option<SecurityConfig>")]
+    pub security: SecurityConfig,
+    /// Settings of `fallow similar-code`.
+    #[serde(deserialize_with = "syntax::null_as_default")]
+    #[schemars(with = "Option<SimilarCodeConfig>")]
+    pub similar_code: SimilarCodeConfig,
     /// Proof from the TypeScript checker.
     #[serde(deserialize_with = "syntax::null_as_default")]
     #[schemars(with = "Option<TypeAwareConfig>")]

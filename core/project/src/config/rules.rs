@@ -27,8 +27,8 @@ pub enum Severity {
     "constant-parameters", "unused-effect-layers", "unused-tagged-errors", "unproduced-catch-tags",
     "unused-server-actions", "unused-load-data-keys", "prop-drilling", "thin-wrapper", "duplicate-prop-shape",
     "unlisted-binaries", "duplicate-export-aliases",
-    "dev-dependencies-in-production", "feature-flags", "unused-dependency-overrides",
-    "misconfigured-dependency-overrides", "security-client-server-leak", "security-sink", "invalid-client-export",
+    "dev-dependencies-in-production", "unused-dependency-overrides",
+    "misconfigured-dependency-overrides", "invalid-client-export",
     "mixed-client-server-barrel", "misplaced-directive", "route-collision", "dynamic-segment-name-conflict",
     "weakened-tests", "added-suppression", "test-only-branch", "diverged-clone-sibling", "added-dependency",
 ]))]

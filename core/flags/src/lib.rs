@@ -1,0 +1,1 @@
+//! Finds feature flags.

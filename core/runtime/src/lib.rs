@@ -1,0 +1,1 @@
+//! Joins runtime counts with what static analysis knows.

@@ -1,0 +1,1 @@
+//! Finds security candidates: sinks, and the untrusted values that reach them.

@@ -1,0 +1,1 @@
+//! Finds functions that are alike in meaning, by their embeddings.
