@@ -161,7 +161,7 @@ fn split_members<'e, 'a>(mut expression: &'e Expression<'a>) -> (&'e Expression<
     }
 }
 
-fn spelling(callee: &Expression) -> Name {
+pub(crate) fn spelling(callee: &Expression) -> Name {
     let (base, mut names) = split_members(callee);
     match base {
         Expression::Identifier(name) => names.insert(0, name.name.as_str()),

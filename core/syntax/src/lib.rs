@@ -7,6 +7,7 @@ mod calls;
 mod complexity;
 mod components;
 mod embedded;
+mod flows;
 mod imported_names;
 mod language;
 mod lines;
@@ -25,6 +26,7 @@ pub use complexity::*;
 pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
 pub use embedded::{StyleBlock, style_blocks};
+pub use flows::facts as flow;
 pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
@@ -53,13 +55,22 @@ pub struct Wanted {
     pub sites: bool,
     /// Definitions, and the calls and names that may mean one. Needs `modules`.
     pub outline: bool,
+    /// Where each value comes from. Needs `modules`.
+    pub flows: bool,
     pub tokens: bool,
     pub complexity: bool,
 }
 
 impl Wanted {
-    pub const NOTHING: Self =
-        Self { modules: false, calls: false, sites: false, outline: false, tokens: false, complexity: false };
+    pub const NOTHING: Self = Self {
+        modules: false,
+        calls: false,
+        sites: false,
+        outline: false,
+        flows: false,
+        tokens: false,
+        complexity: false,
+    };
 
     /// What serves both.
     #[must_use]
@@ -69,6 +80,7 @@ impl Wanted {
             calls: self.calls || other.calls,
             sites: self.sites || other.sites,
             outline: self.outline || other.outline,
+            flows: self.flows || other.flows,
             tokens: self.tokens || other.tokens,
             complexity: self.complexity || other.complexity,
         }
@@ -84,6 +96,7 @@ pub struct FileFacts {
     pub components: component::ComponentFacts,
     pub calls: Vec<CallSite>,
     pub imported_names: Vec<ImportedName>,
+    pub flows: flow::Flows,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
     pub threshold_comments: Vec<ThresholdComment>,
@@ -147,6 +160,9 @@ impl FileFacts {
         if wanted.calls {
             self.calls = calls::extract(semantic, &origins);
             self.imported_names = imported_names::extract(semantic.nodes().program());
+        }
+        if wanted.flows {
+            self.flows = flows::extract(semantic, &origins);
         }
         self.module = module;
         self.components = components::extract(semantic, &self.module, &self.lines, markup);

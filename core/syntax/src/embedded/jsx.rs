@@ -6,7 +6,7 @@
 use super::document::Document;
 use super::lexer::{Kind, Lexer, closing_bracket, skip_space};
 use super::markup::{Dialect, Node, OpenElements, Scanner, Tag};
-use super::template::Parts;
+use super::template::{Parts, RAW_HTML_SUFFIX};
 use super::{elements, html};
 
 /// Bounds the recursion. Deeper code is left as it is, and its identifiers all count as used.
@@ -51,7 +51,10 @@ impl<'a> Rewriter<'_, 'a> {
             self.write(&[tag.name, ","]);
         }
         for attribute in tag.attributes.iter().filter(|attribute| attribute.is_code) {
+            let html = attribute.name.strip_prefix("set:").filter(|name| *name == "html");
+            html.iter().for_each(|html| self.write(&["{", html, RAW_HTML_SUFFIX, ":"]));
             self.expression(attribute.value, 0);
+            html.iter().for_each(|_| self.write(&["},"]));
         }
         match tag.name {
             // Astro bundles a script, as TypeScript, unless it has an attribute other than `src`.

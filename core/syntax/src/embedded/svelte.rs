@@ -150,6 +150,7 @@ impl<'a> Reader<'_, 'a> {
             "@const" | "const" => template.statement(&["const ", rest, "\n;"]),
             "let" => template.statement(&[code, "\n;"]),
             "/if" | "/each" | "/await" | "/key" | "/snippet" => {}
+            "@html" => template.raw_html(&keyword[1..], rest),
             _ if keyword.starts_with('@') => template.expression(rest),
             _ => template.expression(code),
         }

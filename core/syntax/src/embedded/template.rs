@@ -10,6 +10,9 @@ use super::lexer::words;
 use crate::lines::Origin;
 use crate::parse;
 
+/// A value that a template inserts unescaped is written as the property `html$raw`.
+pub(super) const RAW_HTML_SUFFIX: &str = "$raw";
+
 /// Slices of the file's text, which keep their place in it, between generated code.
 pub(super) type Parts<'a> = SmallVec<[Cow<'a, str>; 3]>;
 
@@ -56,6 +59,11 @@ impl<'a> Template<'a> {
         if !code.trim().is_empty() {
             self.statement(&["[", code, "\n];"]);
         }
+    }
+
+    /// Code whose value is inserted unescaped. `html` is the word of the text that says so.
+    pub fn raw_html(&mut self, html: &'a str, code: &'a str) {
+        self.statement(&["[{", html, RAW_HTML_SUFFIX, ": [", code, "\n]}];"]);
     }
 
     /// Uses the binding `name`, which the text spells differently at `place`.

@@ -182,6 +182,7 @@ impl<'a> Directive<'a> {
             "for" => self.read_loop(document),
             "slot" if !self.value.is_empty() => template.open_function(self.value),
             "slot" => {}
+            "html" => template.raw_html(self.name, self.value),
             "on" if outermost(self.value).any(|token| matches!(token.text, ";" | "if")) => {
                 template.statement(&["[async $event => {", self.value, "\n}];"]);
             }
