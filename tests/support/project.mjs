@@ -47,11 +47,17 @@ export const TYPESCRIPT = {
   "node_modules/typescript/index.js": `module.exports = require(${JSON.stringify(createRequire(import.meta.url).resolve("typescript"))});`,
 };
 
+const zone = { start: { line: 1, column: 7 }, end: { line: 27, column: 1 } };
+const SHOP_CAPTURE = {
+  "src/shipping.ts": { path: "src/shipping.ts", statementMap: {}, s: {}, fnMap: { 0: { name: "shippingZone", decl: zone, loc: zone } }, f: { 0: 6000 } },
+};
+
 /** A project on which every one of `OPERATIONS` has something to say. */
 export const newShop = () =>
   repository(SHOP, {
     ...TYPESCRIPT,
-    ".git/info/exclude": "node_modules\n",
+    ".git/info/exclude": "node_modules\ncapture.json\n",
+    "capture.json": SHOP_CAPTURE,
     "src/tax.ts": `${SHOP["src/tax.ts"]}export const newVat = 22;\n`,
   });
 
@@ -126,6 +132,11 @@ export const OPERATIONS = [
   { command: ["architecture"], tool: "check_architecture", function: "checkArchitecture", type: "ArchitectureOutput" },
   { command: ["dupes"], tool: "find_dupes", function: "findDupes", type: "DupesOutput", flags: ["--no-fragments"] },
   { command: ["health"], tool: "check_health", function: "checkHealth", type: "HealthOutput" },
+  { command: ["coverage", "analyze", "--runtime-coverage", "capture.json"], tool: "check_runtime_coverage", function: "checkRuntimeCoverage", type: "RuntimeCoverageOutput", params: { coverage: "capture.json" } },
+  { command: ["coverage", "hot-paths", "--runtime-coverage", "capture.json"], tool: "get_hot_paths", function: "getHotPaths", type: "RuntimeListOutput", params: { coverage: "capture.json" } },
+  { command: ["coverage", "blast-radius", "--runtime-coverage", "capture.json"], tool: "get_blast_radius", function: "getBlastRadius", type: "RuntimeListOutput", params: { coverage: "capture.json" } },
+  { command: ["coverage", "importance", "--runtime-coverage", "capture.json"], tool: "get_importance", function: "getImportance", type: "RuntimeListOutput", params: { coverage: "capture.json" } },
+  { command: ["coverage", "cleanup", "--runtime-coverage", "capture.json"], tool: "get_cleanup_candidates", function: "getCleanupCandidates", type: "RuntimeListOutput", params: { coverage: "capture.json" } },
   { command: ["audit", "--base", "HEAD"], tool: "audit", function: "audit", type: "AuditOutput", params: { base: "HEAD" } },
   { command: ["review", "--base", "HEAD"], function: "review", type: "ReviewOutput", params: { base: "HEAD" } },
   { command: ["decision-surface", "--base", "HEAD"], tool: "decision_surface", function: "decisionSurface", type: "DecisionSurfaceOutput", params: { base: "HEAD" } },

@@ -22,6 +22,11 @@ macro_rules! with_operations {
             $crate::operations::find_dupes::FindDupes,
             $crate::operations::check_health::CheckHealth,
             $crate::operations::token_blast_radius::GetTokenBlastRadius,
+            $crate::operations::runtime::CheckRuntimeCoverage,
+            $crate::operations::runtime::GetHotPaths,
+            $crate::operations::runtime::GetBlastRadius,
+            $crate::operations::runtime::GetImportance,
+            $crate::operations::runtime::GetCleanupCandidates,
             $crate::operations::audit::Audit,
             $crate::operations::review::Review,
             $crate::operations::decision_surface::DecisionSurface,
@@ -156,7 +161,13 @@ impl OperationInfo {
 
 /// The rules of every analysis.
 pub fn rules() -> Vec<&'static Rule> {
-    [fallow_dead_code::RULES, &[&fallow_dupes::RULE, &fallow_health::RULE], fallow_styling::RULES].concat()
+    [
+        fallow_dead_code::RULES,
+        &[&fallow_dupes::RULE, &fallow_health::RULE],
+        fallow_styling::RULES,
+        fallow_runtime::RULES,
+    ]
+    .concat()
 }
 
 pub fn catalogue() -> Vec<OperationInfo> {

@@ -104,6 +104,34 @@ impl FromStr for NonNegative {
     }
 }
 
+/// A share of a whole, from 0 to 1.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+#[schemars(extend("minimum" = 0, "maximum" = 1))]
+pub struct Ratio(f64);
+
+impl Ratio {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for Ratio {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&number).then_some(Self(number)).ok_or("expected a share from 0 to 1, such as 0.001")
+    }
+}
+
+impl FromStr for Ratio {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
 /// Joins a `--thing` flag and its `--no-thing` twin; `None` leaves the choice to the config.
 pub(crate) fn on_or_off(on: Option<bool>, off: bool) -> Option<bool> {
     if off { Some(false) } else { on }

@@ -3,7 +3,10 @@
 use clap::{ArgMatches, Command};
 
 /// Each group, and what it is for.
-const GROUPS: &[(&str, &str)] = &[("docs", "Find the docs that a change makes false")];
+const GROUPS: &[(&str, &str)] = &[
+    ("coverage", "Learn from a running program which code is hot and which never runs"),
+    ("docs", "Find the docs that a change makes false"),
+];
 
 pub(crate) fn is_group(word: &str) -> bool {
     GROUPS.iter().any(|(name, _)| *name == word)

@@ -55,6 +55,8 @@ pub(super) fn index() -> Value {
 fn home(rule: &Rule) -> (&'static str, &'static str) {
     if fallow_dead_code::RULES.contains(&rule) {
         ("dead-code", "Dead code")
+    } else if fallow_runtime::RULES.contains(&rule) {
+        ("coverage cleanup", "Runtime coverage")
     } else if *rule == fallow_dupes::RULE {
         ("dupes", "Duplication")
     } else {

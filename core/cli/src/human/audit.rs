@@ -53,6 +53,9 @@ pub(super) fn section(view: &mut View, body: &AuditBody, show_inherited: bool) {
     if let Some(judgement) = body.dead_code.as_ref().and_then(|it| it.checked.outcome.type_aware.as_ref()) {
         super::trace::symbol::judgement(view, judgement);
     }
+    if let Some(report) = &body.runtime_coverage {
+        super::runtime::of_change(view, report);
+    }
     if let Some(advice) = &body.docs {
         super::docs::advice(view, advice);
     }

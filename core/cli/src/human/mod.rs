@@ -19,6 +19,7 @@ mod list;
 mod migrate;
 mod navigate;
 mod review;
+mod runtime;
 mod schema;
 mod setup;
 mod sifted;

@@ -5,6 +5,7 @@ mod change_impact;
 mod decisions;
 mod hotspots;
 mod impact;
+mod runtime;
 
 use std::fs;
 use std::path::PathBuf;

@@ -30,7 +30,8 @@ pub(crate) const REASON_RULE: Rule = Rule {
 const OTHER_KINDS: &str = "code-duplication complexity constant-parameter coverage-gaps dev-dependency-in-production \
     duplicate-export-alias duplicate-prop-shape dynamic-segment-name-conflict feature-flag invalid-client-export \
     misconfigured-dependency-override misplaced-directive mixed-client-server-barrel namespace-escape prop-drilling \
-    route-collision security-client-server-leak security-sink test-only-export thin-wrapper unlisted-binary \
+    route-collision runtime-coverage-unavailable runtime-low-traffic runtime-review-required runtime-safe-to-delete \
+    security-client-server-leak security-sink test-only-export thin-wrapper unlisted-binary \
     unproduced-catch-tag unused-dependency-override unused-effect-layer unused-load-data-key unused-namespace-member \
     unused-protected-class-member unused-server-action unused-tagged-error";
 

@@ -162,6 +162,14 @@ impl Change {
         })
     }
 
+    /// Shows each edited or deleted file as it was. What the change adds stays, such as a folder of captures.
+    pub fn with_old_texts(&self) -> Result<Arc<dyn Host>, Error> {
+        let mut earlier = self.earlier.clone();
+        earlier.retain(|_, entry| matches!(entry, Entry::Stored(_)));
+        let overlay = Overlay::new(self.after.clone(), &self.top, earlier);
+        Ok(Arc::new(overlay.map_err(|cause| failure(CANNOT_READ, &cause))?))
+    }
+
     /// What a file was called before; `None` if it is new.
     pub fn old_path<'p>(&'p self, path: &'p SlashPath) -> Option<&'p SlashPath> {
         self.index_after(path).map_or(Some(path), |at| self.files[at].before.as_ref())

@@ -12,6 +12,7 @@ use fallow_health::Debts;
 use fallow_host::{Error, parallel};
 use fallow_project::{Project, Severity};
 use fallow_review::{Change, Comparison};
+use fallow_runtime::RuntimeCoverage;
 use fallow_syntax::Wanted;
 use serde::Serialize;
 use tsify::Tsify;
@@ -27,6 +28,7 @@ use super::analyze::DeadCodeBody;
 use super::check_health::HealthBody;
 use super::docs::advice::DocsAdvice;
 use super::find_dupes::DupesBody;
+use super::runtime::{self, Inquiry};
 use crate::dead_code::{self, Check};
 use crate::params::invalid;
 use crate::review::{ChangeHeader, Reviewing};
@@ -69,6 +71,9 @@ pub struct AuditBody {
     /// Present when the change may make docs false. It has no bearing on the verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub docs: Option<DocsAdvice>,
+    /// What a capture says about the changed functions. It has no bearing on the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runtime_coverage: Option<RuntimeCoverage>,
     #[serde(skip)]
     pub tally: Vec<Audited>,
     /// The findings behind the verdict, each with the severity that it has there.
@@ -131,7 +136,10 @@ impl AuditRequest {
                 compared.filter(|it| it.may_touch_docs(project, change)).is_some_and(|it| versions.set(it).is_ok());
             let is_deep = auditor::is_styling_deep(self.settings(&project.config, context.policy), change);
             let of_styles = if is_deep { fallow_styling::wanted() } else { Wanted::default() };
-            dead_code::wanted(project).and(of_styles).and(Wanted { outline, ..Wanted::NOTHING })
+            dead_code::wanted(project)
+                .and(of_styles)
+                .and(self.runtime.wanted())
+                .and(Wanted { outline, ..Wanted::NOTHING })
         };
         let common = &self.common.in_production_if(self.parts.production_dead_code);
         context.compare(&Reviewing { params: &self.change, common, history }, wanted, |run, comparison| {
@@ -172,6 +180,7 @@ impl AuditRequest {
         let gates = of_baselines.filter(|gate| gate.name != "stale-baseline").chain([gate]).collect();
         let change = ChangeHeader::new(comparison.change);
         let (summary, attribution) = (AuditSummary::new(&tally), AuditAttribution::new(&tally, settings));
+        let runtime_coverage = Inquiry::of_audit(self).map(|it| it.answer(run, Some(comparison.change))).transpose()?;
         let body = AuditBody {
             verdict,
             change,
@@ -181,6 +190,7 @@ impl AuditRequest {
             duplication,
             complexity,
             docs: None,
+            runtime_coverage,
             tally,
             gated,
         };
@@ -190,6 +200,7 @@ impl AuditRequest {
             it.degrades_analysis || comparison.change.touches(&it.path) || run.session.module_at(&it.path).is_none()
         });
         footer.warnings.extend(body.complexity.iter().flat_map(|body| body.warnings.clone()));
+        footer.warnings.extend(body.runtime_coverage.iter().flat_map(runtime::warnings));
         Ok((body, footer))
     }
 

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::dead_code::DeadCodeParams;
 use crate::operations::check_health::{HealthInputParams, HealthRequest, MatchingParams};
+use crate::operations::runtime::RuntimeParams;
 use crate::parts::{Analysis, PartParams};
 use crate::review::ChangeParams;
 use crate::sift::GroupParams;
@@ -63,6 +64,9 @@ pub struct AuditRequest {
     /// No effect: workspace_diagnostics always names what was skipped.
     #[arg(skip)]
     pub explain_skipped: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub runtime: RuntimeParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub parts: PartParams,
@@ -137,7 +141,7 @@ impl AuditRequest {
         BaselineParams { baseline: given.cloned().or(configured), no_baseline, ..self.baseline.clone() }
     }
 
-    pub(super) fn health(&self, baseline: BaselineParams, css: bool) -> HealthRequest {
+    pub(crate) fn health(&self, baseline: BaselineParams, css: bool) -> HealthRequest {
         let (coverage, coverage_root) = (self.coverage.clone(), self.coverage_root.clone());
         let mut request = HealthRequest {
             max_crap: self.max_crap,

@@ -13,6 +13,7 @@ use fallow_health::{
 use fallow_history::{Hotspot, HotspotReport};
 use fallow_host::Error;
 use fallow_project::{Analysis, Severity};
+use fallow_runtime::RuntimeCoverage;
 use fallow_styling::Styling;
 use fallow_syntax::Wanted;
 use serde::Serialize;
@@ -20,11 +21,13 @@ use serde_json::Number;
 use tsify::Tsify;
 
 pub use self::request::{BaselineMode, HealthInputParams, HealthRequest, HealthSection, MatchingParams};
+use super::runtime::{self, Inquiry};
 use crate::run::{Opening, Run};
 use crate::sift::{Group, Sifted};
 use crate::words::counted;
 use crate::{
-    Advice, Context, Family, GateOutcome, Hints, NextStep, Operation, ReportFooter, ReportHeader, ScopeParams, styling,
+    Advice, Context, Family, GateOutcome, Hints, NextStep, Operation, Policy, ReportFooter, ReportHeader, ScopeParams,
+    styling,
 };
 
 pub struct CheckHealth;
@@ -63,6 +66,8 @@ pub struct HealthBody {
     #[serde(flatten)]
     #[tsify(type = "Partial<Styling>")]
     pub styling: Option<Styling>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runtime_coverage: Option<RuntimeCoverage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub health_trend: Option<HealthTrend>,
     /// The file that `save_snapshot` wrote.
@@ -177,12 +182,14 @@ impl Operation for CheckHealth {
             &opening,
             |_| wanted,
             |run| {
-                let body = HealthBody::new(run, request, Debts::default(), wanted.tokens)?;
+                let mut body = HealthBody::new(run, request, Debts::default(), wanted.tokens)?;
+                body.runtime_coverage = Inquiry::of_health(request).map(|it| it.answer(run, None)).transpose()?;
                 let gates = [body.gates(run, request), body.sifted.gates.clone()].concat();
                 let steps = Vec::from_iter(body.next_step(run));
                 let mut footer = run.report_footer(gates, steps, !body.figures.findings.is_empty());
                 footer.gate_outcomes.values_mut().for_each(|gate| gate.enforced &= !request.report_only);
                 footer.warnings.extend_from_slice(&body.warnings);
+                footer.warnings.extend(body.runtime_coverage.iter().flat_map(runtime::warnings));
                 if request.type_aware.asked() == Some(true) {
                     footer
                         .warnings
@@ -205,7 +212,9 @@ impl Operation for CheckHealth {
 impl HealthBody {
     /// Those that `top` leaves in.
     pub(crate) fn headlines(&self) -> Vec<Headline> {
-        [&self.sifted.headlines[..self.figures.findings.len()], &styling::headlines(self.styling.as_ref())].concat()
+        let of_runtime = self.runtime_coverage.as_ref().map(RuntimeCoverage::headlines).unwrap_or_default();
+        let of_styles = styling::headlines(self.styling.as_ref());
+        [&self.sifted.headlines[..self.figures.findings.len()], &of_styles, &of_runtime].concat()
     }
 
     pub(crate) fn gates(&self, run: &Run, request: &HealthRequest) -> Vec<GateOutcome> {
@@ -231,6 +240,9 @@ impl HealthBody {
             ));
         }
         gates.extend(self.styling.as_ref().map(|report| styling::gate(run, report)));
+        // `--ci` would otherwise fail a passing project on the day that it adds a capture.
+        let errors_only = Policy { fail_on_issues: false, ..run.context.policy };
+        gates.extend(self.runtime_coverage.as_ref().map(|report| runtime::gate(report, errors_only)));
         gates
     }
 

@@ -72,6 +72,7 @@ impl HealthBody {
                 target_thresholds: request.shows(Targets).then(|| report.survey.target_thresholds()),
                 history: report.hotspots_of(&paths),
                 styling: request.shows(Css).then(|| crate::styling::report(run)).flatten(),
+                runtime_coverage: None,
                 figures,
                 summary,
                 threshold_overrides,

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::operations::runtime::RuntimeParams;
 use crate::sift::GroupParams;
 use crate::type_aware::TypeAwareParams;
 use crate::values::{Names, NonNegative, Percent};
@@ -63,6 +64,9 @@ pub struct HealthRequest {
     #[schemars(with = "String")]
     #[tsify(type = "string | string[]")]
     pub group_keys: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub runtime: RuntimeParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub sections: SectionParams,
@@ -250,6 +254,7 @@ impl HealthRequest {
 
     pub(crate) fn wanted(&self) -> Wanted {
         let own = Wanted { complexity: true, modules: true, tokens: self.needs_score(), ..Wanted::default() };
+        let own = own.and(self.runtime.wanted());
         if self.sections.css { own.and(fallow_styling::wanted()) } else { own }
     }
 

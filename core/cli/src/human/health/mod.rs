@@ -43,6 +43,9 @@ impl Human for CheckHealth {
         if let Some(report) = &body.styling {
             styling::section(view, report);
         }
+        if let Some(report) = &body.runtime_coverage {
+            super::runtime::section(view, report, ROOM_SHARED);
+        }
         score::groups(view, body);
         sifted::notes(view, &body.sifted);
         ending::render(view, &response.header, &response.footer);
@@ -58,7 +61,7 @@ pub(super) fn section(view: &mut View, body: &HealthBody, room: usize) {
 }
 
 /// The first rows under their titles, if there are any. Gives how many it showed.
-fn table<T, const N: usize>(
+pub(super) fn table<T, const N: usize>(
     view: &mut View,
     header: [&str; N],
     (items, room): (&[T], usize),
@@ -74,6 +77,6 @@ fn table<T, const N: usize>(
 }
 
 /// A number that ends where the title of its column does.
-fn under(title: &str, number: impl std::fmt::Display) -> String {
+pub(super) fn under(title: &str, number: impl std::fmt::Display) -> String {
     format!("{number:>0$}", title.len())
 }
