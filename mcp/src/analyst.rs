@@ -73,6 +73,10 @@ impl Host for CallHost {
         self.reader()?.read(path, max_bytes)
     }
 
+    fn read_part(&self, path: &SlashPath, offset: u64, length: u32) -> io::Result<Vec<u8>> {
+        self.reader()?.read_part(path, offset, length)
+    }
+
     fn read_text(&self, path: &SlashPath, max_bytes: u64) -> io::Result<String> {
         self.reader()?.read_text(path, max_bytes)
     }

@@ -30,6 +30,22 @@ module.exports = {
   },
 
   /**
+   * @param {string} path
+   * @param {number} offset
+   * @param {number} length
+   */
+  readPart(path, offset, length) {
+    if (!fs.statSync(path).isFile()) throw systemError("EINVAL");
+    const file = fs.openSync(path, "r");
+    try {
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, fs.readSync(file, bytes, 0, length, offset));
+    } finally {
+      fs.closeSync(file);
+    }
+  },
+
+  /**
    * One string for the whole folder, since every value that crosses into wasm has a price.
    * @param {string} dir
    */

@@ -13,6 +13,9 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = read)]
     fn js_read(this: &NodeHost, path: &str, max_bytes: f64) -> Result<Vec<u8>, SystemError>;
 
+    #[wasm_bindgen(method, catch, js_name = readPart)]
+    fn js_read_part(this: &NodeHost, path: &str, offset: f64, length: u32) -> Result<Vec<u8>, SystemError>;
+
     /// Entries joined by `/`, each the letter of its kind and then its name.
     #[wasm_bindgen(method, catch, js_name = list)]
     fn js_list(this: &NodeHost, dir: &str) -> Result<String, SystemError>;
@@ -86,6 +89,10 @@ extern "C" {
 impl Host for NodeHost {
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         Ok(self.js_read(path, max_bytes as f64)?)
+    }
+
+    fn read_part(&self, path: &SlashPath, offset: u64, length: u32) -> io::Result<Vec<u8>> {
+        Ok(self.js_read_part(path, offset as f64, length)?)
     }
 
     fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {

@@ -9,8 +9,8 @@ pub struct Observations {
     pub format: CaptureFormat,
     /// How many capture files were added up.
     pub captures: u32,
-    /// Seconds between the first and the last V8 capture of one process, or its age when it wrote its only one, added
-    /// up over processes. `None` when the captures do not tell.
+    /// Seconds between the first and the last V8 capture of one process, added up over processes. `None` when no
+    /// process wrote two: a capture's timestamp counts from the start of the machine, so one alone tells nothing.
     pub observed_seconds: Option<f64>,
     /// Whether the counts tell how often blocks ran, and not only functions.
     pub has_blocks: bool,
@@ -46,7 +46,7 @@ pub struct ObservedFunction {
     pub calls: Option<u64>,
     /// How often the busiest block of its own body ran. Above `calls`, that is a loop.
     pub busiest_block: Option<u64>,
-    /// The weakest mapping that went into `calls`. `None` when the source itself ran.
+    /// The weakest mapping that went into `calls`. `None` when the source itself ran, and for Istanbul.
     pub mapping: Option<ResolutionStatus>,
 }
 

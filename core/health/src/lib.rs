@@ -30,7 +30,10 @@ use fallow_graph::Session;
 pub use baseline::BASELINE;
 pub use breakdown::{ComplexityContribution, add_contributions};
 pub use complexity::{ComplexFunction, ComplexitySeverity, Exceeded, HealthFinding, RULE, RULE_KEYS};
-pub use coverage::{COVERAGE_GAPS_RULE, CoverageGaps, CoverageSource, CoverageTier, Recorded};
+pub use coverage::{
+    COVERAGE_GAPS_RULE, CoverageGaps, CoverageSource, CoverageTier, Recorded, RecordedFile, Stretch,
+    below_coverage_root, coverage_roots, read_istanbul,
+};
 pub use debts::{Churn, CloneSite, DeadCode, Debts, Duplication};
 pub use files::{FileScore, LargeFunction};
 pub use glossary::{MetricDefinition, metric_definitions};

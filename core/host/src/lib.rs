@@ -27,6 +27,13 @@ pub trait Host: Send + Sync {
     /// read, and anything else (a pipe would block forever) with [`io::ErrorKind::InvalidInput`].
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>>;
 
+    /// Up to `length` bytes of a regular file from `offset` on, for one too large to hold. Past its end there are none.
+    fn read_part(&self, path: &SlashPath, offset: u64, length: u32) -> io::Result<Vec<u8>> {
+        let bytes = self.read(path, u64::MAX)?;
+        let rest = &bytes[offset.min(bytes.len() as u64) as usize..];
+        Ok(rest[..rest.len().min(length as usize)].to_vec())
+    }
+
     /// Lists a folder in any order, without following links.
     fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>>;
 

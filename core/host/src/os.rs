@@ -1,7 +1,7 @@
 //! The host of a native process.
 
 use std::fs::{self, File, FileType};
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Read, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Instant, SystemTime};
 
@@ -29,6 +29,16 @@ impl Host for OsHost {
         // Unlike `fs::read`, this does not ask for the size a second time.
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
         File::open(path.as_str())?.take(u64::MAX).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn read_part(&self, path: &SlashPath, offset: u64, length: u32) -> io::Result<Vec<u8>> {
+        if self.kind(path)? != EntryKind::File {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        let (mut file, mut bytes) = (File::open(path.as_str())?, Vec::with_capacity(length as usize));
+        file.seek(io::SeekFrom::Start(offset))?;
+        file.take(length.into()).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

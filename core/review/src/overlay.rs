@@ -155,6 +155,15 @@ impl Host for Overlay {
         }
     }
 
+    fn read_part(&self, path: &SlashPath, offset: u64, length: u32) -> io::Result<Vec<u8>> {
+        match self.follow(path)? {
+            (path, Some(blob)) => {
+                Ok(self.content(&path, blob)?.iter().skip(offset as usize).take(length as usize).copied().collect())
+            }
+            (path, None) => self.below.read_part(&path, offset, length),
+        }
+    }
+
     fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
         let Some(names) = self.names_in.get(dir) else { return self.below.list(dir) };
         let mut entries = self.below.list(dir).unwrap_or_default();

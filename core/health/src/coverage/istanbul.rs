@@ -23,8 +23,9 @@ pub struct Recorded {
     shown: String,
 }
 
+/// What Istanbul recorded of one file.
 #[derive(Debug)]
-pub(super) struct RecordedFile {
+pub struct RecordedFile {
     /// Both are sorted by start.
     pub statements: Vec<Stretch>,
     pub functions: Vec<Stretch>,
@@ -33,13 +34,22 @@ pub(super) struct RecordedFile {
 }
 
 /// A statement, or the body of a function. Its ends are a line from 1 and a column from 0.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Stretch {
+#[derive(Debug, Clone)]
+pub struct Stretch {
     pub start: (u32, u32),
     pub end: (u32, u32),
     /// The line of a function's head.
     pub head_line: u32,
-    pub has_run: bool,
+    /// How often it ran, where that was recorded.
+    pub count: Option<u64>,
+    /// The name of a function.
+    pub name: Option<Box<str>>,
+}
+
+impl Stretch {
+    pub(super) fn has_run(&self) -> bool {
+        self.count.is_some_and(|count| count > 0)
+    }
 }
 
 #[derive(Deserialize)]
@@ -57,6 +67,7 @@ struct WrittenFile {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `loc`")]
 struct WrittenFunction {
+    name: Option<Box<str>>,
     decl: Option<Range>,
     loc: Range,
 }
@@ -76,37 +87,53 @@ struct Point {
     column: Option<i32>,
 }
 
-impl Recorded {
-    /// `recorded_root` is the absolute path that the project had when the tests ran.
-    pub fn load(project: &Project, path: &SlashPath, recorded_root: Option<&str>) -> Result<Self, Error> {
-        let roots: Vec<SlashPath> =
-            recorded_root.map(SlashPath::new).into_iter().chain([project.root.clone()]).collect();
-        if let Some(written) = recorded_root.filter(|_| !roots[0].is_absolute()) {
-            return Err(Error::new(
-                ErrorCode::InvalidParameters,
-                format!("the coverage root `{written}` is not absolute"),
-            )
+/// Each file of the report at `path`, under the path that the report gives it.
+pub fn read_istanbul(project: &Project, path: &SlashPath) -> Result<Vec<(String, RecordedFile)>, Error> {
+    let invalid = |cause: &str| {
+        let shown = path.below(&project.root).unwrap_or(path);
+        Error::new(ErrorCode::InvalidParameters, format!("cannot read the coverage file {shown}: {cause}"))
+            .with_help(RECORD_ONE)
+    };
+    let text = project.host.read_text(path, MAX_BYTES).map_err(|cause| invalid(describe_io_error(&cause)))?;
+    let written: BTreeMap<String, WrittenFile> = crate::json::read(&text).map_err(|cause| invalid(&cause))?;
+    let read = |(key, file): (String, WrittenFile)| {
+        let recorded = file.read().map_err(|field| invalid(&format!("`{key}.{field}` is missing")))?;
+        Ok((file.path.unwrap_or(key), recorded))
+    };
+    written.into_iter().map(read).collect()
+}
+
+/// The absolute path that the project had when coverage was recorded, if it is given, and then the one that it has now.
+pub fn coverage_roots(project: &Project, recorded_root: Option<&str>) -> Result<Vec<SlashPath>, Error> {
+    if let Some(written) = recorded_root.filter(|written| !SlashPath::new(written).is_absolute()) {
+        return Err(Error::new(ErrorCode::InvalidParameters, format!("the coverage root `{written}` is not absolute"))
             .with_help(
                 "Give the folder that the paths in the coverage file start with, such as /home/runner/work/app.",
             ));
-        }
+    }
+    Ok(recorded_root.map(SlashPath::new).into_iter().chain([project.root.clone()]).collect())
+}
+
+/// The rest of a recorded `path` that lies below `root`.
+pub fn below_coverage_root<'p>(path: &'p SlashPath, root: &str) -> Option<&'p str> {
+    // Windows tools disagree on the case of a path, above all of its drive letter.
+    let start = path.get(..root.len()).filter(|start| !root.starts_with('/') && start.eq_ignore_ascii_case(root));
+    path.below(start.unwrap_or(root))
+}
+
+impl Recorded {
+    /// `recorded_root` is the absolute path that the project had when the tests ran.
+    pub fn load(project: &Project, path: &SlashPath, recorded_root: Option<&str>) -> Result<Self, Error> {
+        let roots = coverage_roots(project, recorded_root)?;
         let is_folder = project.host.kind(path).is_ok_and(|kind| kind != EntryKind::File);
         let path = if is_folder { path.join(FILE_NAME) } else { path.clone() };
         let shown = path.below(&project.root).unwrap_or(&path).to_owned();
-        let invalid = |cause: &str| {
-            Error::new(ErrorCode::InvalidParameters, format!("cannot read the coverage file {shown}: {cause}"))
-                .with_help(RECORD_ONE)
+        let written = read_istanbul(project, &path)?;
+        let (file_count, first_path) = (written.len(), written.first().map(|(path, _)| path.clone()));
+        let own = |(path, recorded): (String, RecordedFile)| {
+            from_root(&path, &roots).filter(|path| project.listing.get(path).is_some()).map(|path| (path, recorded))
         };
-        let text = project.host.read_text(&path, MAX_BYTES).map_err(|cause| invalid(describe_io_error(&cause)))?;
-        let written: BTreeMap<String, WrittenFile> = crate::json::read(&text).map_err(|cause| invalid(&cause))?;
-
-        let mut files = FxHashMap::default();
-        for (key, file) in &written {
-            let recorded = file.read().map_err(|field| invalid(&format!("`{key}.{field}` is missing")))?;
-            let path = from_root(file.path.as_ref().unwrap_or(key), &roots);
-            files.extend(path.filter(|path| project.listing.get(path).is_some()).map(|path| (path, recorded)));
-        }
-        Ok(Self { files, file_count: written.len(), first_path: written.into_keys().next(), shown })
+        Ok(Self { files: written.into_iter().filter_map(own).collect(), file_count, first_path, shown })
     }
 
     pub(crate) fn files_matched(&self) -> usize {
@@ -132,19 +159,15 @@ fn from_root(written: &str, roots: &[SlashPath]) -> Option<SlashPath> {
     if !path.is_absolute() {
         return Some(path);
     }
-    let below = |root: &SlashPath| {
-        // Windows tools disagree on the case of a path, above all of its drive letter.
-        let start = path.get(..root.len()).filter(|start| !root.starts_with('/') && start.eq_ignore_ascii_case(root));
-        path.below(start.unwrap_or(root))
-    };
-    roots.iter().find_map(below).map(SlashPath::new)
+    roots.iter().find_map(|root| below_coverage_root(&path, root)).map(SlashPath::new)
 }
 
 impl WrittenFile {
     /// Fails with the name of a count that is missing.
     fn read(&self) -> Result<RecordedFile, String> {
-        let statements = self.statement_map.iter().map(|(id, range)| (id, range, range));
-        let functions = self.fn_map.iter().map(|(id, it)| (id, &it.loc, it.decl.as_ref().unwrap_or(&it.loc)));
+        let statements = self.statement_map.iter().map(|(id, range)| (id, range, range, None));
+        let functions =
+            self.fn_map.iter().map(|(id, it)| (id, &it.loc, it.decl.as_ref().unwrap_or(&it.loc), it.name.clone()));
         Ok(RecordedFile {
             statements: stretches(statements, "s", &self.s)?,
             functions: stretches(functions, "f", &self.f)?,
@@ -153,23 +176,24 @@ impl WrittenFile {
     }
 }
 
-/// `ranges` gives each id with its range and its head.
+/// `ranges` gives each id with its range, its head and its name.
 fn stretches<'w>(
-    ranges: impl Iterator<Item = (&'w String, &'w Range, &'w Range)>,
+    ranges: impl Iterator<Item = (&'w String, &'w Range, &'w Range, Option<Box<str>>)>,
     field: &str,
     counts: &FxHashMap<String, Option<f64>>,
 ) -> Result<Vec<Stretch>, String> {
     let place =
         |point: &Point, unknown| (point.line, point.column.and_then(|it| it.try_into().ok()).unwrap_or(unknown));
     let mut stretches = Vec::new();
-    for (id, range, head) in ranges {
+    for (id, range, head, name) in ranges {
         let count = counts.get(id).ok_or_else(|| format!("{field}.{id}"))?;
         let (start, end) = (place(&range.start, 0), place(&range.end, u32::MAX));
         stretches.push(Stretch {
             start,
             end,
             head_line: head.start.line,
-            has_run: count.is_some_and(|count| count > 0.0),
+            count: count.map(|count| count.ceil() as u64),
+            name,
         });
     }
     stretches.sort_by_key(|stretch| (stretch.start, std::cmp::Reverse(stretch.end)));

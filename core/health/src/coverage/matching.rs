@@ -39,7 +39,7 @@ fn by_body(recorded: &RecordedFile, functions: &[MeasuredFunction]) -> Vec<Optio
             (first..functions.len()).take_while(|at| functions[*at].start.line == line).find(is_free)
         };
         if let Some(at) = holder.filter(is_free).filter(ends_alike).or_else(|| on_line(body.head_line)) {
-            shares[at] = Some(share.unwrap_or(body.has_run.into()));
+            shares[at] = Some(share.unwrap_or(body.has_run().into()));
         }
     }
     shares
@@ -51,7 +51,7 @@ fn by_line(recorded: &RecordedFile, functions: &[MeasuredFunction]) -> Vec<Optio
     let on_one_line = |function: &MeasuredFunction| {
         let on_line = |all: &[Stretch]| {
             let first = all.get(all.partition_point(|it| it.start.0 < function.start.line));
-            first.filter(|it| it.start.0 == function.start.line).map(|it| f64::from(it.has_run))
+            first.filter(|it| it.start.0 == function.start.line).map(|it| f64::from(it.has_run()))
         };
         on_line(&recorded.functions).or_else(|| on_line(&recorded.statements))
     };
@@ -67,7 +67,7 @@ fn shares_of(bodies: Vec<Extent>, statements: &[Stretch]) -> Vec<Option<f64>> {
     let mut tallies = vec![(0_u32, 0_u32); bodies.len()];
     for (statement, body) in statements.iter().zip(innermost(&bodies, statements)) {
         if let Some((run, all)) = body.map(|at| &mut tallies[at]) {
-            *run += u32::from(statement.has_run);
+            *run += u32::from(statement.has_run());
             *all += 1;
         }
     }

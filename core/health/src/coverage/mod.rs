@@ -10,7 +10,7 @@ use tsify::Tsify;
 
 pub(crate) use estimate::TestReach;
 pub use gaps::{COVERAGE_GAPS_RULE, CoverageGaps};
-pub use istanbul::Recorded;
+pub use istanbul::{Recorded, RecordedFile, Stretch, below_coverage_root, coverage_roots, read_istanbul};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Coverage {
