@@ -16,6 +16,8 @@ const NOT_REPEATED: &[&str] = &[
     "quiet",
     "ci",
     "performance",
+    "blast-radius",
+    "importance",
     "output-file",
     "json-file",
     "sarif-file",

@@ -51,7 +51,8 @@ impl Judge<'_> {
             let is_long = function.end_line - function.start.line + 1 >= FEWEST_CALLBACK_LINES;
             // What is inside a function that has a finding goes with it, and a rare callback is just a rare branch.
             function.named.outer.map(|at| file.functions[at].calls()).is_none_or(|of_outer| match function.calls() {
-                Some(0) => of_outer != Some(0) && (function.named.is_definition || is_long),
+                Some(0) if function.named.is_definition => of_outer != Some(0),
+                Some(0) => of_outer > Some(0) && is_long,
                 None => of_outer > Some(0) && function.named.is_definition,
                 Some(_) => false,
             })

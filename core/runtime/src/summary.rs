@@ -43,8 +43,9 @@ pub struct CaptureQuality {
     /// Added up over processes. Null when the captures do not tell.
     #[tsify(type = "number | null")]
     pub window_seconds: Option<f64>,
-    /// It is known to be under an hour.
-    pub short_window: bool,
+    /// It is under an hour. Null along with `window_seconds`.
+    #[tsify(type = "boolean | null")]
+    pub short_window: Option<bool>,
     /// `trace_count` is under `min_observation_volume`.
     pub low_volume: bool,
     /// Whether loops can be seen, and not only calls.
@@ -79,7 +80,7 @@ impl RuntimeSummary {
             capture_quality: CaptureQuality {
                 captures: observations.captures,
                 window_seconds: observations.observed_seconds.map(tenths),
-                short_window: observations.observed_seconds.is_some_and(|seconds| seconds < SHORT_WINDOW_SECONDS),
+                short_window: observations.observed_seconds.map(|seconds| seconds < SHORT_WINDOW_SECONDS),
                 low_volume: survey.volume < limits.min_observation_volume,
                 has_block_counts: observations.has_blocks,
                 stale_files: survey.files.iter().filter(|file| file.is_in_scope && file.is_stale()).count(),

@@ -50,7 +50,7 @@ pub(crate) fn all(survey: &Survey, quality: &CaptureQuality, deadness: &Deadness
         let (seen, least) = (counted_calls(survey.volume), grouped_count(survey.options.limits.min_observation_volume));
         warn("low_volume", format!("The captures hold {seen}. Nothing is safe to delete under {least}."));
     }
-    if let Some(seconds) = quality.window_seconds.filter(|_| quality.short_window) {
+    if let Some(seconds) = quality.window_seconds.filter(|_| quality.short_window == Some(true)) {
         warn("short_window", format!("The captures span {seconds} s, too short for rare work to show."));
     }
     warnings

@@ -137,7 +137,8 @@ fn only_what_is_both_unused_and_silent_is_safe_to_delete() {
 
 #[test]
 fn each_missing_piece_of_evidence_is_named() {
-    let few = Shop::with(&[], 10);
+    let main = format!("import {{ takeCoverage }} from 'node:v8';\n{MAIN}takeCoverage();\nsetTimeout(String, 100);\n");
+    let few = Shop::with(&[("src/main.js", &main)], 10);
     assert_eq!(few.finding("legacy")["evidence"]["missing"], json!(["observation_volume"]));
     let (report, _) = few.run("coverage analyze", &[]);
     assert_eq!(lines(&report["runtime_coverage"]["warnings"], "code"), ["low_volume", "short_window"]);
