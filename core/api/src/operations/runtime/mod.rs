@@ -17,6 +17,9 @@ use super::check_health::{HealthBody, HealthRequest};
 use crate::run::{Opening, Run};
 use crate::{Advice, Context, Family, GateOutcome, Operation, Policy, ReportFooter, ReportHeader, ScopeParams};
 
+/// Complexity findings are graver than runtime ones, so all of them would push those off the first page.
+const COMPLEX_FUNCTIONS_LISTED: usize = 10;
+
 pub struct CheckRuntimeCoverage;
 pub struct GetHotPaths;
 pub struct GetBlastRadius;
@@ -30,7 +33,8 @@ pub struct RuntimeCoverageOutput {
     #[serde(flatten)]
     pub header: ReportHeader,
     pub runtime_coverage: RuntimeCoverage,
-    /// The complexity section of the health report. It has no bearing on the exit code.
+    /// The complexity section of the health report, with its first ten findings unless `top` is set.
+    /// It has no bearing on the exit code.
     #[serde(flatten)]
     pub health: HealthBody,
     #[serde(flatten)]
@@ -83,7 +87,8 @@ impl Operation for CheckRuntimeCoverage {
 
     fn run(context: &Context, request: &RuntimeRequest) -> Result<RuntimeCoverageOutput, Error> {
         request.run(context, |run, runtime_coverage| {
-            let mut of_health = HealthRequest { max_crap: request.max_crap, top: request.top, ..Default::default() };
+            let top = request.top.or(Some(COMPLEX_FUNCTIONS_LISTED));
+            let mut of_health = HealthRequest { max_crap: request.max_crap, top, ..Default::default() };
             of_health.sections.complexity = true;
             let health = HealthBody::new(run, &of_health, Debts::default(), false)?;
             let mut footer = footer(run, &runtime_coverage);
