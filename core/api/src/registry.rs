@@ -27,6 +27,7 @@ macro_rules! with_operations {
             $crate::operations::runtime::GetBlastRadius,
             $crate::operations::runtime::GetImportance,
             $crate::operations::runtime::GetCleanupCandidates,
+            $crate::operations::security::SecurityCandidates,
             $crate::operations::audit::Audit,
             $crate::operations::review::Review,
             $crate::operations::decision_surface::DecisionSurface,
@@ -165,6 +166,7 @@ pub fn rules() -> Vec<&'static Rule> {
         fallow_dead_code::RULES,
         &[&fallow_dupes::RULE, &fallow_health::RULE],
         fallow_styling::RULES,
+        fallow_security::RULES,
         fallow_runtime::RULES,
     ]
     .concat()

@@ -77,7 +77,13 @@ impl<O: Human> Report<'_, O> {
                 Some(markdown(self.response).trim_end_matches('\n').to_owned() + "\n")
             }
             _ => match self.findings() {
-                Some(findings) => format.list(&self.listing(findings)?, self.output.flags.pretty)?,
+                Some(findings) => {
+                    let (listing, pretty) = (self.listing(findings)?, self.output.flags.pretty);
+                    match (format == Format::Sarif).then(|| O::own_sarif(&listing, self.response)).flatten() {
+                        Some(log) => Some(to_json(&log, pretty)? + "\n"),
+                        None => format.list(&listing, pretty)?,
+                    }
+                }
                 None => O::render_as(format, self.response),
             },
         };

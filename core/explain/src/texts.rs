@@ -47,6 +47,8 @@ const TEXTS: &[(&str, &str)] = texts![
     "runtime-low-traffic",
     "runtime-review-required",
     "runtime-safe-to-delete",
+    "security-client-server-leak",
+    "security-sink",
     "stale-suppression",
     "test-only-dependency",
     "type-only-dependency",

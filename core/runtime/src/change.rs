@@ -39,7 +39,7 @@ impl ChangedLines {
         self.0.contains_key(path)
     }
 
-    pub(crate) fn reach(&self, path: &SlashPath, first_line: u32, last_line: u32) -> bool {
+    pub fn reach(&self, path: &SlashPath, first_line: u32, last_line: u32) -> bool {
         let edits = self.0.get(path).map_or(&[][..], Vec::as_slice);
         let next = edits.get(edits.partition_point(|edit| *edit.end() < 2 * first_line as usize));
         next.is_some_and(|edit| *edit.start() <= 2 * last_line as usize)

@@ -1,6 +1,7 @@
 //! A candidate as it is reported.
 
 use fallow_findings::{Action, Location, Place, Rule, Subject};
+use fallow_runtime::RuntimeActivity;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -16,7 +17,7 @@ pub struct SecurityCandidate {
     #[serde(flatten)]
     pub location: Location,
     pub evidence: String,
-    /// An untrusted value was followed all the way to the sink.
+    /// The value was followed all the way back to the source that `candidate.source_kind` names.
     pub source_backed: bool,
     /// What to read first. It is no verdict.
     pub severity: ReviewPriority,
@@ -27,7 +28,7 @@ pub struct SecurityCandidate {
     pub taint_flow: Option<TaintFlow>,
     /// Present with `runtime_coverage`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub runtime: Option<SinkRuntime>,
+    pub runtime: Option<RuntimeActivity>,
     #[serde(skip)]
     pub title: &'static str,
     /// The question that decides whether it is real.
@@ -144,15 +145,6 @@ pub struct TaintFlow {
 pub struct TaintPath {
     pub intra_module: bool,
     pub cross_module_hops: usize,
-}
-
-#[derive(Debug, Clone, Serialize, Tsify)]
-pub struct SinkRuntime {
-    #[tsify(type = "\"hot\" | \"ran\" | \"never-ran\" | \"unknown\"")]
-    pub state: &'static str,
-    /// Of the function around the sink.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub invocations: Option<u64>,
 }
 
 /// A call before the sink that looks like a validation, and could not be proven one.

@@ -35,7 +35,7 @@ impl Describer<'_, '_> {
     pub fn candidate(&self, module: ModuleId, blast_radius: usize, hit: &Hit) -> SecurityCandidate {
         let (category, found) = (hit.sink.category, hit.found.as_ref());
         let source = found.and_then(|found| found.source);
-        let source_backed = source.is_some_and(|source| source.class == Class::Untrusted);
+        let is_untrusted = source.is_some_and(|source| matches!(source.class, Class::Untrusted | Class::ArchiveEntry));
         let sink = self.hop(module, hit.offset, HopRole::Sink);
         let mut trace =
             found.filter(|found| found.origin >= Origin::Open).map(|found| self.way_of(found)).unwrap_or_default();
@@ -43,7 +43,7 @@ impl Describer<'_, '_> {
 
         // Imports can only hint at a value, and a sink that takes none has no use for the hint.
         let by_imports = || self.way_by_imports(module, &sink).filter(|_| found.is_some() && source.is_none());
-        let untrusted = if source_backed { Some(trace.clone()) } else { by_imports() };
+        let untrusted = if is_untrusted { Some(trace.clone()) } else { by_imports() };
         let module_hops = untrusted.as_deref().map(module_changes);
         let location = sink.location;
         let is_url = hit.sink.sink.hazard.unwrap_or(category.hazard).is_of_url() && category.cwe != Some(942);
@@ -52,7 +52,7 @@ impl Describer<'_, '_> {
             .map(|found| if found.is_in_path { UrlShape::FixedOriginDynamicPath } else { UrlShape::DynamicOrigin });
         let controls = Vec::from_iter(found.and_then(|found| self.control(found.control?)));
         let severity = match found {
-            Some(found) if source_backed && !found.is_in_path && controls.is_empty() => ReviewPriority::High,
+            Some(found) if is_untrusted && !found.is_in_path && controls.is_empty() => ReviewPriority::High,
             Some(found) if source.is_none() && (untrusted.is_none() || found.origin < Origin::Spliced) => {
                 ReviewPriority::Low
             }
@@ -65,7 +65,7 @@ impl Describer<'_, '_> {
             category: category_id,
             cwe,
             evidence: self.evidence(hit, &trace[0].location, controls.first()),
-            source_backed,
+            source_backed: source.is_some(),
             severity,
             candidate: CandidateParts {
                 source_kind: source.map(|source| source.kind.as_str()),
@@ -91,7 +91,7 @@ impl Describer<'_, '_> {
                 reachable_from_untrusted_source: untrusted.is_some(),
                 taint_confidence: untrusted
                     .as_ref()
-                    .map(|_| if source_backed { TaintConfidence::ArgLevel } else { TaintConfidence::ModuleLevel }),
+                    .map(|_| if is_untrusted { TaintConfidence::ArgLevel } else { TaintConfidence::ModuleLevel }),
                 untrusted_source_hop_count: module_hops,
                 crosses_boundary: self.crosses_zones(untrusted.as_ref().unwrap_or(&trace)),
                 untrusted_source_trace: untrusted.unwrap_or_default(),

@@ -54,6 +54,8 @@ pub const LEAK_RULE: Rule = Rule {
     default: Severity::Off,
 };
 
+pub const RULES: &[&Rule] = &[&SINK_RULE, &LEAK_RULE];
+
 pub const WANTED: Wanted = Wanted { modules: true, flows: true, ..Wanted::NOTHING };
 
 pub struct Candidates {

@@ -41,6 +41,8 @@ pub struct Program<'s> {
     pub session: &'s Session,
     /// The files that ship. Neither sinks nor callers are sought in the others.
     pub shipped: Vec<ModuleId>,
+    /// The packages that those files import.
+    pub packages: FxHashSet<&'s str>,
     callees: FxHashMap<Spot, SmallVec<[RoutineRef; 1]>>,
     callers: FxHashMap<RoutineRef, Vec<Spot>>,
     /// The library calls that a function is given to by name, such as a route's handler.
@@ -57,9 +59,11 @@ struct Links {
 impl<'s> Program<'s> {
     pub fn new(session: &'s Session) -> Self {
         let ships = |module: &fallow_graph::Module| module.folder.is_none() && !is_for_development(&module.path);
-        let shipped = session.sources().filter(|(_, module)| ships(module)).map(|(id, _)| id).collect();
+        let shipped: Vec<_> = session.sources().filter(|(_, module)| ships(module)).map(|(id, _)| id).collect();
+        let packages =
+            shipped.iter().flat_map(|id| &session.modules[*id].links).filter_map(|it| it.package.as_deref()).collect();
         let (callees, callers, handed_to, public) = Default::default();
-        let mut program = Self { session, shipped, callees, callers, handed_to, public };
+        let mut program = Self { session, shipped, packages, callees, callers, handed_to, public };
         let symbols = SymbolGraph::new(session);
         let routines = program.shipped.iter().flat_map(|id| &program.flows(*id).routines);
         let names = FxHashSet::from_iter(routines.map(|routine| routine.name.as_str()));

@@ -259,6 +259,9 @@ impl<'p, 's> Resolver<'p, 's> {
                 add(&mut all, root(ACTION_ARGUMENT));
             }
         }
+        if self.is_page(owner) {
+            add(&mut all, step(&step(&root(EXPORT), Step::Member("page")), Step::Parameter(at)));
+        }
         let callers = program.callers(owner);
         add(
             &mut all,
@@ -280,6 +283,15 @@ impl<'p, 's> Resolver<'p, 's> {
             add(&mut all, step(&root(PARAMETER), Step::Member(if is_request { "req" } else { name })));
         }
         all
+    }
+
+    /// The default export of a file named `page`, which Next.js calls with the route's parameters.
+    fn is_page(&self, RoutineRef { module, routine }: RoutineRef) -> bool {
+        let (path, flows) = (&self.program.session.modules[module].path, self.program.flows(module));
+        path.rsplit('/').next().is_some_and(|name| name.starts_with("page."))
+            && flows
+                .top_level("default")
+                .is_some_and(|it| matches!(flows[it], Value::Routine(default) if default == routine))
     }
 
     /// In `pending.map(request => …)` the name says nothing.

@@ -3,6 +3,7 @@
 use fallow_graph::ModuleId;
 use fallow_syntax::flow::{GuardId, Key, Property, Value};
 use heck::ToSnakeCase;
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use crate::catalogue::{CATALOGUE, Category, Class, Role, SinkRef};
@@ -69,6 +70,11 @@ impl<'p, 's> Scanner<'p, 's> {
             )
         });
         scanned.hits.dedup_by_key(|hit| (&hit.sink.category.id, lines.position(hit.offset).line));
+        // A weak value that goes by several names is one flaw.
+        let mut weak = FxHashSet::default();
+        scanned
+            .hits
+            .retain(|hit| hit.sink.sink.from != Class::Predictable || weak.insert(hit.found.as_ref().map(|it| it.at)));
         scanned
     }
 
@@ -202,7 +208,12 @@ impl<'p, 's> Scanner<'p, 's> {
 
     fn try_sink(&mut self, found_sink: SinkRef, written: &str, offset: u32, operands: &Operands) {
         let SinkRef { category, sink } = found_sink;
-        if !(self.is_on)(category) || !sink.when.iter().all(|condition| self.resolver.holds(condition, operands)) {
+        let is_in_use = sink.packages.is_empty()
+            || sink.packages.iter().any(|it| self.resolver.program.packages.contains(it.as_str()));
+        if !(self.is_on)(category)
+            || !is_in_use
+            || !sink.when.iter().all(|condition| self.resolver.holds(condition, operands))
+        {
             return;
         }
         let mut found = None;

@@ -28,5 +28,6 @@ pub mod recommend;
 pub mod review;
 pub mod rule_pack_schema;
 pub mod runtime;
+pub mod security;
 pub mod token_blast_radius;
 pub mod trace;

@@ -10,6 +10,7 @@ mod listing;
 mod markdown;
 mod rule_page;
 mod sarif;
+mod security;
 
 use clap::ValueEnum;
 use fallow_api::to_json;
@@ -17,6 +18,7 @@ use fallow_host::Error;
 
 pub(crate) use listing::{Listing, rules_of};
 pub(crate) use rule_page::rule_page;
+pub(crate) use security::security_log;
 
 use self::markdown::Page;
 

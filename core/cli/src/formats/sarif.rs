@@ -22,14 +22,14 @@ const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'(')
     .remove(b')');
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     listing: &'a Listing<'a>,
     rules: Vec<&'static Rule>,
     columns: Columns<'a>,
 }
 
 pub(super) fn log(listing: &Listing) -> Value {
-    let writer = Writer { listing, rules: listing::rules_of(listing.findings), columns: Columns::of(listing) };
+    let writer = Writer::new(listing);
     let rules: Value = writer.rules.iter().copied().map(descriptor).collect();
     let notifications: Value = listing.diagnostics().iter().map(|it| writer.notification(it)).collect();
     let mut log = json!({
@@ -62,7 +62,7 @@ fn descriptor(rule: &'static Rule) -> Value {
     })
 }
 
-fn text(message: &str) -> Value {
+pub(super) fn text(message: &str) -> Value {
     json!({ "text": escape(message) })
 }
 
@@ -71,7 +71,11 @@ fn escape(message: &str) -> String {
     message.replace('{', "{{").replace('}', "}}")
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    pub fn new(listing: &'a Listing<'a>) -> Self {
+        Self { listing, rules: listing::rules_of(listing.findings), columns: Columns::of(listing) }
+    }
+
     fn result(&self, entry: &Entry) -> Value {
         let finding = entry.finding;
         let mut result = json!({
@@ -99,7 +103,7 @@ impl Writer<'_> {
     }
 
     /// GitHub wants a region in every location, so a whole file gets its first line.
-    fn physical_location(&self, place: &Place) -> Value {
+    pub fn physical_location(&self, place: &Place) -> Value {
         let mut region = json!({ "startLine": place.line.unwrap_or(1) });
         if let Some(column) = self.columns.at(place) {
             region["startColumn"] = json!(column);

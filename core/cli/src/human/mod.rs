@@ -21,6 +21,7 @@ mod navigate;
 mod review;
 mod runtime;
 mod schema;
+mod security;
 mod setup;
 mod sifted;
 mod styling;
@@ -35,7 +36,7 @@ pub(crate) use explain::explain_rules;
 pub(crate) use fix::confirmation;
 pub(crate) use view::View;
 
-use crate::formats::Format;
+use crate::formats::{Format, Listing};
 
 /// Every command in the registry has to implement this, or the crate does not compile.
 pub(crate) trait Human: Operation<Request: clap::Args> {
@@ -49,6 +50,11 @@ pub(crate) trait Human: Operation<Request: clap::Args> {
     /// The exit code when no gate fails.
     fn exit_code(_request: &Self::Request, _response: &Self::Response) -> u8 {
         0
+    }
+
+    /// A SARIF log that says more than the findings' headlines can.
+    fn own_sarif(_listing: &Listing, _response: &Self::Response) -> Option<serde_json::Value> {
+        None
     }
 
     /// A response that is no list of findings, in a further format that suits it.

@@ -14,6 +14,7 @@ fn every_rule_has_an_example_in_which_it_fires() {
         let is_styling = explanation.rule.id.starts_with("css-");
         let command = match explanation.rule.flag {
             "runtime-coverage" => "coverage cleanup --runtime-coverage capture.json -f codeclimate",
+            "security" => "security -f codeclimate",
             _ if is_styling => "health --css -f codeclimate",
             _ => "-f codeclimate",
         };

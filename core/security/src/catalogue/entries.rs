@@ -114,6 +114,8 @@ pub struct Sink {
     pub computed_stores: bool,
     /// Every string.
     pub strings: bool,
+    /// The project must import one of these, for a key that means nothing otherwise.
+    pub packages: Vec<String>,
     pub value: Vec<Operand>,
     pub when: Vec<Condition>,
     pub from: Class,
@@ -186,6 +188,9 @@ pub struct Source {
     pub not_named: Option<Pattern>,
     #[serde(default)]
     pub harmless: Vec<Hazard>,
+    /// It is the program's own address, so only a piece of it can name another host.
+    #[serde(default)]
+    pub is_own_url: bool,
 }
 
 /// A function whose result is clean or, as a check, whose success proves its first argument clean.

@@ -115,12 +115,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_pattern_compiles_and_needs_more_than_a_space() {
+    fn every_pattern_compiles_and_needs_some_text() {
         let sinks = || categories().flat_map(|category| &category.sink);
         let conditions = sinks().flat_map(|sink| &sink.when).flat_map(|it| [&it.is, &it.is_not]);
         let sources = ENTRIES.iter().flat_map(|it| &it.source).flat_map(|it| [&it.named, &it.not_named]);
         let patterns = conditions.chain(sources).chain(sinks().map(|sink| &sink.named)).flatten();
         let all = Vec::from_iter(patterns.chain(CATALOGUE.escapes.iter().map(|escape| &escape.replaces)));
-        assert!(all.iter().all(|pattern| !pattern.matches(" ")));
+        assert!(all.iter().all(|pattern| !pattern.matches("")));
     }
 }

@@ -4,7 +4,7 @@ use fallow_syntax::flow::{CallStyle, Value};
 
 use super::{Frame, Hop, Search, State};
 use crate::catalogue::{CATALOGUE, Carrier, Role};
-use crate::operands::{Members, Operands};
+use crate::operands::{ITEM, Members, Operands};
 use crate::program::{RoutineRef, Spot};
 use crate::resolve::{Thing, roles};
 
@@ -27,9 +27,10 @@ impl<'s> Search<'_, '_, 's> {
         if !routines.is_empty() {
             return routines.iter().for_each(|routine| self.enter_routine(state, *routine));
         }
-        if roles(&callees).any(|role| matches!(role, Role::Sanitizer(it) if self.goal.hazard.is_among(&it.cleans)))
-            || self.escapes(spot)
-        {
+        // `new URLSearchParams(x)` encodes as text, and gives `x` back item by item.
+        let is_taken_apart = call.style == CallStyle::New && !state.members.is_empty();
+        let cleans = |role| matches!(role, Role::Sanitizer(it) if self.goal.hazard.is_among(&it.cleans));
+        if (!is_taken_apart && roles(&callees).any(cleans)) || self.escapes(spot) {
             return;
         }
         let operands = Operands::of_call(program, spot);
@@ -46,10 +47,9 @@ impl<'s> Search<'_, '_, 's> {
             self.note_unknown(state);
             // What a method of a source gives is as untrusted, whatever the method is.
             if let Some(receiver) = operands.receiver.filter(|_| self.goal.hazard.is_of_text()) {
-                self.follow(
-                    &State { members: Members::new(), needs_source: true, deep: false, ..state.clone() },
-                    receiver.value,
-                );
+                let takes_item = matches!(program.method(spot), Some((_, "get" | "getAll" | "entries")));
+                let members = Members::from_iter(takes_item.then_some(ITEM));
+                self.follow(&State { members, needs_source: true, deep: false, ..state.clone() }, receiver.value);
             }
         }
     }
@@ -128,7 +128,8 @@ impl<'s> Search<'_, '_, 's> {
             members.extend(taken);
             let is_spliced = state.is_spliced
                 || self.program.method(state.spot).is_some_and(|(_, name)| matches!(name, "join" | "concat"));
-            self.push(State { spot, members, is_spliced, deep: state.deep || carrier.deep, ..state.clone() });
+            let is_piece = state.is_piece() || carrier.is_partial;
+            self.push(State { spot, members, is_spliced, is_piece, deep: state.deep || carrier.deep, ..state.clone() });
         }
     }
 

@@ -61,6 +61,8 @@ struct State<'s> {
     deep: bool,
     is_in_path: bool,
     is_spliced: bool,
+    /// Only a part of the value goes on.
+    is_piece: bool,
     /// Only a source counts from here on, as behind the type `number`.
     needs_source: bool,
 }
@@ -90,6 +92,12 @@ pub struct Search<'r, 'p, 's> {
     best: Option<Found>,
     /// Whether the search ran out of steps.
     pub gave_up: bool,
+}
+
+impl State<'_> {
+    fn is_piece(&self) -> bool {
+        self.is_piece || self.members.iter().any(|name| !matches!(*name, "href" | "origin" | "pathname" | "search"))
+    }
 }
 
 impl Found {
@@ -130,6 +138,7 @@ impl<'r, 'p, 's> Search<'r, 'p, 's> {
             deep,
             is_in_path: false,
             is_spliced: false,
+            is_piece: false,
             needs_source: false,
         });
     }
@@ -302,6 +311,7 @@ impl<'r, 'p, 's> Search<'r, 'p, 's> {
         match source {
             // The callers tell better where it was read.
             Some(_) if self.is_passed_on(state.spot) => return false,
+            Some(source) if source.is_own_url && self.goal.hazard.is_of_url() && !state.is_piece() => {}
             Some(source) if !source.harmless.contains(&self.goal.hazard) => {
                 self.note(state, Origin::Source, Some(source))
             }
@@ -344,8 +354,7 @@ impl<'r, 'p, 's> Search<'r, 'p, 's> {
 
     fn source_among(&self, things: &[Thing], member: Option<&str>) -> Option<&'static Source> {
         let fits = |source: &Source| {
-            source.class == self.goal.class
-                && (source.named.is_none() || member.is_some_and(|it| source.takes_name(it)))
+            source.class == self.goal.class && (source.named.is_none() || member.is_none_or(|it| source.takes_name(it)))
         };
         roles(things)
             .find_map(|role| if let Role::Source(source) = role { fits(source).then_some(source) } else { None })

@@ -17,7 +17,7 @@ impl<'a> Walker<'_, 'a> {
         let offset = expression.span().start;
         let value = match expression.get_inner_expression() {
             Expression::StringLiteral(text) => return self.text(&text.value, offset),
-            Expression::NumericLiteral(number) => Value::Scalar(number.value.to_compact_string()),
+            Expression::NumericLiteral(number) => Value::Scalar(format_compact!("{}", number.value)),
             Expression::BigIntLiteral(number) => Value::Scalar(number.value.as_str().into()),
             Expression::BooleanLiteral(truth) => Value::Scalar(truth.value.to_compact_string()),
             Expression::NullLiteral(_) => Value::Scalar("null".into()),

@@ -27,6 +27,17 @@ impl<'a> Visit<'a> for Walker<'_, 'a> {
         self.bind_typed(&variable.id, value, variable.type_annotation.as_deref());
     }
 
+    fn visit_export_declaration(&mut self, export: &ExportDeclaration<'a>) {
+        self.visit_declaration(&export.declaration);
+        // In Svelte this declares a prop, which the parent sets.
+        if let Declaration::VariableDeclaration(declared) = &export.declaration
+            && declared.kind == VariableDeclarationKind::Let
+        {
+            let unset = declared.declarations.iter().filter(|it| it.init.as_ref().is_none_or(is_empty));
+            unset.for_each(|variable| self.bind(&variable.id, UNKNOWN));
+        }
+    }
+
     fn visit_function(&mut self, function: &Function<'a>, _: ScopeFlags) {
         self.function(function, UNKNOWN);
     }
@@ -156,4 +167,8 @@ impl<'a> Walker<'_, 'a> {
             it.visit_statement(body);
         });
     }
+}
+
+fn is_empty(value: &Expression) -> bool {
+    value.is_null_or_undefined() || value.is_specific_string_literal("")
 }

@@ -109,6 +109,7 @@ impl Operation for InspectTarget {
         let wanted = |project: &Project| Wanted {
             tokens: true,
             complexity: true,
+            flows: true,
             outline: request.symbol_chain,
             ..dead_code::wanted(project)
         };

@@ -88,8 +88,15 @@ fn complexity(subject: &Subject) -> Option<Section> {
     Some(of_findings(subject.scope_or(ProjectFilteredToFile), data, own, "finding"))
 }
 
-fn security(_: &Subject) -> Option<Section> {
-    Some(Section::missing(Unavailable, File, "This version does not search for security candidates."))
+fn security(subject: &Subject) -> Option<Section> {
+    let scope = subject.scope_or(ProjectFilteredToFile);
+    let mut findings = match fallow_security::find(subject.run.session) {
+        Ok(found) => found.findings,
+        Err(error) => return Some(Section::missing(EvidenceStatus::Error, scope, &error.to_string())),
+    };
+    let own = subject.narrow(&mut findings);
+    let data = json!({ "security_findings": findings, "matched_count": own.len() });
+    Some(of_findings(scope, data, own, "unverified candidate"))
 }
 
 fn impact_closure(subject: &Subject) -> Option<Section> {

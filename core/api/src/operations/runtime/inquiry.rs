@@ -89,7 +89,7 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-fn changed_lines(session: &Session, change: &Change) -> ChangedLines {
+pub(crate) fn changed_lines(session: &Session, change: &Change) -> ChangedLines {
     let mut lines = ChangedLines::default();
     for file in change.files.iter().filter(|it| it.after.as_ref().is_some_and(|path| session.module_at(path).is_some()))
     {

@@ -8,6 +8,7 @@ use fallow_health::Debts;
 use fallow_host::Error;
 use fallow_project::Analysis;
 use fallow_runtime::RuntimeCoverage;
+pub(crate) use inquiry::changed_lines;
 use serde::Serialize;
 use tsify::Tsify;
 
