@@ -9,6 +9,7 @@ use crate::input::unusable;
 use crate::ledger::{Count, Evidence, Ledger};
 use crate::roots::path_of;
 use crate::source::Source;
+use crate::v8::is_initializer;
 use crate::{CaptureFormat, Observations, Reading};
 
 /// A map can misplace a statement, but not one in this many.
@@ -47,7 +48,7 @@ fn evidence(source: &Source, file: &RecordedFile) -> Option<Vec<Evidence>> {
     }
     let mut records: Vec<Option<&Stretch>> = vec![None; source.functions.len()];
     let mut strays = Vec::new();
-    for record in file.functions.iter().filter(|it| !it.name.as_ref().is_some_and(|name| name.starts_with('<'))) {
+    for record in file.functions.iter().filter(|it| !it.name.as_deref().is_some_and(is_initializer)) {
         match function_of(source, record, file.is_by_line) {
             // A compiler's helper, such as the generator inside an `async` function, comes after the function.
             Some(at) => drop(records[at].get_or_insert(record)),
@@ -60,7 +61,11 @@ fn evidence(source: &Source, file: &RecordedFile) -> Option<Vec<Evidence>> {
     let has_moved = strays.iter().any(|record| record.name.as_deref().is_some_and(|name| names.contains(name)));
     // An instrumenter lists every function, so one without a record and a record without one tell of an edit.
     let is_rearranged = !file.is_by_line && strays.len().min(unrecorded.len()) * 2 > source.functions.len();
-    if has_moved || is_rearranged {
+    let is_renamed = source.functions.iter().zip(&records).any(|(function, record)| {
+        let name = record.and_then(|record| record.name.as_deref()).filter(|name| !name.starts_with("(anonymous"));
+        name.is_some_and(|name| function.was_renamed_from(name))
+    });
+    if has_moved || is_rearranged || is_renamed {
         return None;
     }
 
@@ -98,7 +103,9 @@ fn statements_fit(source: &Source, file: &RecordedFile) -> bool {
         // Column 0 also stands for one that is not known.
         offset(source, it.start).is_none_or(|at| text.splits_word(at) || it.start.1 > 0 && text.is_blank(at))
     };
-    let has_lines = file.statements.iter().all(|it| text.lines.start(it.end.0.wrapping_sub(1)).is_some());
+    let has_functions = file.functions.iter().all(|it| offset(source, it.start).is_some());
+    let has_lines =
+        has_functions && file.statements.iter().all(|it| text.lines.start(it.end.0.wrapping_sub(1)).is_some());
     has_lines && file.statements.iter().filter(is_misplaced).count() * MISPLACED_ONE_IN <= file.statements.len()
 }
 

@@ -89,6 +89,17 @@ pub(crate) fn path_of(url: &str) -> Option<SlashPath> {
     }
 }
 
+/// The path in `//app/./src/a.ts?1f2e` (webpack) or `///[project]/src/a.ts` (Turbopack).
+pub(crate) fn bundler_path(name: &str) -> String {
+    let name = decoded(without_query(name));
+    let name = name.strip_prefix("//").unwrap_or(&name);
+    // A namespace can be a scoped package's name.
+    let segments = if name.starts_with('@') { 3 } else { 2 };
+    let path =
+        name.split_once("/./").map(|(_, path)| path).or_else(|| name.splitn(segments, '/').last()).unwrap_or(name);
+    path.strip_prefix("[project]/").unwrap_or(path).to_owned()
+}
+
 /// A single letter is a drive.
 pub(crate) fn split_scheme(url: &str) -> Option<(&str, &str)> {
     let is_scheme = |name: &str| name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');

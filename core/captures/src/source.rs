@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 
 use crate::text::{Text, units_before};
 
+/// A minifier's names are shorter than this.
+const SHORTEST_KEPT_NAME: usize = 5;
+
 /// Reads each file when a capture first leads to it.
 pub(crate) struct Sources<'s> {
     pub session: &'s Session,
@@ -116,6 +119,13 @@ impl Source {
 }
 
 impl Function {
+    /// Whether compiled code cannot have called this declaration `name`. A bundler only adds to a name.
+    pub fn was_renamed_from(&self, name: &str) -> bool {
+        self.is_hoisted
+            && name.len() >= SHORTEST_KEPT_NAME
+            && self.name.as_ref().is_some_and(|own| !name.contains(own.as_str()))
+    }
+
     fn read(nodes: &AstNodes, node: &AstNode, fact: usize, units: impl Fn(u32) -> u32) -> Option<Self> {
         let (body, own_name, is_declaration) = match node.kind() {
             AstKind::Function(it) => (it.body.as_ref()?.span, it.id.as_ref().map(|id| id.name), it.is_declaration()),

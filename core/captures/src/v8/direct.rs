@@ -57,6 +57,13 @@ impl Loading<'_> {
                 return None;
             }
         }
+        let unrun = run.functions.iter().filter(|listed| listed.count.calls == 0);
+        let mut unrun: Vec<_> = unrun.filter_map(|it| self.offset(it.start).zip(self.offset(it.end))).collect();
+        unrun.dedup_by(|inner, outer| inner.0 < outer.1);
+        let lies_unrun = |function: &Function| {
+            let before = unrun[..unrun.partition_point(|range| range.0 <= function.body)].last();
+            before.is_some_and(|range| function.body < range.1)
+        };
         let read = |(function, listed): (&Function, &Option<&Listed>)| {
             let has_parent_run = function.parent.map_or(run.is_complete, |parent| {
                 found[parent].is_some_and(|parent| parent.has_blocks && parent.count.calls > 0)
@@ -64,7 +71,9 @@ impl Loading<'_> {
             match listed {
                 Some(listed) => Some(Evidence::Counted(listed.count, None)),
                 None if function.is_hoisted && has_parent_run && saw_load => None,
-                None if saw_load => Some(Evidence::Counted(Count::NEVER, None)),
+                None if saw_load && lies_unrun(function) => Some(Evidence::Counted(Count::NEVER, None)),
+                // V8 compiles nothing that cannot be reached, but the function may as well be new.
+                None if saw_load => Some(Evidence::Doubt),
                 None => Some(Evidence::Silent),
             }
         };

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
-use fallow_syntax::Name;
 use rustc_hash::FxHashMap;
 
-use super::parse::{CachedMap, Capture, Instance, Parser, Shared};
+use super::parse::{CachedMap, Capture, Instance, Load, Parser, ScriptId, Shared};
 use super::run::{Edition, Run};
 use crate::Reading;
 use crate::input::CaptureName;
@@ -43,7 +42,7 @@ pub(super) struct Folded {
 struct Thread {
     /// Its folder, process and number; `None` for captures that Node did not name.
     name: Option<(SlashPath, u64, u64)>,
-    loaded: FxHashMap<(SlashPath, Name), (Script, Edition)>,
+    loaded: FxHashMap<ScriptId, Arc<(Script, Edition)>>,
     timestamp: Option<f64>,
 }
 
@@ -69,22 +68,23 @@ impl Folded {
         self.has_blocks |= capture.has_blocks;
         let name = CaptureName::of(file).map(|name| (file.dir(), name.process, name.thread));
         // Process numbers repeat, above all in containers, but one thread never loads a script twice under one id.
-        let is_reloaded =
-            |it: &Instance| it.edition.is_some() && self.thread.loaded.contains_key(&(it.path.clone(), it.id.clone()));
-        if name != self.thread.name || name.is_some() && capture.runs.keys().any(is_reloaded) {
+        let is_reloaded = capture.runs.values().flat_map(|(_, ids)| ids).any(|id| self.thread.loaded.contains_key(id));
+        if name != self.thread.name || name.is_some() && is_reloaded {
             self.thread = Thread { name, ..Thread::default() };
         }
         if let Some((_, _, 0)) = self.thread.name {
             let before = std::mem::replace(&mut self.thread.timestamp, capture.timestamp);
             self.seconds += before.zip(capture.timestamp).map_or(0.0, |(before, now)| (now - before).max(0.0));
         }
-        for (Instance { path, id, source, edition }, run) in capture.runs {
-            let script = Script { map: capture.maps.get(&path).cloned(), path: path.clone(), source };
-            let (script, edition) = match (edition, self.thread.loaded.get(&(path.clone(), id.clone()))) {
-                (None, Some((script, edition))) => (script.clone(), Some(*edition)),
-                (None, None) => (script, None),
-                (Some(edition), _) => {
-                    self.thread.loaded.insert((path, id), (script.clone(), edition));
+        for (Instance { path, source, load }, (run, ids)) in capture.runs {
+            let script = Script { map: capture.maps.get(&path).cloned(), path, source };
+            let (script, edition) = match load {
+                Load::Earlier(id) => {
+                    self.thread.loaded.get(&id).map_or((script, None), |it| (it.0.clone(), Some(it.1)))
+                }
+                Load::Seen(edition) => {
+                    let loaded = Arc::new((script.clone(), edition));
+                    self.thread.loaded.extend(ids.into_iter().map(|id| (id, loaded.clone())));
                     (script, Some(edition))
                 }
             };

@@ -7,7 +7,7 @@ use fallow_host::{EntryKind, SlashPath, decode, describe_io_error};
 
 use super::fold::Script;
 use crate::Reading;
-use crate::roots::{RootId, decoded, path_of, split_scheme, without_query};
+use crate::roots::{RootId, bundler_path, decoded, path_of, split_scheme, without_query};
 
 const MAX_BYTES: u64 = 256 << 20;
 /// Where a build puts what a web server offers at `/`.
@@ -85,7 +85,12 @@ impl<'r> Located<'r> {
             (None, _) => vec![folder.join(name), folder.join(&decoded(without_query(name)))],
             // The name starts from the bundler's working folder, which the map does not give.
             (Some((_, rest)), None) => {
-                let rest = bundler_path(rest);
+                // Node takes the `@` of a scoped package for the end of a user name, and drops it.
+                let mut names = reading.sources.session.project.packages.iter().filter_map(|it| it.name.as_deref());
+                let in_package = names.find_map(|name| {
+                    rest.strip_prefix("//")?.strip_prefix(name.strip_prefix('@')?).filter(|it| it.starts_with('/'))
+                });
+                let rest = bundler_path(in_package.unwrap_or(rest));
                 let folders = folder.ancestors().map(SlashPath::new).chain([folder.clone(), SlashPath::default()]);
                 folders.map(|folder| folder.join(&rest)).collect()
             }
@@ -104,17 +109,6 @@ impl<'r> Located<'r> {
         };
         named.iter().find(|it| holds_content(it.1)).or(named.first()).copied().or_else(by_content)
     }
-}
-
-/// The path in `//app/./src/a.ts?1f2e` (webpack) or `///[project]/src/a.ts` (Turbopack).
-fn bundler_path(name: &str) -> String {
-    let name = decoded(without_query(name));
-    let name = name.strip_prefix("//").unwrap_or(&name);
-    // A namespace can be a scoped package's name.
-    let segments = if name.starts_with('@') { 3 } else { 2 };
-    let path =
-        name.split_once("/./").map(|(_, path)| path).or_else(|| name.splitn(segments, '/').last()).unwrap_or(name);
-    path.strip_prefix("[project]/").unwrap_or(path).to_owned()
 }
 
 /// The address in the comment that ends a generated script.

@@ -101,7 +101,10 @@ impl<'s> Map<'s> {
                 origin.has_columns |= column > 0;
                 Some((slot as u32, offset?))
             });
-            marks.push(Mark { at, origin });
+            // esbuild repeats the last mark at the start of a line that has none.
+            if token.get_dst_col() > 0 || marks.last().is_none_or(|last| last.origin != origin) {
+                marks.push(Mark { at, origin });
+            }
         }
         marks.sort_by_key(|mark| mark.at);
         Ok(Self { marks, origins, lines })

@@ -5,6 +5,7 @@ mod fold;
 mod locate;
 mod map;
 mod mapped;
+mod pairing;
 mod parse;
 mod run;
 
@@ -15,6 +16,7 @@ use self::fold::{Folded, Runs, Script};
 use self::locate::Located;
 use self::map::Map;
 use self::run::Run;
+pub(crate) use self::run::is_initializer;
 use crate::input::unusable;
 use crate::ledger::Ledger;
 use crate::roots::path_of;

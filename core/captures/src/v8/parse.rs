@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::run::{Listed, Run};
+use super::run::{Edition, Listed, Run};
 use crate::ledger::Count;
-use crate::roots::{Roots, path_of};
+use crate::roots::{Roots, bundler_path, path_of, split_scheme};
 
 /// A file up to this size is read whole, which is faster. A larger one is read in parts of this size.
 const PART_BYTES: u32 = 8 << 20;
@@ -24,7 +24,8 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Default)]
 pub(super) struct Capture {
-    pub runs: BTreeMap<Instance, Run>,
+    /// Each run comes with the ids of the scripts that were loaded into it.
+    pub runs: BTreeMap<Instance, (Run, Vec<ScriptId>)>,
     /// By the script's path.
     pub maps: FxHashMap<SlashPath, Arc<CachedMap>>,
     /// Seconds on a clock that starts with the machine.
@@ -36,11 +37,19 @@ pub(super) struct Capture {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Instance {
     pub path: SlashPath,
-    /// Unique within a thread.
-    pub id: Name,
     pub source: Option<Arc<Shared<String>>>,
-    pub edition: Option<super::run::Edition>,
+    pub load: Load,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Load {
+    Seen(Edition),
+    /// An earlier capture of the thread may have seen it.
+    Earlier(ScriptId),
+}
+
+/// A digest of a script's path and of its number within its thread.
+pub(super) type ScriptId = u64;
 
 /// Something large that many captures repeat, held once and compared by its digest.
 pub(super) struct Shared<T> {
@@ -136,7 +145,12 @@ impl<'r> Parser<'r> {
         let is_evaluated = |path: &SlashPath| {
             path.file_name().starts_with(['[', '<']) && path.extension().is_empty() || path.ends_with('>')
         };
-        path_of(url).filter(|path| !path.is_empty() && !is_evaluated(path) && !self.roots.is_dependency(path))
+        // In development, webpack evaluates each module under a name of its own.
+        let bundled =
+            || split_scheme(url).filter(|it| it.0.starts_with("webpack")).map(|it| SlashPath::new(&bundler_path(it.1)));
+        path_of(url)
+            .or_else(bundled)
+            .filter(|path| !path.is_empty() && !is_evaluated(path) && !self.roots.is_dependency(path))
     }
 }
 
@@ -229,12 +243,12 @@ impl<'de> Part<'_> {
     }
 
     fn read_script<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let (mut path, mut id, mut source, mut functions) = (None, Name::default(), None, None);
+        let (mut path, mut id, mut source, mut functions) = (None, Value::Null, None, None);
         while let Some(key) = fields.next_key::<Name>()? {
             let is_wanted = !matches!(path, Some(None));
             match key.as_str() {
                 "url" => path = Some(self.parser.own_path(&fields.next_value::<String>()?)),
-                "scriptId" => id = fields.next_value::<Value>()?.to_string().into(),
+                "scriptId" => id = fields.next_value()?,
                 "source" if is_wanted => source = fields.next_value::<Option<String>>()?,
                 "functions" if is_wanted => functions = Some(fields.next_value::<Vec<Listed>>()?),
                 _ => drop(fields.next_value::<IgnoredAny>()?),
@@ -245,7 +259,11 @@ impl<'de> Part<'_> {
         self.capture.has_blocks |= functions.iter().any(|function| function.has_blocks);
         let (run, edition) = Run::new(functions);
         let source = source.map(|text| self.parser.texts.share(text, |text| text));
-        self.capture.runs.entry(Instance { path, id, source, edition }).or_default().add(run);
+        let id = xxh3_64(format!("{path} {id}").as_bytes());
+        let load = edition.map_or(Load::Earlier(id), Load::Seen);
+        let (sum, loaded) = self.capture.runs.entry(Instance { path, source, load }).or_default();
+        sum.add(run);
+        loaded.extend(edition.map(|_| id));
         Ok(())
     }
 

@@ -25,9 +25,8 @@ pub(super) struct Listed {
 }
 
 impl Listed {
-    /// V8 makes up functions for the fields of a class, such as `<static_initializer>`.
     pub fn is_written(&self) -> bool {
-        !(self.name.starts_with('<') && self.name.ends_with('>'))
+        !is_initializer(&self.name)
     }
 
     /// Without the `get` or `set` of an accessor.
@@ -38,6 +37,11 @@ impl Listed {
     fn order(&self) -> (u32, Reverse<u32>, &str) {
         (self.start, Reverse(self.end), &self.name)
     }
+}
+
+/// V8 makes up functions for the fields of a class, such as `<static_initializer>`. `<computed>` is a written one.
+pub(crate) fn is_initializer(name: &str) -> bool {
+    name.starts_with('<') && name.ends_with("_initializer>")
 }
 
 /// What tells apart the texts that were loaded under one name.
