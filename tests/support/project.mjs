@@ -129,6 +129,7 @@ export const OPERATIONS = [
   { command: ["audit", "--base", "HEAD"], tool: "audit", function: "audit", type: "AuditOutput", params: { base: "HEAD" } },
   { command: ["review", "--base", "HEAD"], function: "review", type: "ReviewOutput", params: { base: "HEAD" } },
   { command: ["decision-surface", "--base", "HEAD"], tool: "decision_surface", function: "decisionSurface", type: "DecisionSurfaceOutput", params: { base: "HEAD" } },
+  { command: ["flags"], tool: "feature_flags", function: "featureFlags", type: "FeatureFlagsOutput" },
   { command: ["inspect", "--symbol", "src/tax.ts:vat"], tool: "inspect_target", function: "inspectTarget", type: "InspectOutput", params: { target: { type: "symbol", file: "src/tax.ts", export_name: "vat" } } },
   { command: ["map", "--focus", "src"], tool: "map", function: "map", type: "MapOutput", params: { format: "json", focus: "src" } },
   { command: ["change-impact", "--changed"], tool: "change_impact", function: "changeImpact", type: "ChangeImpactOutput", params: { format: "json", changed: true } },

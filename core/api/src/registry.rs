@@ -47,6 +47,7 @@ macro_rules! with_operations {
             $crate::operations::docs::patch::DocsPatch,
             $crate::operations::guard::Guard,
             $crate::operations::list_suppressions::ListSuppressions,
+            $crate::operations::feature_flags::FeatureFlags,
             $crate::operations::inspect::InspectTarget,
             $crate::operations::trace::export::TraceExport,
             $crate::operations::trace::symbol::TraceSymbol,
@@ -156,7 +157,13 @@ impl OperationInfo {
 
 /// The rules of every analysis.
 pub fn rules() -> Vec<&'static Rule> {
-    [fallow_dead_code::RULES, &[&fallow_dupes::RULE, &fallow_health::RULE], fallow_styling::RULES].concat()
+    [
+        fallow_dead_code::RULES,
+        &[&fallow_dupes::RULE, &fallow_health::RULE],
+        fallow_styling::RULES,
+        &[&fallow_flags::RULE],
+    ]
+    .concat()
 }
 
 pub fn catalogue() -> Vec<OperationInfo> {

@@ -2,6 +2,7 @@
 
 mod explain;
 mod fix;
+mod flags;
 mod formats;
 mod git_scope;
 mod nesting;

@@ -38,6 +38,7 @@ const TEXTS: &[(&str, &str)] = texts![
     "deprecated-export-in-use",
     "duplicate-export",
     "empty-catalog-group",
+    "feature-flag",
     "missing-suppression-reason",
     "package-cycle",
     "policy-violation",

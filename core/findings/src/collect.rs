@@ -66,7 +66,7 @@ impl<'s> Collector<'s> {
 
     /// Runs `check` unless its rule is off. Findings come back by place.
     pub fn collect<S: Subject>(&self, rule: &'static Rule, check: impl FnOnce() -> Vec<Draft<S>>) -> Vec<Finding<S>> {
-        if !self.is_on(rule) {
+        if !S::IS_INVENTORY && !self.is_on(rule) {
             return Vec::new();
         }
         let mut drafts: Vec<_> =
@@ -128,6 +128,7 @@ impl<'s> Collector<'s> {
             false => config.rules.get(&names).unwrap_or(default),
         };
         match places.iter().map(at).max().unwrap_or(default) {
+            Severity::Off if S::IS_INVENTORY && config.rules.get(&names) == Some(Severity::Off) => Severity::Warn,
             Severity::Off => Severity::Off,
             configured => subject.severity().unwrap_or(configured),
         }

@@ -57,6 +57,8 @@ pub trait Subject {
     const TAKES_OVERRIDES: bool = true;
     /// Whether the config's `ignoreFindings` hides it.
     const IS_IGNORABLE: bool = true;
+    /// Whether its command lists it even when `rules` has it off. `overrides` can still hide it.
+    const IS_INVENTORY: bool = false;
     /// The id of another rule, whose suppression comments hide it too.
     const COMMENT_ALIAS: Option<&'static str> = None;
 

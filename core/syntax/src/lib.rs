@@ -7,6 +7,7 @@ mod calls;
 mod complexity;
 mod components;
 mod embedded;
+mod flags;
 mod imported_names;
 mod language;
 mod lines;
@@ -25,6 +26,7 @@ pub use complexity::*;
 pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
 pub use embedded::{StyleBlock, style_blocks};
+pub use flags::facts as flag;
 pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
 pub use lines::{LineIndex, Position};
@@ -49,6 +51,8 @@ pub struct Wanted {
     pub modules: bool,
     /// Call sites and imported names. Needs `modules`.
     pub calls: bool,
+    /// Calls and reads that may be of a feature flag. Needs `modules`.
+    pub flags: bool,
     /// Every place that names something imported. Needs `modules`.
     pub sites: bool,
     /// Definitions, and the calls and names that may mean one. Needs `modules`.
@@ -58,8 +62,15 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    pub const NOTHING: Self =
-        Self { modules: false, calls: false, sites: false, outline: false, tokens: false, complexity: false };
+    pub const NOTHING: Self = Self {
+        modules: false,
+        calls: false,
+        flags: false,
+        sites: false,
+        outline: false,
+        tokens: false,
+        complexity: false,
+    };
 
     /// What serves both.
     #[must_use]
@@ -67,6 +78,7 @@ impl Wanted {
         Self {
             modules: self.modules || other.modules,
             calls: self.calls || other.calls,
+            flags: self.flags || other.flags,
             sites: self.sites || other.sites,
             outline: self.outline || other.outline,
             tokens: self.tokens || other.tokens,
@@ -83,6 +95,7 @@ pub struct FileFacts {
     pub outline: Outline,
     pub components: component::ComponentFacts,
     pub calls: Vec<CallSite>,
+    pub flags: flag::FlagFacts,
     pub imported_names: Vec<ImportedName>,
     pub tokens: Tokens,
     pub functions: Vec<FunctionMetrics>,
@@ -147,6 +160,9 @@ impl FileFacts {
         if wanted.calls {
             self.calls = calls::extract(semantic, &origins);
             self.imported_names = imported_names::extract(semantic.nodes().program());
+        }
+        if wanted.flags {
+            self.flags = flags::extract(semantic, &module, &origins, &self.lines);
         }
         self.module = module;
         self.components = components::extract(semantic, &self.module, &self.lines, markup);

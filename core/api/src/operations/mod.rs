@@ -11,6 +11,7 @@ pub mod config_schema;
 pub mod decision_surface;
 pub mod docs;
 pub mod explain;
+pub mod feature_flags;
 pub mod find_dupes;
 pub mod fix;
 pub mod guard;

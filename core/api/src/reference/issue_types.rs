@@ -57,6 +57,8 @@ fn home(rule: &Rule) -> (&'static str, &'static str) {
         ("dead-code", "Dead code")
     } else if *rule == fallow_dupes::RULE {
         ("dupes", "Duplication")
+    } else if *rule == fallow_flags::RULE {
+        ("flags", "Feature flags")
     } else {
         ("health", "Health")
     }

@@ -11,6 +11,7 @@ mod dupes;
 mod ending;
 mod explain;
 mod fix;
+mod flags;
 mod health;
 mod hotspots;
 mod impact;

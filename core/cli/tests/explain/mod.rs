@@ -12,7 +12,12 @@ fn every_rule_has_an_example_in_which_it_fires() {
         let files = explanation.example_files.iter();
         let host = files.fold(MemoryHost::default(), |host, file| host.with_file(&file.path, file.code.as_str()));
         let is_styling = explanation.rule.id.starts_with("css-");
-        let issues = json(host, if is_styling { "health --css -f codeclimate" } else { "-f codeclimate" });
+        let command = match explanation.rule.id {
+            "feature-flag" => "flags",
+            _ if is_styling => "health --css",
+            _ => "",
+        };
+        let issues = json(host, &format!("{command} -f codeclimate"));
         // Unused and undefined styles are never more than candidates.
         let is_sure = |issue: &serde_json::Value| {
             issue["check_name"] == explanation.id && (issue["severity"] != "info" || is_styling)

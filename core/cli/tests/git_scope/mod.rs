@@ -3,6 +3,7 @@
 mod audit;
 mod change_impact;
 mod decisions;
+mod flags;
 mod hotspots;
 mod impact;
 

@@ -15,6 +15,8 @@ pub struct FlagsConfig {
     pub env_prefixes: Vec<String>,
     /// Also reports properties of objects with names such as `features` and `flags`.
     pub config_object_heuristics: bool,
+    /// Taken off the front of the keys in a `--flag-state` file, before they are compared with the code.
+    pub vendor_key_prefix: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

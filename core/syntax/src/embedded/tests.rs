@@ -3,7 +3,7 @@
 use crate::{AngularTemplate, FileFacts, ImportKind, Language, Reach, Timing, Wanted};
 
 const EVERYTHING: Wanted =
-    Wanted { modules: true, calls: true, sites: true, outline: true, tokens: true, complexity: true };
+    Wanted { modules: true, calls: true, flags: true, sites: true, outline: true, tokens: true, complexity: true };
 
 /// The facts of a valid file, after checking that CRLF changes none.
 fn facts(language: Language, text: &str) -> FileFacts {
