@@ -101,6 +101,15 @@ impl Subject for FeatureFlag {
         format!("Feature flag: {} ({})", self.flag_name, self.sdk_name.as_deref().unwrap_or(self.kind.label()))
     }
 
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        let kind = match self.kind {
+            FlagKind::EnvironmentVariable => "env",
+            FlagKind::SdkCall => "sdk",
+            _ => "config",
+        };
+        vec![("kind", kind.to_owned())]
+    }
+
     fn actions(&self, rule: &Rule) -> Vec<Action> {
         vec![
             Action::manual("investigate-flag", "Check whether it still switches anything"),

@@ -18,7 +18,7 @@ pub(crate) struct Sdk {
     pub traced: &'static str,
     /// Calls that return an object with a property for each flag.
     pub bags: &'static str,
-    /// A call that defines a flag, and returns the function that reads it.
+    /// Calls that define a flag, and return the function that reads it, which has the name as its `key`.
     pub defines: &'static str,
     /// Its client has a method for each flag, which takes an object with this key.
     pub accessor_key: &'static str,
@@ -142,7 +142,13 @@ pub(crate) static SDKS: &[Sdk] = &[
         traced: "FeatureFlag.flagKey",
         ..NONE
     },
-    Sdk { name: "Vercel Flags", packages: "flags @vercel/flags", traced: "flag.key", defines: "flag", ..NONE },
+    Sdk {
+        name: "Vercel Flags",
+        packages: "flags @vercel/flags",
+        traced: "flag.key unstable_flag.key",
+        defines: "flag unstable_flag",
+        ..NONE
+    },
     Sdk {
         name: "Eppo",
         packages: "@eppo/*",
@@ -240,6 +246,10 @@ impl Sdk {
                 (name, SdkCall { sdk: self, tier, key })
             })
         })
+    }
+
+    pub fn is_definer(&self, call: &str) -> bool {
+        self.defines.split_whitespace().any(|name| name == call)
     }
 
     pub fn label(&self) -> Option<&'static str> {

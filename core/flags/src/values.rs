@@ -179,6 +179,13 @@ impl<'s> Evaluator<'s> {
     fn member_of(&mut self, object: Value<'s>, name: &'s str) -> Option<Values<'s>> {
         self.step().then_some(())?;
         match object {
+            Value::Outside(Outside { sdk: Some(sdk), path, call: Some(call), .. })
+                if name == "key" && matches!(path[..], [.., maker, CALLED] if sdk.is_definer(maker)) =>
+            {
+                let Recipe::Call(_, arguments) = self.recipe(call) else { return None };
+                let definition = self.values(At(call.0, *arguments.first()?));
+                Some(self.member(definition, name))
+            }
             Value::Outside(mut outside) => {
                 // A package's default export is mostly the package again.
                 if name != "default" || !outside.path.is_empty() {

@@ -115,6 +115,7 @@ fn a_common_name_needs_more_than_itself() {
         ("isEnabled('x'); form.getValue('x'); chess.variation('x'); feature.getValue('x'); client.isOn('x')", ""),
         ("import 'unleash-client'; function isEnabled(x) {} isEnabled('x'); logger.isEnabled('debug')", ""),
         ("import { useFlags } from '@unleash/proxy-client-react'; useFlags().length", ""),
+        ("function useFeature(project, id) {} useFeature('default', id)", ""),
         ("import { flag } from 'cmd-ts'; flag({ key: 'x' })", ""),
         ("ldClient.variation('f'); featureFlags.isEnabled('g')", "f@LaunchDarkly? g?"),
         ("anything.boolVariation('f'); useFlag('g'); useFlag(false)", "f@LaunchDarkly g"),
@@ -156,6 +157,13 @@ fn the_callers_of_a_wrapper_are_the_sites() {
         names.map((name) => useFlag(name));";
     let user = "import { useFeature, Gate } from './w'; useFeature('a'); <Gate flag='b' />; useFeature(x)";
     assert_flags(&[("w.tsx", wrappers), ("a.tsx", user)], "a@Unleash b@Unleash *@Unleash *@Unleash");
+}
+
+#[test]
+fn a_defined_flag_is_read_by_calling_it_or_through_its_key() {
+    let flags = "import { unstable_flag as flag } from '@vercel/flags/next'; export const sale = flag({ key: 'f' })";
+    let user = "import { sale } from './flags'; await sale(); statsig.checkGate(sale.key)";
+    assert_flags(&[("flags.ts", flags), ("page.ts", user)], "f@Vercel Flags f@Vercel Flags f@Statsig");
 }
 
 #[test]

@@ -11,15 +11,16 @@ pub(super) fn lines(listing: &Listing) -> String {
         let group = finding.group.as_deref().map(|group| escape(group) + "\t").unwrap_or_default();
         let caveat = if finding.confidence == Confidence::Low { ",caveat=low-confidence" } else { "" };
         for place in listing::main_places(finding) {
-            text += &format!("{group}{}:{}{caveat}\n", label(finding.rule.id), escape(&fields(finding, place)));
+            text += &format!("{group}{}:{}{caveat}\n", label(finding), escape(&fields(finding, place)));
         }
     }
     text
 }
 
 /// The labels that existing scripts match on.
-fn label(rule_id: &str) -> &str {
-    match rule_id {
+fn label(finding: &Headline) -> String {
+    let label = match finding.rule.id {
+        "feature-flag" if let [(_, kind)] = &finding.figures[..] => return format!("feature-flag-{kind}"),
         "unused-dependency" => "unused-dep",
         "unused-dev-dependency" => "unused-devdep",
         "unused-optional-dependency" => "unused-optionaldep",
@@ -29,13 +30,15 @@ fn label(rule_id: &str) -> &str {
         "boundary-call-violation" => "boundary-call",
         "complexity" => "high-complexity",
         id => id,
-    }
+    };
+    label.to_owned()
 }
 
 fn fields(finding: &Headline, place: &Place) -> String {
     let path = place.path.as_str();
     let start = match (finding.rule.id, place.line) {
         ("code-duplication", _) => listing::span(path, place),
+        ("feature-flag", Some(line)) => return format!("{path}:{line}:{}", finding.subject),
         (_, None) if finding.subject.is_empty() => path.to_owned(),
         (_, line) => format!("{path}:{}:{}", line.unwrap_or(1), finding.subject),
     };

@@ -48,6 +48,7 @@ fn every_format_lists_the_sites_and_passes() {
         site["dead_code_overlap"],
         json!({"guarded_lines": 1, "dead_export_count": 1, "dead_exports": ["dead"]})
     );
+    assert_eq!(run(app(), "flags -f compact --top 1").stdout, "feature-flag-sdk:flags.ts:2:banner\n");
     for format in ["human", "sarif", "compact", "markdown"] {
         let outcome = run(app(), &format!("flags --production -f {format}"));
         assert!(outcome.stdout.contains("newCart") && !outcome.stdout.contains("tested"), "{}", outcome.stdout);

@@ -52,12 +52,12 @@ impl<'s> Finder<'s> {
         }
         let sdk = outside.sdk?;
         let (name, is_made) = match outside.path[..] {
-            [.., name, CALLED] | [.., name, CALLED, "run"] if name == sdk.defines => (name, true),
+            [.., name, CALLED] | [.., name, CALLED, "run"] if sdk.is_definer(name) => (name, true),
             [.., name] => (name, false),
             [] => return None,
         };
         let known = self.calls.get(name)?.iter().find(|known| known.sdk == sdk)?;
-        let source = Source { is_definition: name == sdk.defines && !is_made, ..Source::of(sdk) };
+        let source = Source { is_definition: sdk.is_definer(name) && !is_made, ..Source::of(sdk) };
         match is_made {
             true => Some(Reader::new(source, outside.call?, Slot { key: known.key, ..first })),
             false => Some(Reader::new(source, call, self.slot(call.0, arguments, known))),
@@ -78,6 +78,10 @@ impl<'s> Finder<'s> {
             Value::Outside(it) => !it.source.is_empty() && !it.path.contains(&CALLED),
             other => matches!(other, Value::Made(_)),
         });
+        // `useFeature(project, id)` of the project's own fetches a record.
+        if is_other && name.ends_with("Feature") && arguments.len() > 1 {
+            return None;
+        }
         let is_named = |it: &&&SdkCall| receiver.names_client_of(it.sdk);
         let is_used = |it: &&&SdkCall| !is_other && self.is_in_use(call.0, it.sdk);
         let is_imported = |it: &&&SdkCall| is_used(it) && self.sdks[call.0.index()].contains(&Some(it.sdk));

@@ -13,7 +13,7 @@ const BUILT_IN: &[&str] = &["length", "size", "current", "value", "prototype", "
 
 impl<'s> Finder<'s> {
     /// What a member's object is, if each of its properties is a flag.
-    pub(super) fn store(&self, module: ModuleId, object: RecipeId) -> Option<Source<'s>> {
+    fn store(&self, module: ModuleId, object: RecipeId, may_be_variable: bool) -> Option<Source<'s>> {
         let of_value = |value: &Value| {
             let Value::Outside(outside) = value else { return None };
             match (outside.sdk, &outside.path[..]) {
@@ -24,7 +24,8 @@ impl<'s> Finder<'s> {
         };
         self.evaluator().values(At(module, object)).iter().find_map(of_value).or_else(|| {
             let doubt = Some("the object is taken for the environment by its name");
-            let is_env = Words::of(self.facts(module), Some(object)).ends_with(&["env", "environment"]);
+            let is_env =
+                may_be_variable && Words::of(self.facts(module), Some(object)).ends_with(&["env", "environment"]);
             is_env.then(|| Source { doubt, ..Source::sure(FlagKind::EnvironmentVariable) })
         })
     }
@@ -36,9 +37,11 @@ impl<'s> Finder<'s> {
             Recipe::Computed(object, key) => (*object, Err(*key)),
             _ => return None,
         };
+        let may_be_variable = key.ok().is_none_or(|name| self.is_env_flag(name));
         // An `env` of the project's own may have a function for each variable.
-        let store =
-            self.store(module, object).filter(|it| !probe.is_callee || it.kind == FlagKind::EnvironmentVariable)?;
+        let store = self
+            .store(module, object, may_be_variable)
+            .filter(|it| !probe.is_callee || it.kind == FlagKind::EnvironmentVariable)?;
         let names = match key {
             Ok(name) => Values::from_iter([Value::Text(name.to_string())]),
             Err(key) => self.evaluator().values(At(module, key)),
