@@ -53,6 +53,7 @@ macro_rules! with_operations {
             $crate::operations::docs::patch::DocsPatch,
             $crate::operations::guard::Guard,
             $crate::operations::list_suppressions::ListSuppressions,
+            $crate::operations::feature_flags::FeatureFlags,
             $crate::operations::inspect::InspectTarget,
             $crate::operations::trace::export::TraceExport,
             $crate::operations::trace::symbol::TraceSymbol,
@@ -168,6 +169,7 @@ pub fn rules() -> Vec<&'static Rule> {
         fallow_styling::RULES,
         fallow_security::RULES,
         fallow_runtime::RULES,
+        &[&fallow_flags::RULE],
     ]
     .concat()
 }

@@ -7,6 +7,7 @@ mod calls;
 mod complexity;
 mod components;
 mod embedded;
+mod flags;
 mod flows;
 mod imported_names;
 mod language;
@@ -26,6 +27,7 @@ pub use complexity::*;
 pub use components::facts as component;
 pub use embedded::angular::{AngularTemplate, angular_template_script};
 pub use embedded::{StyleBlock, style_blocks};
+pub use flags::facts as flag;
 pub use flows::facts as flow;
 pub use imported_names::ImportedName;
 pub use language::{Language, SCRIPT_EXTENSIONS, is_declaration_file};
@@ -51,6 +53,8 @@ pub struct Wanted {
     pub modules: bool,
     /// Call sites and imported names. Needs `modules`.
     pub calls: bool,
+    /// Calls and reads that may be of a feature flag. Needs `modules`.
+    pub flags: bool,
     /// Every place that names something imported. Needs `modules`.
     pub sites: bool,
     /// Definitions, and the calls and names that may mean one. Needs `modules`.
@@ -65,6 +69,7 @@ impl Wanted {
     pub const NOTHING: Self = Self {
         modules: false,
         calls: false,
+        flags: false,
         sites: false,
         outline: false,
         flows: false,
@@ -78,6 +83,7 @@ impl Wanted {
         Self {
             modules: self.modules || other.modules,
             calls: self.calls || other.calls,
+            flags: self.flags || other.flags,
             sites: self.sites || other.sites,
             outline: self.outline || other.outline,
             flows: self.flows || other.flows,
@@ -95,6 +101,7 @@ pub struct FileFacts {
     pub outline: Outline,
     pub components: component::ComponentFacts,
     pub calls: Vec<CallSite>,
+    pub flags: flag::FlagFacts,
     pub imported_names: Vec<ImportedName>,
     pub flows: flow::Flows,
     pub tokens: Tokens,
@@ -160,6 +167,9 @@ impl FileFacts {
         if wanted.calls {
             self.calls = calls::extract(semantic, &origins);
             self.imported_names = imported_names::extract(semantic.nodes().program());
+        }
+        if wanted.flags {
+            self.flags = flags::extract(semantic, &module, &origins, &self.lines);
         }
         if wanted.flows {
             self.flows = flows::extract(semantic, &origins);

@@ -262,6 +262,7 @@ mod tests {
         let wanted = Wanted {
             modules: true,
             calls: true,
+            flags: true,
             sites: true,
             outline: true,
             flows: true,

@@ -59,6 +59,8 @@ fn home(rule: &Rule) -> (&'static str, &'static str) {
         ("coverage cleanup", "Runtime coverage")
     } else if *rule == fallow_dupes::RULE {
         ("dupes", "Duplication")
+    } else if *rule == fallow_flags::RULE {
+        ("flags", "Feature flags")
     } else {
         ("health", "Health")
     }

@@ -15,6 +15,7 @@ fn every_rule_has_an_example_in_which_it_fires() {
         let command = match explanation.rule.flag {
             "runtime-coverage" => "coverage cleanup --runtime-coverage capture.json -f codeclimate",
             "security" => "security -f codeclimate",
+            _ if explanation.rule.id == "feature-flag" => "flags -f codeclimate",
             _ if is_styling => "health --css -f codeclimate",
             _ => "-f codeclimate",
         };
