@@ -47,13 +47,31 @@ function loadEngine() {
 }
 
 /**
- * Where the addon for this system and processor lives, and the program that runs Code Mode's snippets for it.
+ * Where the addon for this system and processor lives, and the programs that run Code Mode's snippets and the model.
  * @param {string} [libc] On Linux, `gnu` or `musl`.
  */
 function nativePaths(libc) {
   const target = [process.platform, process.arch, libc].filter(Boolean).join("-");
   const folder = join(__dirname, "dist", "native");
-  return { addon: join(folder, `fallow.${target}.node`), sandbox: join(folder, programName(`fallow-sandbox.${target}`)) };
+  return {
+    addon: join(folder, `fallow.${target}.node`),
+    sandbox: join(folder, programName(`fallow-sandbox.${target}`)),
+    embedder: join(folder, programName(`fallow-embedder.${target}`)),
+  };
+}
+
+/** Trying each is much quicker than asking Node which C library it runs on. */
+function possibleNativePaths() {
+  return process.platform === "linux" ? [nativePaths("gnu"), nativePaths("musl")] : [nativePaths()];
+}
+
+/**
+ * Tells the core of the first of these programs that the package has, unless the user has named one.
+ * @param {string[]} programs
+ */
+function offerEmbedder(programs) {
+  const found = programs.find((program) => existsSync(program));
+  if (found) process.env.FALLOW_EMBEDDER ||= found;
 }
 
 /** @param {string} name */
@@ -63,14 +81,13 @@ function programName(name) {
 
 /** @returns {Engine} */
 function loadNative() {
-  // Trying to load is much quicker than asking Node which C library it runs on.
-  const candidates = process.platform === "linux" ? [nativePaths("gnu"), nativePaths("musl")] : [nativePaths()];
   let cause = `this package has no addon for ${process.platform}-${process.arch}`;
-  for (const { addon, sandbox } of candidates.filter((candidate) => existsSync(candidate.addon))) {
+  for (const { addon, sandbox, embedder } of possibleNativePaths().filter((paths) => existsSync(paths.addon))) {
     try {
       const library = { exports: /** @type {Addon} */ ({}) };
       process.dlopen(library, addon);
       const { cli, call, serveMcp } = library.exports;
+      offerEmbedder([embedder]);
       return { cli, call, serveMcp: (args) => serveMcp(args, sandbox) };
     } catch (error) {
       cause = `the addon does not load (${/** @type {Error} */ (error).message})`;
@@ -83,6 +100,7 @@ function loadNative() {
 function loadWasm() {
   if (!("WebAssembly" in globalThis)) throw new Error("this Node runs without WebAssembly");
   if (!existsSync(join(__dirname, "dist", "wasm", "core_bg.wasm"))) throw new Error("this package has no wasm core");
+  offerEmbedder(possibleNativePaths().map((paths) => paths.embedder));
   return require("./wasm/engine.js");
 }
 

@@ -23,8 +23,8 @@ const STEPS = {
     check("cargo", ["clippy", ...WASM_CRATE, sandbox, "--all-targets", ...DENY_WARNINGS], wasmEnvironment());
   },
   rust() {
-    // The sandbox is tested end to end, which spares a second build of boa.
-    check("cargo", ["test", "--workspace", "--exclude=fallow-sandbox"]);
+    // The sandbox and the embedder are tested end to end, which spares a second build of boa and of candle.
+    check("cargo", ["test", "--workspace", "--exclude=fallow-sandbox", "--exclude=fallow-embedder"]);
   },
   wasm() {
     // The release profile is the one that ships, and it shares most dependencies with the engine.

@@ -14,14 +14,16 @@ export const ENGINES = { native: buildNative, wasm: buildWasm };
 function buildNative() {
   announce("Building the native engine");
   run("cargo", ["build", "--release", "--package=fallow-napi"]);
-  // Built alone, boa keeps its features, and so its artefacts, when the engine's dependencies change.
+  // Built alone, boa and candle keep their features, and so their artefacts, when the engine's dependencies change.
   run("cargo", ["build", "--release", "--package=fallow-sandbox"]);
+  run("cargo", ["build", "--release", "--package=fallow-embedder"]);
   const built = join(targetFolder(), "release");
   // `x86_64-unknown-linux-gnu` and `armv7-unknown-linux-gnueabihf` both name their C library last.
   const libc = capture("rustc", ["--print=host-tuple"]).match(/-linux-(gnu|musl)/)?.[1];
-  const { addon, sandbox } = nativePaths(libc);
+  const { addon, sandbox, embedder } = nativePaths(libc);
   place(join(built, libraryName("fallow_napi")), addon);
   place(join(built, programName("fallow-sandbox")), sandbox);
+  place(join(built, programName("fallow-embedder")), embedder);
 }
 
 /**

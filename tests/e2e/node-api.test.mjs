@@ -9,6 +9,8 @@ const { fallow, run, script } = install();
 const root = project(SHOP);
 /** These store something new each time. The docs tests call them as tools. */
 const OF_DOCS_TESTS = ["proposeEdit", "recordVerdict", "runExample", "writeDecision"];
+/** These need a model, and have a test file of their own. */
+const OF_SIMILAR_TESTS = ["findSimilarCode", "inspectSimilarCode"];
 const names = OPERATIONS.map((operation) => operation.function);
 
 /** What a script printed as JSON. It must end by itself, so an idle engine may not keep a process alive. */
@@ -58,7 +60,7 @@ for (const engine of ENGINES) {
 
 test("the tests know every operation", () => {
   const exported = resultOf(run(process.execPath, ["--print", 'JSON.stringify(Object.keys(require("fallow")))']));
-  assert.deepEqual(exported.sort(), ["FallowError", ...names, ...OF_DOCS_TESTS].sort());
+  assert.deepEqual(exported.sort(), ["FallowError", ...names, ...OF_DOCS_TESTS, ...OF_SIMILAR_TESTS].sort());
 });
 
 test("an engine that is not there rejects the call, not the import", () => {

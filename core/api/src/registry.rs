@@ -20,6 +20,8 @@ macro_rules! with_operations {
             $crate::operations::analyze::Analyze,
             $crate::operations::check_architecture::CheckArchitecture,
             $crate::operations::find_dupes::FindDupes,
+            $crate::operations::similar::find::FindSimilarCode,
+            $crate::operations::similar::inspect::InspectSimilarCode,
             $crate::operations::check_health::CheckHealth,
             $crate::operations::token_blast_radius::GetTokenBlastRadius,
             $crate::operations::audit::Audit,

@@ -7,7 +7,6 @@ use fallow_host::{EntryKind, Error, ErrorCode, Host};
 use fallow_project::{find_repository, find_root};
 
 use crate::failure::usage_error;
-use crate::manifest::Manifest;
 use crate::nesting::{self, Typed};
 use crate::output::OutputFlags;
 
@@ -31,12 +30,12 @@ Exit codes: 0 passed, 1 findings failed a gate, 2 the run could not be done.";
 
 pub(crate) fn command() -> Command {
     macro_rules! commands {
-        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)* command_for::<Manifest>()] };
+        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)*] };
     }
-    let (mut bare, subcommands): (Vec<_>, Vec<_>) =
-        fallow_api::with_operations!(commands).into_iter().partition(|(name, _)| name.is_empty());
+    let all = fallow_api::with_operations!(commands).into_iter().chain(with_own_commands!(commands));
+    let (mut bare, subcommands): (Vec<_>, Vec<_>) = all.partition(|(name, _)| name.is_empty());
     let (_, bare) = bare.pop().expect("the registry has a bare command");
-    let subcommands = nesting::nest(subcommands, |command| with_idle_flags(command, &bare));
+    let subcommands = nesting::nest(subcommands, &bare, with_idle_flags);
     let summary = bare.get_about().cloned().unwrap_or_default();
     let version = Arg::new("version").short('v').short_alias('V').long("version").help("Print the version");
     OutputFlags::augment_args(bare)
@@ -68,10 +67,10 @@ fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
     (O::COMMAND, command.about(O::SUMMARY).long_about(None))
 }
 
-/// Any command accepts the bare run's shared flags, so that one CI template serves all. Help hides those it ignores.
-fn with_idle_flags(command: Command, bare: &Command) -> Command {
+/// Any command accepts the shared flags of the one above it, so that one CI template serves all. Help hides those it ignores.
+fn with_idle_flags(command: Command, above: &Command) -> Command {
     let is_own = |arg: &Arg| command.get_arguments().any(|own| own.get_id() == arg.get_id());
-    let idle = bare.get_arguments().filter(|arg| arg.is_global_set() && !is_own(arg));
+    let idle = above.get_arguments().filter(|arg| arg.is_global_set() && !is_own(arg));
     let idle: Vec<Arg> = idle.map(|arg| arg.clone().hide(true).help_heading(IDLE)).collect();
     command.args(idle)
 }

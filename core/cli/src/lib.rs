@@ -3,6 +3,21 @@
 //! Its commands and their flags come from the operation registry; this crate adds only how an answer is shown.
 //! It prints nothing itself, so the same code serves the plain binary, the addon and WebAssembly.
 
+/// As `fallow_api::with_operations!`, for the commands that are no tool and no Node function.
+macro_rules! with_own_commands {
+    ($callback:ident) => {
+        $callback! {
+            commands:
+            fallow_api::operations::similar::upkeep::SetUpModel,
+            fallow_api::operations::similar::upkeep::ShowModelStatus,
+            fallow_api::operations::similar::upkeep::ClearVectors,
+            $crate::manifest::Manifest,
+            ;
+            tools:
+        }
+    };
+}
+
 mod args;
 mod failure;
 mod formats;
@@ -92,8 +107,8 @@ fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
         };
     }
     fallow_api::with_operations!(execute_named);
-    // The one command that clap accepts beside those of the registry.
-    execute::<manifest::Manifest>(invocation)
+    with_own_commands!(execute_named);
+    unreachable!("the grammar is built from the same two lists")
 }
 
 fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {

@@ -1,4 +1,5 @@
-//! Commands of two words, such as `docs check`. The first names a group, which does nothing by itself.
+//! Commands of two words, such as `docs check`. The first names an earlier command, or a group, which does
+//! nothing by itself.
 
 use clap::{ArgMatches, Command};
 
@@ -10,20 +11,25 @@ pub(crate) fn is_group(word: &str) -> bool {
 }
 
 /// Moves each command whose name has two words into its group, which stands where its first command stood.
-/// Commands and groups alike pass through `finish`.
-pub(crate) fn nest(flat: Vec<(&'static str, Command)>, finish: impl Fn(Command) -> Command) -> Vec<Command> {
+/// Commands and groups alike pass through `finish`, with the command above them.
+pub(crate) fn nest(
+    flat: Vec<(&'static str, Command)>,
+    bare: &Command,
+    finish: impl Fn(Command, &Command) -> Command,
+) -> Vec<Command> {
     let mut commands: Vec<Command> = Vec::new();
     for (name, command) in flat {
-        let command = finish(command);
+        let command = finish(command, bare);
         let Some((first, second)) = name.split_once(' ') else {
             commands.push(command);
             continue;
         };
         let at = commands.iter().position(|group| group.get_name() == first).unwrap_or_else(|| {
             let &(name, summary) = GROUPS.iter().find(|(name, _)| *name == first).expect("the group is described");
-            commands.push(finish(Command::new(name).about(summary)));
+            commands.push(finish(Command::new(name).about(summary), bare));
             commands.len() - 1
         });
+        let command = finish(command, &commands[at]);
         commands[at] = std::mem::take(&mut commands[at]).subcommand(command.name(second));
     }
     commands
@@ -34,10 +40,8 @@ pub(crate) fn leaves(fallow: &Command) -> Vec<(String, &Command)> {
     let mut leaves = Vec::new();
     for command in fallow.get_subcommands() {
         let name = command.get_name();
-        match command.has_subcommands() {
-            true => leaves.extend(command.get_subcommands().map(|it| (format!("{name} {}", it.get_name()), it))),
-            false => leaves.push((name.to_owned(), command)),
-        }
+        leaves.extend((!is_group(name)).then(|| (name.to_owned(), command)));
+        leaves.extend(command.get_subcommands().map(|it| (format!("{name} {}", it.get_name()), it)));
     }
     leaves
 }

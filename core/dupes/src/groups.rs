@@ -62,7 +62,7 @@ pub struct CloneInstance {
     #[tsify(optional)]
     pub fragment: Option<String>,
     #[serde(skip)]
-    pub(crate) bytes: Range<u32>,
+    pub bytes: Range<u32>,
     #[serde(skip)]
     pub(crate) tokens: Range<usize>,
     #[serde(skip)]

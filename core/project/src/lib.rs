@@ -1,6 +1,7 @@
 //! A project as its files, manifests and tool configs describe it: what is source, where execution starts, and what
 //! each specifier means. Nothing here looks inside ordinary source files or runs the project's code.
 
+mod cache;
 mod catalogs;
 mod config;
 mod conventions;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use fallow_host::{EntryKind, Error, ErrorCode, Host, SlashPath, describe_io_error};
 
+pub use cache::write_cache_file;
 pub use catalogs::{Catalog, Catalogs, DEFAULT_CATALOG, catalog_name};
 pub use config::*;
 pub use conventions::{Folder, is_test_path};

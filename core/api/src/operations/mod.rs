@@ -27,5 +27,6 @@ pub mod project_info;
 pub mod recommend;
 pub mod review;
 pub mod rule_pack_schema;
+pub mod similar;
 pub mod token_blast_radius;
 pub mod trace;

@@ -22,6 +22,7 @@ mod review;
 mod schema;
 mod setup;
 mod sifted;
+mod similar;
 mod styling;
 mod suppressions;
 mod trace;

@@ -108,6 +108,11 @@ impl Scope {
         self.filters.iter().all(|filter| finding.places.iter().any(|place| filter.accepts(finding.rule, place)))
     }
 
+    /// Whether a finding of `rule` with this one place would be in scope.
+    pub fn contains_place(&self, rule: &Rule, place: &Place) -> bool {
+        self.filters.iter().all(|filter| filter.accepts(rule, place))
+    }
+
     /// Whether a finding about the whole of this file would be in scope.
     pub fn contains_file(&self, path: &str) -> bool {
         self.filters.iter().all(|filter| filter.accepts_file(&SlashPath::new(path)))

@@ -48,13 +48,13 @@ pub struct EvidenceSection {
 }
 
 impl EvidenceSection {
-    pub(super) fn new(scope: EvidenceScope, data: impl Serialize, summary: String) -> Self {
+    pub(crate) fn new(scope: EvidenceScope, data: impl Serialize, summary: String) -> Self {
         let (mut data, mut omitted) = (serde_json::to_value(data).expect("evidence is plain data"), BTreeMap::new());
         cut(&mut data, "", MOST_ITEMS, &mut omitted);
         Self { status: EvidenceStatus::Ok, scope, message: None, data, omitted, summary, findings: Vec::new() }
     }
 
-    pub(super) fn missing(status: EvidenceStatus, scope: EvidenceScope, why: &str) -> Self {
+    pub(crate) fn missing(status: EvidenceStatus, scope: EvidenceScope, why: &str) -> Self {
         Self { status, message: Some(why.to_owned()), ..Self::new(scope, (), why.to_owned()) }
     }
 }

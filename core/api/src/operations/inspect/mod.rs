@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use tsify::Tsify;
 
 pub use self::evidence::{EvidenceScope, EvidenceSection, EvidenceStatus};
+pub(crate) use self::sections::churn_of;
 use self::subject::Subject;
 pub use self::subject::TargetIdentity;
 use super::trace::TraceParams;

@@ -100,14 +100,14 @@ fn impact_closure(subject: &Subject) -> Option<Section> {
 }
 
 fn churn(subject: &Subject) -> Option<Section> {
-    if !subject.request.include_churn {
-        return None;
-    }
-    let missing = |why: &str| Some(Section::missing(Unavailable, ProjectFilteredToFile, why));
-    let Some(history) = subject.run.history else { return missing("The project is not in a git repository.") };
-    let path = &subject.module().path;
+    subject.request.include_churn.then(|| churn_of(subject.run, &subject.module().path))
+}
+
+pub(crate) fn churn_of(run: &Run, path: &SlashPath) -> Section {
+    let missing = |why: &str| Section::missing(Unavailable, ProjectFilteredToFile, why);
+    let Some(history) = run.history else { return missing("The project is not in a git repository.") };
     let unranked = FileMeasure { path, complexity_density: 0.0, fan_in: 0, is_product: true };
-    let report = history.hotspots(subject.run.session, &[unranked], 1, true);
+    let report = history.hotspots(run.session, &[unranked], 1, true);
     let (summary, file) = (&report.hotspot_summary, report.hotspots.first());
     if file.is_none() && !summary.warnings.is_empty() {
         return missing(&summary.warnings.join(" "));
@@ -125,11 +125,7 @@ fn churn(subject: &Subject) -> Option<Section> {
         "ownership": file.map(|file| &file.ownership),
     });
     let expert = history.expert(path).map(|person| format!(", most by {}", person.identifier)).unwrap_or_default();
-    Some(Section::new(
-        ProjectFilteredToFile,
-        data,
-        format!("{} in {}{expert}", counted(commits, "commit"), summary.since),
-    ))
+    Section::new(ProjectFilteredToFile, data, format!("{} in {}{expert}", counted(commits, "commit"), summary.since))
 }
 
 fn symbol_chain(subject: &Subject) -> Option<Section> {

@@ -1,0 +1,138 @@
+//! The closest pairs among many vectors. Memory grows with the vectors, never with the pairs.
+
+use fallow_host::parallel::prelude::*;
+
+use crate::vectors::Vector;
+
+/// A family of look-alikes would otherwise fill the list with every pair of its members.
+pub(crate) const MOST_PAIRS_OF_ONE: usize = 3;
+pub(crate) const MOST_EXACT_COMPARISONS: u64 = 100_000_000;
+/// Leaves a choice when some of the closest have their fill of pairs.
+const KEPT_FOR_ONE: usize = 4 * MOST_PAIRS_OF_ONE;
+/// How many vectors the coarse pass hands on for each.
+const SHORTLIST: usize = 128;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Pair {
+    pub members: [usize; 2],
+    pub similarity: f64,
+}
+
+/// Why a close pair is no candidate.
+pub(crate) enum Known {
+    Nested,
+    Clone,
+}
+
+#[derive(Default)]
+pub(crate) struct Pairs {
+    /// The closest first.
+    pub closest: Vec<Pair>,
+    pub nested: usize,
+    pub clones: usize,
+}
+
+pub(crate) struct Comparison<'a> {
+    pub vectors: &'a [&'a Vector],
+    /// Each pair has one of the first this many.
+    pub subjects: usize,
+    pub threshold: f64,
+    pub known: &'a (dyn Fn(usize, usize) -> Option<Known> + Sync),
+}
+
+impl Comparison<'_> {
+    pub fn can_be_exact(&self) -> bool {
+        let (all, subjects) = (self.vectors.len() as u64, self.subjects as u64);
+        subjects * all - subjects * (subjects + 1) / 2 <= MOST_EXACT_COMPARISONS
+    }
+
+    pub fn run(&self, is_exact: bool) -> Pairs {
+        let sketches = (!is_exact).then(|| Sketches::of(self.vectors));
+        let of_one = |one| match &sketches {
+            None => self.partners(one, one + 1..self.vectors.len()),
+            Some(sketches) => self.partners(one, sketches.nearest_after(one)),
+        };
+        let mut all = Pairs::default();
+        for found in (0..self.subjects).into_par_iter().map(of_one).collect::<Vec<_>>() {
+            all.closest.extend(found.closest);
+            all.nested += found.nested;
+            all.clones += found.clones;
+        }
+        all.closest.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        let mut counts = vec![0; self.vectors.len()];
+        all.closest.retain(|pair| {
+            let has_room = pair.members.iter().all(|&member| counts[member] < MOST_PAIRS_OF_ONE);
+            pair.members.iter().for_each(|&member| counts[member] += usize::from(has_room));
+            has_room
+        });
+        all
+    }
+
+    fn partners(&self, one: usize, others: impl IntoIterator<Item = usize>) -> Pairs {
+        let mut found = Pairs::default();
+        for other in others {
+            let similarity = self.vectors[one].similarity(self.vectors[other]);
+            if similarity < self.threshold {
+                continue;
+            }
+            match (self.known)(one, other) {
+                Some(Known::Nested) => found.nested += 1,
+                Some(Known::Clone) => found.clones += 1,
+                None => {
+                    let rank = found.closest.partition_point(|pair| pair.similarity >= similarity);
+                    found.closest.insert(rank, Pair { members: [one, other], similarity });
+                    found.closest.truncate(KEPT_FOR_ONE);
+                }
+            }
+        }
+        found
+    }
+}
+
+/// A bit for each dimension of each vector: whether it is above the mean. Close vectors differ in few.
+struct Sketches {
+    bits: Vec<u128>,
+    /// The part of `bits` that one vector takes.
+    width: usize,
+}
+
+impl Sketches {
+    fn of(vectors: &[&Vector]) -> Self {
+        let mut sums = vec![0_i64; vectors.first().map_or(0, |first| first.values.len())];
+        for vector in vectors {
+            sums.iter_mut().zip(&vector.values).for_each(|(sum, &value)| *sum += i64::from(value));
+        }
+        let is_high = |(&value, &sum): (&i16, &i64)| i64::from(value) * vectors.len() as i64 > sum;
+        let word = |(values, sums): (&[i16], &[i64])| {
+            values.iter().zip(sums).fold(0, |word: u128, pair| word << 1 | u128::from(is_high(pair)))
+        };
+        let words = vectors.iter().flat_map(|vector| vector.values.chunks(128).zip(sums.chunks(128)));
+        Self { bits: words.map(word).collect(), width: sums.len().div_ceil(128) }
+    }
+
+    /// The [`SHORTLIST`] among the vectors after `one`, in their order.
+    fn nearest_after(&self, one: usize) -> Vec<usize> {
+        let (ours, later) = self.bits[one * self.width..].split_at(self.width);
+        let (mut nearest, mut too_far) = (Vec::with_capacity(2 * SHORTLIST), u32::MAX);
+        let cut = |nearest: &mut Vec<(u32, usize)>| {
+            nearest.select_nth_unstable(SHORTLIST - 1);
+            nearest.truncate(SHORTLIST);
+            nearest[SHORTLIST - 1].0
+        };
+        for (theirs, other) in later.chunks_exact(self.width).zip(one + 1..) {
+            let distance = ours.iter().zip(theirs).map(|(a, b)| (a ^ b).count_ones()).sum();
+            if distance < too_far {
+                nearest.push((distance, other));
+                if nearest.len() == 2 * SHORTLIST {
+                    too_far = cut(&mut nearest);
+                }
+            }
+        }
+        if nearest.len() > SHORTLIST {
+            cut(&mut nearest);
+        }
+        let mut others = Vec::from_iter(nearest.into_iter().map(|(_, other)| other));
+        others.sort_unstable();
+        others
+    }
+}
