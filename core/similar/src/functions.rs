@@ -9,10 +9,12 @@ use fallow_project::{Folder, Globs, is_test_path};
 use fallow_syntax::{FunctionMetrics, Token};
 
 use crate::id::FunctionKey;
+use crate::kin::Kinship;
 use crate::{SimilarFunction, SimilarSkips, words};
 
 /// With fewer, a function only hands on a call or a value, and is like every other that does.
 const FEWEST_STEPS: usize = 2;
+const FEWEST_TOKENS: usize = 20;
 
 pub struct Function {
     pub module: ModuleId,
@@ -25,11 +27,17 @@ pub struct Function {
     /// What the model reads.
     pub(crate) text: String,
     pub(crate) key: FunctionKey,
+    pub(crate) kinship: Kinship,
 }
 
 impl Function {
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.module == other.module && self.bytes.start < other.bytes.end && other.bytes.start < self.bytes.end
+    }
+
+    /// As the handler is that a factory returns. Both would be listed, each time with the same partner.
+    fn is_most_of(&self, outer: &Self) -> bool {
+        self.overlaps(outer) && self.tokens.len() * 4 >= outer.tokens.len() * 3
     }
 
     pub(crate) fn describe(&self, is_cut: bool) -> SimilarFunction {
@@ -69,15 +77,17 @@ pub(crate) fn gather(session: &Session, compared: &[SlashPath], min_lines: u32) 
     let (mut functions, mut skips) = (Vec::new(), SimilarSkips::default());
     for outcome in found.into_iter().flatten() {
         match outcome {
+            Ok(inner) if functions.last().is_some_and(|outer| inner.is_most_of(outer)) => skips.inner_functions += 1,
             Ok(function) => functions.push(function),
             Err(Skip::Test) => skips.test_functions += 1,
             Err(Skip::Ignored) => skips.ignored_functions += 1,
             Err(Skip::Short) => skips.short_functions += 1,
-            Err(Skip::Unnamed) => skips.unnamed_functions += 1,
+            Err(Skip::Unnamed) => skips.inner_functions += 1,
             Err(Skip::Trivial) => skips.trivial_functions += 1,
         }
     }
     crate::id::tell_copies_apart(&mut functions);
+    crate::kin::settle_roles(&mut functions);
     (functions, skips)
 }
 
@@ -100,9 +110,10 @@ impl File<'_> {
         }
         let [first, end] = [bytes.start, bytes.end].map(|at| self.spans.partition_point(|span| span.start < at));
         let tokens = &self.module.facts.tokens.as_slice()[first..end];
-        let texts = self.spans[first..end].iter().map(|span| self.slice(span).unwrap_or_default());
-        let code = tokens.iter().copied().zip(texts);
-        if steps(code.clone()) < FEWEST_STEPS {
+        let text_of = |at: usize| self.slice(&self.spans[at]).unwrap_or_default();
+        let texts = Vec::from_iter((first..end).map(text_of));
+        let code = tokens.iter().copied().zip(texts.iter().copied());
+        if tokens.len() < FEWEST_TOKENS || steps(code.clone()) < FEWEST_STEPS {
             return Err(Skip::Trivial);
         }
         Ok(Function {
@@ -115,6 +126,7 @@ impl File<'_> {
             tokens: first..end,
             text: words::describe(name, code),
             key: FunctionKey::of(name, source),
+            kinship: Kinship::new(name, first.checked_sub(1).map_or("", text_of), &texts),
         })
     }
 

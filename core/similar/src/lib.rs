@@ -1,7 +1,7 @@
 //! Finds functions that are alike in meaning, by their embeddings.
 //!
 //! `functions` chooses what is compared and `words` says what a model reads of each. `vectors` has an [`Embedder`] turn
-//! that into numbers, through `cache`. `pairs` finds the closest, less those that `clones` knows to be copies.
+//! that into numbers, through `cache`. `pairs` finds the closest, less those that `clones` and `kin` explain.
 //! No model runs in this crate: `program` starts `fallow-embedder`, with the model that `setup` chose.
 
 mod cache;
@@ -9,6 +9,7 @@ mod clones;
 pub mod effects;
 mod functions;
 mod id;
+mod kin;
 mod pairs;
 mod program;
 mod report;

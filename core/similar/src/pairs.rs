@@ -1,11 +1,15 @@
 //! The closest pairs among many vectors. Memory grows with the vectors, never with the pairs.
 
+use std::hash::Hash;
+
 use fallow_host::parallel::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::vectors::Vector;
 
 /// A family of look-alikes would otherwise fill the list with every pair of its members.
 pub(crate) const MOST_PAIRS_OF_ONE: usize = 3;
+const FIRST_OF_PLACE: usize = 2;
 pub(crate) const MOST_EXACT_COMPARISONS: u64 = 100_000_000;
 /// Leaves a choice when some of the closest have their fill of pairs.
 const KEPT_FOR_ONE: usize = 4 * MOST_PAIRS_OF_ONE;
@@ -22,6 +26,7 @@ pub(crate) struct Pair {
 pub(crate) enum Known {
     Nested,
     Clone,
+    Related,
 }
 
 #[derive(Default)]
@@ -30,6 +35,23 @@ pub(crate) struct Pairs {
     pub closest: Vec<Pair>,
     pub nested: usize,
     pub clones: usize,
+    pub related: usize,
+}
+
+impl Pairs {
+    /// The closest `top`, in order, but taking [`FIRST_OF_PLACE`] from each place before more from any.
+    pub fn top<P: Eq + Hash>(&self, top: usize, place_of: impl Fn(&Pair) -> P) -> Vec<&Pair> {
+        let mut counts: FxHashMap<P, usize> = FxHashMap::default();
+        let mut ranked = Vec::from_iter(self.closest.iter().enumerate().map(|(rank, pair)| {
+            let count = counts.entry(place_of(pair)).or_default();
+            *count += 1;
+            (*count > FIRST_OF_PLACE, rank)
+        }));
+        ranked.sort_unstable();
+        ranked.truncate(top);
+        ranked.sort_unstable_by_key(|&(_, rank)| rank);
+        ranked.into_iter().map(|(_, rank)| &self.closest[rank]).collect()
+    }
 }
 
 pub(crate) struct Comparison<'a> {
@@ -57,6 +79,7 @@ impl Comparison<'_> {
             all.closest.extend(found.closest);
             all.nested += found.nested;
             all.clones += found.clones;
+            all.related += found.related;
         }
         all.closest.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
         let mut counts = vec![0; self.vectors.len()];
@@ -78,6 +101,7 @@ impl Comparison<'_> {
             match (self.known)(one, other) {
                 Some(Known::Nested) => found.nested += 1,
                 Some(Known::Clone) => found.clones += 1,
+                Some(Known::Related) => found.related += 1,
                 None => {
                     let rank = found.closest.partition_point(|pair| pair.similarity >= similarity);
                     found.closest.insert(rank, Pair { members: [one, other], similarity });

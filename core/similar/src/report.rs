@@ -96,6 +96,7 @@ pub struct SimilarLimits {
     /// With more pairs than this, each function is compared only with those that a coarse pass finds closest.
     pub max_exact_comparisons: u64,
     pub max_pairs_per_function: usize,
+    /// When there are more pairs than this, each two files give two of theirs before any gives more.
     pub top: usize,
 }
 
@@ -107,9 +108,9 @@ pub struct SimilarSkips {
     /// In files that `similarCode.ignore` names, or that `fallow dupes` leaves out.
     pub ignored_functions: usize,
     pub short_functions: usize,
-    /// Callbacks, which count as part of the function around them.
-    pub unnamed_functions: usize,
-    /// Those that take one step at most, such as wrappers and getters.
+    /// Callbacks without a name, and functions that make up most of another. They count as part of what is around them.
+    pub inner_functions: usize,
+    /// Those of one step or a few tokens, such as wrappers and getters.
     pub trivial_functions: usize,
     pub functions_over_limit: usize,
     /// Not yet embedded when the call's time ran out.
@@ -118,6 +119,8 @@ pub struct SimilarSkips {
     pub clone_pairs: usize,
     /// Pairs above the threshold in which one function holds the other.
     pub nested_pairs: usize,
+    /// Pairs above the threshold that are opposites by name, members that fill one role, or of which one calls the other.
+    pub related_pairs: usize,
 }
 
 /// In functions.

@@ -79,18 +79,19 @@ impl Search<'_> {
         let vectors = Vec::from_iter(functions.iter().filter_map(|it| store.of(it)));
 
         let clones = Clones::new(self.session, &found.groups, &functions);
-        let known = |one: usize, other: usize| match functions[one].overlaps(functions[other]) {
-            true => Some(Known::Nested),
-            false => clones.joins(&functions, one, other).then_some(Known::Clone),
+        let known = |one: usize, other: usize| match (functions[one], functions[other]) {
+            (a, b) if a.overlaps(b) => Some(Known::Nested),
+            _ if clones.joins(&functions, one, other) => Some(Known::Clone),
+            (a, b) => a.kinship.joins(&b.kinship).then_some(Known::Related),
         };
         let subjects = functions.partition_point(|it| self.is_in_scope(it));
         let comparison = Comparison { vectors: &vectors, subjects, threshold: generation.threshold, known: &known };
         let is_exact = comparison.can_be_exact();
         let pairs = comparison.run(is_exact);
-        (skips.nested_pairs, skips.clone_pairs) = (pairs.nested, pairs.clones);
+        (skips.nested_pairs, skips.clone_pairs, skips.related_pairs) = (pairs.nested, pairs.clones, pairs.related);
 
         let (top, reasons) = (self.options.top.unwrap_or(DEFAULT_TOP), self.shortfalls(&skips, is_exact));
-        let shown = pairs.closest.iter().take(top);
+        let shown = pairs.top(top, |pair| pair.members.map(|at| functions[at].module)).into_iter();
         Ok(SimilarCodeReport {
             generation,
             candidates: shown.map(|pair| self.candidate(pair.members.map(|at| (functions[at], vectors[at])))).collect(),
@@ -127,6 +128,7 @@ impl Search<'_> {
             (pair.iter().any(is_short), "a function is shorter than min_lines"),
             (!pair.iter().any(|it| self.is_in_scope(it)), "neither function is in scope"),
             (clones.joins(&both, 0, 1), "`fallow dupes` finds it"),
+            (pair[0].kinship.joins(&pair[1].kinship), "the two are related by design"),
         ];
         let obstacles = obstacles.into_iter().filter(|&(applies, _)| applies);
         warnings.extend(obstacles.map(|(_, why)| format!("A search with these options leaves the pair out: {why}.")));

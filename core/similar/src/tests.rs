@@ -146,7 +146,7 @@ fn what_is_left_out_is_counted_by_cause() {
         test_functions: 1,
         ignored_functions: 1,
         short_functions: 1,
-        unnamed_functions: 1,
+        inner_functions: 1,
         trivial_functions: 1,
         ..SimilarSkips::default()
     };
@@ -155,9 +155,46 @@ fn what_is_left_out_is_counted_by_cause() {
 
 #[test]
 fn a_function_is_not_paired_with_one_inside_it() {
-    let outer = format!("export function prices() {{\n{}return sumPrices;\n}}", BY_LOOP.replace("export ", ""));
-    let report = Bench::new(&[("a.ts", &outer)]).find();
-    assert_eq!((report.candidates_total, report.completion.skips.nested_pairs), (0, 1));
+    let skips = |more: usize| {
+        let (inner, rest) = (BY_LOOP.replace("export ", ""), "total += 1;\n".repeat(more));
+        let report = Bench::new(&[("a.ts", &format!("function prices() {{\n{inner}{rest}}}"))]).find();
+        [report.candidates_total, report.completion.skips.nested_pairs, report.completion.skips.inner_functions]
+    };
+    assert_eq!([skips(5), skips(0)], [[0, 1, 0], [0, 0, 1]]);
+}
+
+#[test]
+fn functions_that_are_alike_by_design_are_no_pair() {
+    let related = |heads: &[&str]| {
+        let file = |(at, head): (usize, &&str)| {
+            (format!("{at}.js"), format!("{head}(a) {{\nreturn f(a.b, a.c) + a.d * {at};\n}}"))
+        };
+        let close = |(path, text): (String, String)| (path, if text.starts_with("class") { text + "}" } else { text });
+        let files = Vec::from_iter(heads.iter().enumerate().map(file).map(close));
+        Bench::new(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))))
+            .find()
+            .completion
+            .skips
+            .related_pairs
+    };
+    assert_eq!(related(&["function encodeName", "function decodeName"]), 1);
+    assert_eq!(related(&["function hexToRgb", "function rgbToHex"]), 1);
+    assert_eq!(related(&["function getName", "function get_name", "function setLabel"]), 0);
+    assert_eq!(related(&["function f", "function g"]), 1, "g calls f");
+    assert_eq!([related(&["class A { render"; 3]), related(&["class A { render"; 4])], [0, 6]);
+    assert_eq!(related(&["function formatDate"; 4]), 0);
+}
+
+#[test]
+fn one_file_does_not_fill_a_short_list() {
+    let family: String = (0..4)
+        .map(|number| format!("function f{number}(a) {{\nreturn g(a.b, a.c) + a.d * a.e + 0x{number};\n}}\n"))
+        .collect();
+    let mut bench =
+        Bench::new(&[SHOP, &[("family.js", &family.replace("(a) {", "(a, h, i, j, k, l, m, n, o) {"))]].concat());
+    assert_eq!(bench.pairs().iter().position(|pair| pair.starts_with("a.ts")), Some(6));
+    bench.options.top = Some(3);
+    assert!(bench.pairs()[2].starts_with("a.ts"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(crate) fn describe<'a>(name: &str, tokens: impl Iterator<Item = (Token, &'a 
     format!("{}: {}", words(name).join(" "), distinct.join(" "))
 }
 
-fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let snake = text.to_snake_case();
     let words = snake.split('_').filter(|word| (1..=LONGEST_WORD).contains(&word.chars().count()));
     words.take(MOST_WORDS_OF_TOKEN).map(str::to_owned).collect()

@@ -54,12 +54,13 @@ fn rows(view: &View, candidate: &SimilarCandidate) -> [[Cell; 4]; 2] {
 }
 
 fn left_out(SimilarCompletion { skips, .. }: &SimilarCompletion) -> String {
-    let minor = skips.short_functions + skips.unnamed_functions + skips.trivial_functions;
+    let minor = skips.short_functions + skips.inner_functions + skips.trivial_functions;
     let counts = [
         (skips.clone_pairs, "pair", "that `fallow dupes` finds"),
+        (skips.related_pairs + skips.nested_pairs, "pair", "related by design"),
         (skips.test_functions, "function", "of tests and samples"),
         (skips.ignored_functions, "function", "in ignored files"),
-        (minor, "function", "too small or without a name"),
+        (minor, "function", "too small or part of another"),
     ];
     let some = counts.into_iter().filter(|&(count, ..)| count > 0);
     let parts = Vec::from_iter(some.map(|(count, noun, which)| format!("{} {which}", counted(count, noun))));

@@ -35,15 +35,15 @@ impl Operation for FindSimilarCode {
         ("setup", "It never downloads. Without a model, ask the user to run `fallow similar-code setup --local`."),
         (
             "judging",
-            "`similarity` says that two functions use like words; it is no probability. Opposites such as `encode` and \
-             `decode` score high too. Call `inspect_similar_code` before you judge a pair.",
+            "`similarity` says that two functions use like words; it is no probability. Variants that differ on \
+             purpose score high too. Call `inspect_similar_code` before you judge a pair.",
         ),
         (
             "time",
             "The first search embeds every function, which can take minutes. A call that runs out of time has \
              `completion.status` `partial` and `skips.pending_functions`; the same call goes on from there.",
         ),
-        ("copies", "Pairs that `find_dupes` finds are left out, as are tests, callbacks and one-step functions."),
+        ("copies", "Pairs that `find_dupes` finds are left out, as are tests, callbacks, wrappers and opposites."),
     ];
 
     type Request = SimilarSearchParams;

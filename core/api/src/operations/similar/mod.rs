@@ -30,10 +30,10 @@ pub struct SimilarSearchParams {
     #[arg(long, global = true, value_name = "N")]
     pub min_lines: Option<u32>,
     /// List the first N pairs (default 50).
-    #[arg(long, value_name = "N")]
+    #[arg(long, global = true, value_name = "N")]
     pub top: Option<usize>,
     /// List every pair.
-    #[arg(long, conflicts_with = "top")]
+    #[arg(long, global = true, conflicts_with = "top")]
     #[serde(skip)]
     pub all: bool,
     /// Only pairs that touch these files.
