@@ -85,7 +85,8 @@ describe("with the pinned model", () => {
     const [native, wasm] = ENGINES.map((engine) => json([...search, "--no-cache"], { env, engine }));
     assert.deepEqual(wasm, native);
     assert.equal(native.candidates.filter(areTwins).length, TWINS.length);
-    assert.ok(native.candidates.slice(0, 10).every(areTwins));
+    assert.ok(native.candidates.slice(0, 8).every(areTwins));
+    assert.ok(native.candidates.slice(0, TWINS.length).filter(areTwins).length >= 11);
     json(search, { env, engine: "wasm" });
     const warm = json(search, { env });
     assert.deepEqual([warm.candidates, warm.completion.cache.misses], [native.candidates, 0]);

@@ -115,9 +115,9 @@ impl Comparison<'_> {
 
 /// A bit for each dimension of each vector: whether it is above the mean. Close vectors differ in few.
 struct Sketches {
-    bits: Vec<u128>,
-    /// The part of `bits` that one vector takes.
-    width: usize,
+    /// For each 64 dimensions, the word of every vector. Laid out so, many vectors are compared in one instruction.
+    planes: Vec<Vec<u64>>,
+    count: usize,
 }
 
 impl Sketches {
@@ -127,24 +127,31 @@ impl Sketches {
             sums.iter_mut().zip(&vector.values).for_each(|(sum, &value)| *sum += i64::from(value));
         }
         let is_high = |(&value, &sum): (&i16, &i64)| i64::from(value) * vectors.len() as i64 > sum;
-        let word = |(values, sums): (&[i16], &[i64])| {
-            values.iter().zip(sums).fold(0, |word: u128, pair| word << 1 | u128::from(is_high(pair)))
+        let plane = |(at, sums): (usize, &[i64])| {
+            let bits = |vector: &&Vector| {
+                vector.values[at * 64..].iter().zip(sums).fold(0, |word, pair| word << 1 | u64::from(is_high(pair)))
+            };
+            vectors.iter().map(bits).collect()
         };
-        let words = vectors.iter().flat_map(|vector| vector.values.chunks(128).zip(sums.chunks(128)));
-        Self { bits: words.map(word).collect(), width: sums.len().div_ceil(128) }
+        Self { planes: sums.chunks(64).enumerate().map(plane).collect(), count: vectors.len() }
     }
 
     /// The [`SHORTLIST`] among the vectors after `one`, in their order.
     fn nearest_after(&self, one: usize) -> Vec<usize> {
-        let (ours, later) = self.bits[one * self.width..].split_at(self.width);
-        let (mut nearest, mut too_far) = (Vec::with_capacity(2 * SHORTLIST), u32::MAX);
-        let cut = |nearest: &mut Vec<(u32, usize)>| {
+        let mut distances = vec![0_u64; self.count - one - 1];
+        for plane in &self.planes {
+            let ours = plane[one];
+            for (distance, theirs) in distances.iter_mut().zip(&plane[one + 1..]) {
+                *distance += u64::from((ours ^ theirs).count_ones());
+            }
+        }
+        let (mut nearest, mut too_far) = (Vec::with_capacity(2 * SHORTLIST), u64::MAX);
+        let cut = |nearest: &mut Vec<(u64, usize)>| {
             nearest.select_nth_unstable(SHORTLIST - 1);
             nearest.truncate(SHORTLIST);
             nearest[SHORTLIST - 1].0
         };
-        for (theirs, other) in later.chunks_exact(self.width).zip(one + 1..) {
-            let distance = ours.iter().zip(theirs).map(|(a, b)| (a ^ b).count_ones()).sum();
+        for (distance, other) in distances.into_iter().zip(one + 1..) {
             if distance < too_far {
                 nearest.push((distance, other));
                 if nearest.len() == 2 * SHORTLIST {

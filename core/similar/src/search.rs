@@ -17,7 +17,7 @@ use crate::vectors::{Vector, Vectors};
 use crate::{Embedder, Function, functions, program};
 
 /// Suits the pinned model.
-const DEFAULT_THRESHOLD: f64 = 0.6;
+const DEFAULT_THRESHOLD: f64 = 0.55;
 const DEFAULT_MIN_LINES: u32 = 3;
 const DEFAULT_TOP: usize = 50;
 const MOST_FUNCTIONS: usize = 100_000;

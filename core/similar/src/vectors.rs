@@ -45,10 +45,19 @@ impl Vector {
 
     /// The cosine, to three decimals.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let products = self.values.iter().zip(&other.values).map(|(&a, &b)| i32::from(a) * i32::from(b));
-        let thousandths = f64::from(products.fold(0, i32::wrapping_add)) * (1000.0 / (LENGTH * LENGTH));
+        // In blocks of a fixed size, this compiles to the processor's multiply-and-add of 16-bit lanes.
+        let ((ours, our_rest), (theirs, their_rest)) =
+            (self.values.as_chunks::<128>(), other.values.as_chunks::<128>());
+        let product =
+            ours.iter().zip(theirs).map(|(a, b)| dot(a, b)).fold(dot(our_rest, their_rest), i32::wrapping_add);
+        let thousandths = f64::from(product) * (1000.0 / (LENGTH * LENGTH));
         f64::from((thousandths + 1000.5) as i32 - 1000) / 1000.0
     }
+}
+
+#[inline(always)]
+fn dot(one: &[i16], other: &[i16]) -> i32 {
+    one.iter().zip(other).fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
 }
 
 /// Stands for a text and a model.

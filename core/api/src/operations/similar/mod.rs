@@ -23,7 +23,7 @@ const DEFAULT_TIMEOUT_SECS: f64 = 120.0;
 #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]
 pub struct SimilarSearchParams {
-    /// Least similarity, 0 to 1 (default 0.6); no probability.
+    /// Least similarity, 0 to 1 (default 0.55); no probability.
     #[arg(long, global = true, value_name = "0..1")]
     pub threshold: Option<f64>,
     /// Skip shorter functions (default 3).
