@@ -30,5 +30,6 @@ pub mod review;
 pub mod rule_pack_schema;
 pub mod runtime;
 pub mod security;
+pub mod similar;
 pub mod token_blast_radius;
 pub mod trace;

@@ -25,6 +25,7 @@ mod schema;
 mod security;
 mod setup;
 mod sifted;
+mod similar;
 mod styling;
 mod suppressions;
 mod trace;
