@@ -3,6 +3,7 @@
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { installChromium } from "./lib/chromium.mjs";
 import { ENGINES } from "./lib/engines.mjs";
 import { pack } from "./lib/pack.mjs";
 import { CHECKOUT, announce, main, run, select } from "./lib/run.mjs";
@@ -33,8 +34,10 @@ const STEPS = {
   async types() {
     await ENGINES.wasm();
     check(process.execPath, ["node_modules/typescript/bin/tsc"]);
+    check(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "npm/viz"]);
   },
   async e2e() {
+    installChromium();
     for (const build of Object.values(ENGINES)) await build();
     const folder = mkdtempSync(join(tmpdir(), "fallow-pack-"));
     try {

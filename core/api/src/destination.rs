@@ -37,8 +37,20 @@ impl Run<'_> {
     }
 }
 
+/// Writes a file that a person named. They may name any place, but a path in the project must not lead elsewhere,
+/// since a commit can put a link there.
+pub fn write_typed(host: &dyn Host, root: &SlashPath, path: &SlashPath, typed: &str, text: &str) -> Result<(), Error> {
+    if path.below(&find_repository(host, root).unwrap_or_else(|| root.clone())).is_some() {
+        permitted_destination(host, root, path, typed)?;
+    }
+    host.write(path, text.as_bytes()).map_err(|cause| {
+        Error::new(ErrorCode::WriteFailed, format!("cannot write `{typed}`: {}", describe_write_error(&cause)))
+            .with_help("Name a file in a folder that you can write to.")
+    })
+}
+
 /// The real place of `path`, if a run in `root` may save there. `written` is its name for messages.
-pub fn permitted_destination(
+fn permitted_destination(
     host: &dyn Host,
     root: &SlashPath,
     path: &SlashPath,

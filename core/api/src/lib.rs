@@ -39,7 +39,7 @@ pub mod words;
 pub use baseline::BaselineParams;
 pub use common::CommonParams;
 pub use context::{Confirm, Context, Policy};
-pub use destination::permitted_destination;
+pub use destination::write_typed;
 pub use engine::{Engine, ErrorOutput, error_json, to_json};
 pub use envelope::{NextStep, ReportFooter, ReportHeader, StageTiming};
 pub use gate::{GateOutcome, GateStatus};

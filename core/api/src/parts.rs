@@ -22,7 +22,7 @@ pub enum Analysis {
     Architecture,
 }
 
-#[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+#[derive(Default, Clone, clap::Args, Deserialize, JsonSchema, Tsify)]
 #[serde(default)]
 pub struct PartParams {
     /// Run only these analyses.

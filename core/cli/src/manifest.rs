@@ -30,6 +30,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("GITHUB_API_URL", "The API that is asked about a pull request (default https://api.github.com)."),
     ("GITHUB_TOKEN", "The token for that API and its git host; GH_TOKEN stands in for it."),
     ("FALLOW_GITHUB_TIMEOUT_SECS", "How long that API or a fetch may stay silent (default 30)."),
+    ("BROWSER", "The program that `viz --open` starts, in place of the system's choice."),
     ("FALLOW_SUGGESTIONS", "off leaves out next steps."),
     ("FALLOW_ENGINE", "auto, native or wasm: the engine that the npm package runs."),
     ("FALLOW_TIMEOUT_SECS", "How long one MCP call may run (default 120)."),

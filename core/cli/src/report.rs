@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use fallow_api::{EXIT_ERROR, EXIT_FAILED, ReportFooter, permitted_destination, to_json};
+use fallow_api::{EXIT_ERROR, EXIT_FAILED, ReportFooter, to_json, write_typed};
 use fallow_findings::Headline;
-use fallow_host::{Error, ErrorCode, SlashPath, describe_write_error};
-use fallow_project::{find_repository, find_root};
+use fallow_host::{Error, SlashPath};
+use fallow_project::find_root;
 
 use crate::failure::{self, usage_error};
 use crate::formats::{Format, Listing, json};
@@ -127,17 +127,9 @@ impl<O: Human> Report<'_, O> {
         Ok(Listing { findings, footer: O::footer(self.response), host, root, prefix, limit: self.output.limit })
     }
 
-    /// A person may name any place. A path in the project must not lead elsewhere, since a commit can put a link there.
     fn write(&self, file: &str, text: &str) -> Result<(), Error> {
         let host = &**self.invocation.host;
-        let (root, path) = (find_root(host, self.root.unwrap_or("."))?, host.cwd().join(file));
-        if path.below(&find_repository(host, &root).unwrap_or_else(|| root.clone())).is_some() {
-            permitted_destination(host, &root, &path, file)?;
-        }
-        host.write(&path, text.as_bytes()).map_err(|cause| {
-            Error::new(ErrorCode::WriteFailed, format!("cannot write `{file}`: {}", describe_write_error(&cause)))
-                .with_help("Name a file in a folder that you can write to.")
-        })
+        write_typed(host, &find_root(host, self.root.unwrap_or("."))?, &host.cwd().join(file), file, text)
     }
 
     /// What a person watching should know, and the report on stdout does not tell them.

@@ -29,6 +29,15 @@ pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
     if args.first().is_some_and(|word| word == "workspaces") {
         args.splice(..1, ["list".to_owned(), "--workspaces".to_owned()]);
     }
+    // Whoever names an output file for `viz` means the page, not the line that says where it is.
+    if args.first().is_some_and(|word| word == "viz") {
+        for word in args.iter_mut().take_while(|word| **word != "--") {
+            if let Some(rest) = word.strip_prefix("--output-file").or_else(|| word.strip_prefix("-o")) {
+                let joint = if rest.is_empty() || rest.starts_with('=') { "" } else { "=" };
+                *word = format!("--out{joint}{rest}");
+            }
+        }
+    }
     let options = &args[..args.iter().position(|word| word == "--").unwrap_or(args.len())];
     let found = SPELLINGS.iter().find_map(|spelling| {
         let command = options.iter().position(|word| spelling.commands.contains(&word.as_str()))?;

@@ -45,7 +45,7 @@ pub use snapshot::{Snapshot, SnapshotSource};
 pub use summary::{CoverageConsistency, CoverageModel, FindingCounts, HealthSummary};
 pub use survey::Survey;
 pub use targets::{RefactoringEffort, RefactoringTarget, TargetThresholds};
-pub use trend::{HealthTrend, TrendDirection, TrendMetric};
+pub use trend::{HealthTrend, TrendDirection, TrendMetric, TrendSeries};
 pub use vitals::VitalSigns;
 
 use crate::coverage::TestReach;

@@ -15,7 +15,7 @@ const SCHEMA_VERSION: u32 = 12;
 pub struct Snapshot {
     pub(crate) snapshot_schema_version: u32,
     pub timestamp: String,
-    pub(crate) git_sha: Option<String>,
+    pub git_sha: Option<String>,
     pub(crate) vital_signs: SavedSigns,
     pub(crate) score: Option<f64>,
     pub(crate) grade: Option<String>,

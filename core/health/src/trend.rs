@@ -41,6 +41,17 @@ pub enum TrendDirection {
     Declining,
 }
 
+/// One figure over many snapshots.
+#[derive(Debug, Clone, Serialize)]
+pub struct TrendSeries {
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub higher_is_better: bool,
+    /// Nothing where a snapshot lacks the figure, or has a score by another formula.
+    pub values: Vec<Option<f64>>,
+}
+
+const SCORE_LABEL: &str = "Health score";
 const UP: f64 = 1.0;
 const DOWN: f64 = -1.0;
 
@@ -62,10 +73,9 @@ const SIGNS: [Sign; 10] = [
 
 impl HealthTrend {
     pub fn new(earlier: &Snapshot, signs: &VitalSigns, snapshots_loaded: usize) -> Self {
-        let now = SavedSigns::deserialize(serde_json::json!(signs)).expect("a snapshot of today reads back");
-        let comparable = earlier.score.filter(|_| earlier.score_formula_version == Some(FORMULA_VERSION));
-        let score = comparable
-            .map(|before| TrendMetric::new("score", "Health score", UP, before, HealthScore::new(signs).score));
+        let now = as_saved(signs);
+        let score = comparable_score(earlier)
+            .map(|before| TrendMetric::new("score", SCORE_LABEL, UP, before, HealthScore::new(signs).score));
         let by_score = score.as_ref().map(|score| score.direction).filter(|way| *way != TrendDirection::Stable);
         let others = SIGNS.into_iter().filter_map(|(name, label, better, value)| {
             Some(TrendMetric::new(name, label, better, value(&earlier.vital_signs)?, value(&now)?))
@@ -94,6 +104,34 @@ impl TrendMetric {
             0.0.. => TrendDirection::Improving,
             _ => TrendDirection::Declining,
         };
-        Self { name, label, previous, current, delta, direction, unit: if name.ends_with("_pct") { "%" } else { "" } }
+        Self { name, label, previous, current, delta, direction, unit: unit_of(name) }
     }
+}
+
+impl TrendSeries {
+    /// The score, then each vital sign, with a value for each snapshot and a last one for `today`.
+    pub fn all(snapshots: &[Snapshot], today: Option<&VitalSigns>) -> Vec<Self> {
+        let scores = snapshots.iter().map(comparable_score).chain(today.map(|it| Some(HealthScore::new(it).score)));
+        let score = Self { label: SCORE_LABEL, unit: "", higher_is_better: true, values: scores.collect() };
+        let today = today.map(as_saved);
+        let others = SIGNS.into_iter().map(|(name, label, better, value)| Self {
+            label,
+            unit: unit_of(name),
+            higher_is_better: better > 0.0,
+            values: snapshots.iter().map(|snapshot| &snapshot.vital_signs).chain(&today).map(value).collect(),
+        });
+        std::iter::once(score).chain(others).collect()
+    }
+}
+
+fn as_saved(signs: &VitalSigns) -> SavedSigns {
+    SavedSigns::deserialize(serde_json::json!(signs)).expect("a snapshot of today reads back")
+}
+
+fn comparable_score(snapshot: &Snapshot) -> Option<f64> {
+    snapshot.score.filter(|_| snapshot.score_formula_version == Some(FORMULA_VERSION))
+}
+
+fn unit_of(name: &str) -> &'static str {
+    if name.ends_with("_pct") { "%" } else { "" }
 }

@@ -40,6 +40,7 @@ pub use packages::{Package, PackageId, Packages};
 pub use resolve::{Importer, Outcome, Resolution, Resolver, match_star};
 pub use setup::{AutoImport, Convention, Entry, Mention, MentionSource, Origin, PackageMention, Role, Setup};
 pub use tsconfig::{Tsconfig, Tsconfigs};
+pub use walk::REPORT_START;
 
 pub const DEFAULT_MAX_FILE_SIZE_MB: u32 = 5;
 

@@ -46,6 +46,8 @@ const SOURCE_DOT_FOLDERS: &[&str] =
     &[".storybook", ".github", ".vitepress", ".vuepress", ".well-known", ".changeset", ".server", ".client"];
 const GENERATED_SUFFIXES: &[&str] =
     &[".min.js", ".min.mjs", ".min.cjs", ".min.css", ".bundle.js", ".pnp.cjs", ".pnp.loader.mjs"];
+/// How the page of `fallow viz` begins. Whatever its name, it is no part of the project that it shows.
+pub const REPORT_START: &str = "<!doctype html><!-- fallow viz -->";
 const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
 
 /// What `ignorePatterns` says. Its exceptions apply last, wherever they stand, and also to what is left out by default.
@@ -168,6 +170,9 @@ impl Walker<'_> {
             };
             return visit.subfolders.push(Folder { path, chain: folder.chain.clone(), visibility, is_ignored });
         }
+        if self.is_own_report(&path) {
+            return visit.found.skipped.push(path);
+        }
         let visibility = if self.excluded.matches(&path) {
             Visibility::Excluded
         } else if self.restored.matches(&path) {
@@ -196,6 +201,11 @@ impl Walker<'_> {
             None => visit.found.skipped.push(path.clone()),
         }
         false
+    }
+
+    fn is_own_report(&self, path: &SlashPath) -> bool {
+        let start = || self.host.read_part(&self.root.join(path), 0, REPORT_START.len() as u32);
+        path.ends_with(".html") && start().is_ok_and(|start| start == REPORT_START.as_bytes())
     }
 
     /// `dist`, `build` and `coverage` are output when that is what they look like; plenty of source goes by those names.

@@ -107,22 +107,7 @@ impl Operation for Combined {
     type Response = CombinedOutput;
 
     fn run(context: &Context, request: &CombinedRequest) -> Result<CombinedOutput, Error> {
-        request.parts.check()?;
-        let plan = Plan {
-            request,
-            health: HealthRequest {
-                baseline: request.baseline_from(&request.parts.health_baseline),
-                matching: request.matching,
-                group: request.group,
-                ..HealthRequest::of_bare_run(&request.health)
-            },
-            modes: request.parts.asked_modes(&request.common, context)?,
-        };
-        let history = plan.health.history().filter(|_| request.parts.selects(Analysis::Health));
-        let common = &request.common.in_production_if(request.parts.production_dead_code);
-        let opening =
-            Opening { common, scope: Some(&request.scope), analysis: Part::DeadCode, history: history.as_ref() };
-        context.open(&opening, |project| plan.stage(project, project.production).wanted, |run| plan.report(run))
+        request.survey(context, |run, plan, bodies| Ok(plan.report(run, bodies)))
     }
 
     fn footer(response: &CombinedOutput) -> Option<&ReportFooter> {
@@ -141,6 +126,33 @@ impl Operation for Combined {
 }
 
 impl CombinedRequest {
+    /// Runs the analyses on one session, and hands `work` what they found.
+    pub(crate) fn survey<T: Send>(
+        &self,
+        context: &Context,
+        work: impl FnOnce(&Run, &Plan, Bodies) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        self.parts.check()?;
+        let plan = Plan {
+            request: self,
+            health: HealthRequest {
+                baseline: self.baseline_from(&self.parts.health_baseline),
+                matching: self.matching,
+                group: self.group,
+                ..HealthRequest::of_bare_run(&self.health)
+            },
+            modes: self.parts.asked_modes(&self.common, context)?,
+        };
+        let history = plan.health.history().filter(|_| self.parts.selects(Analysis::Health));
+        let common = &self.common.in_production_if(self.parts.production_dead_code);
+        let opening = Opening { common, scope: Some(&self.scope), analysis: Part::DeadCode, history: history.as_ref() };
+        context.open(
+            &opening,
+            |project| plan.stage(project, project.production).wanted,
+            |run| work(run, &plan, plan.bodies(run)?),
+        )
+    }
+
     /// Only the dead-code baseline is saved by a bare run.
     fn baseline_from(&self, file: &Option<String>) -> BaselineParams {
         BaselineParams { baseline: file.clone(), save_baseline: None, ..self.baseline.clone() }
@@ -148,7 +160,7 @@ impl CombinedRequest {
 }
 
 /// The project is opened in the production mode of dead code. An analysis in the other mode needs a second parse.
-struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     request: &'a CombinedRequest,
     health: HealthRequest,
     modes: AskedModes,
@@ -163,7 +175,7 @@ struct Stage {
     wanted: Wanted,
 }
 
-type Bodies = (Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>);
+pub(crate) type Bodies = (Option<DeadCodeBody>, Option<DupesBody>, Option<HealthBody>);
 
 impl Plan<'_> {
     fn stage(&self, project: &Project, production: bool) -> Stage {
@@ -204,7 +216,7 @@ impl Plan<'_> {
         Ok((checked.map(Into::into), dupes, health.transpose()?))
     }
 
-    fn report(&self, run: &Run) -> Result<CombinedOutput, Error> {
+    fn bodies(&self, run: &Run) -> Result<Bodies, Error> {
         let project = &run.session.project;
         let (dead_code, mut duplication, mut health) = self.analyses(run, self.stage(project, project.production))?;
         let rest = self.stage(project, !project.production);
@@ -213,7 +225,10 @@ impl Plan<'_> {
                 run.in_other_mode(rest.wanted, |run| self.analyses(run, rest))?;
             (duplication, health) = (duplication.or(other_duplication), health.or(other_health));
         }
+        Ok((dead_code, duplication, health))
+    }
 
+    fn report(&self, run: &Run, (dead_code, duplication, health): Bodies) -> CombinedOutput {
         let checked = dead_code.as_ref().map(|body| &body.checked);
         let mut gates = duplication.as_ref().map(|body| body.gates(run)).unwrap_or_default();
         gates.extend(checked.map(|checked| checked.gate(run)));
@@ -247,7 +262,7 @@ impl Plan<'_> {
         let (check, dead_code) = if is_legacy { (dead_code, None) } else { (None, dead_code) };
         let (dupes, duplication) = if is_legacy { (duplication, None) } else { (None, duplication) };
         let header = run.header();
-        Ok(CombinedOutput {
+        CombinedOutput {
             kind: "combined",
             schema_version: 16,
             header,
@@ -257,6 +272,6 @@ impl Plan<'_> {
             dupes,
             health,
             footer,
-        })
+        }
     }
 }

@@ -28,7 +28,7 @@ macro_rules! clone_params {
     ($name:ident: $mode:ident $near:ident $min_tokens:ident $min_lines:ident $min_occurrences:ident $threshold:ident
         $skip_local:ident $cross_language:ident $ignore_imports:ident $no_ignore_imports:ident
         $ignore_symlinks:ident $no_ignore_symlinks:ident) => {
-        #[derive(Default, clap::Args, Deserialize, JsonSchema, Tsify)]
+        #[derive(Default, Clone, clap::Args, Deserialize, JsonSchema, Tsify)]
         #[serde(default)]
         pub struct $name {
             /// How alike copies must be (default mild).

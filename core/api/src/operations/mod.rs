@@ -33,3 +33,4 @@ pub mod security;
 pub mod similar;
 pub mod token_blast_radius;
 pub mod trace;
+pub mod viz;

@@ -30,6 +30,7 @@ mod styling;
 mod suppressions;
 mod trace;
 mod view;
+mod viz;
 
 use fallow_api::Operation;
 

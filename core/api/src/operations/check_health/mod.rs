@@ -3,7 +3,7 @@
 pub(crate) mod inputs;
 mod report;
 mod request;
-mod snapshots;
+pub(crate) mod snapshots;
 
 use fallow_findings::Headline;
 use fallow_health::{

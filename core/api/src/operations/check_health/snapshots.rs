@@ -14,6 +14,13 @@ const FOLDER: &str = ".fallow/snapshots";
 
 /// The snapshot to compare with, and how many there were to choose from.
 pub(super) fn latest(run: &Run, named: Option<&str>) -> Result<Option<(Snapshot, usize)>, Error> {
+    let mut all = all(run, named)?;
+    let count = all.len();
+    Ok(all.pop().map(|latest| (latest, count)))
+}
+
+/// The one that is named, or else those in the usual folder, oldest first.
+pub(crate) fn all(run: &Run, named: Option<&str>) -> Result<Vec<Snapshot>, Error> {
     let mut paths = Vec::from_iter(named.map(|written| run.locate(written)));
     if named.is_none() {
         let folder = run.session.project.root.join(FOLDER);
@@ -22,8 +29,9 @@ pub(super) fn latest(run: &Run, named: Option<&str>) -> Result<Option<(Snapshot,
         // Of two from one second, the later has a number added to its name.
         paths.sort_by_key(|path| (path.len(), path.clone()));
     }
-    let all = paths.iter().map(|path| read(run, path)).collect::<Result<Vec<_>, _>>()?;
-    Ok(all.into_iter().max_by(|a, b| a.timestamp.cmp(&b.timestamp)).map(|latest| (latest, paths.len())))
+    let mut all = paths.iter().map(|path| read(run, path)).collect::<Result<Vec<_>, _>>()?;
+    all.sort_by(|a, b| a.timestamp.cmp(&b.timestamp));
+    Ok(all)
 }
 
 fn read(run: &Run, path: &SlashPath) -> Result<Snapshot, Error> {

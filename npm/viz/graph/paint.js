@@ -1,0 +1,112 @@
+// Draws a scene.
+
+const { fitted } = require("../stage.js");
+const { token } = require("../theme.js");
+
+/** @typedef {import("./scene.js").Node} Node */
+/** @typedef {import("./wires.js").Wire} Wire */
+
+/** More would be a fog. A node's own imports are all drawn when it is pointed at. */
+const MOST_WIRES = 400;
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Node[]} nodes
+ * @param {Wire[]} wires
+ * @param {{ lit?: Node, chosen?: Node }} state `lit` is shown with its imports, and all else fades.
+ */
+function paint(pen, nodes, wires, { lit, chosen }) {
+  const own = wires.filter((wire) => wire.from === lit || wire.to === lit);
+  const crowding = Math.min(1, 6 / Math.sqrt(Math.min(wires.length, MOST_WIRES)));
+  for (const wire of wires.slice(0, MOST_WIRES).toReversed()) {
+    pen.globalAlpha = lit ? 0.07 : wire.mark ? 0.45 + 0.5 * crowding : 0.8 * crowding;
+    drawWire(pen, wire, token(wire.mark ?? "wire"));
+  }
+  const near = new Set(own.flatMap((wire) => [wire.from, wire.to]));
+  const isFaded = (/** @type {Node} */ node) => lit !== undefined && node !== lit && !near.has(node);
+  for (const node of nodes.filter(isFaded)) drawNode(pen, node, 0.35, node === chosen);
+  pen.globalAlpha = own.length > 40 ? 0.6 : 0.95;
+  for (const wire of own.toReversed()) drawWire(pen, wire, token(wire.mark ?? (wire.from === lit ? "outgoing" : "incoming")));
+  for (const node of nodes) if (!isFaded(node)) drawNode(pen, node, 1, node === chosen || node === lit);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Wire} wire
+ * @param {string} colour
+ */
+function drawWire(pen, { start, end, reach, count, mark }, colour) {
+  const width = Math.min(3.5, (mark ? 1.5 : 1) + Math.log2(count) / 4);
+  const head = Math.sign(reach[1]) * (4.5 + width);
+  pen.strokeStyle = pen.fillStyle = colour;
+  pen.lineWidth = width;
+  pen.setLineDash(mark === "violation" ? [6, 4] : []);
+  pen.beginPath();
+  pen.moveTo(start.x, start.y);
+  pen.bezierCurveTo(start.x, start.y + reach[0], end.x, end.y + reach[1], end.x, end.y + head);
+  pen.stroke();
+  pen.beginPath();
+  pen.moveTo(end.x, end.y);
+  pen.lineTo(end.x - head * 0.55, end.y + head);
+  pen.lineTo(end.x + head * 0.55, end.y + head);
+  pen.fill();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Node} node
+ * @param {number} alpha
+ * @param {boolean} isOutlined
+ */
+function drawNode(pen, node, alpha, isOutlined) {
+  const { x, y, width, height, item, isOutside } = node;
+  const isFile = node.members.length === 1 && (!item || Boolean(item.file));
+  const state = item?.file?.unused ? "error" : item?.file?.entry && "accent";
+  pen.globalAlpha = 1;
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, 8);
+  pen.fillStyle = token(isOutside || alpha < 1 ? "surface" : isFile ? "raised" : "group");
+  pen.fill();
+  pen.globalAlpha = alpha;
+  pen.setLineDash(isOutside && !isOutlined ? [3, 3] : []);
+  pen.lineWidth = isOutlined ? 2 : 1;
+  pen.strokeStyle = token(isOutlined ? "text" : "line-strong");
+  pen.stroke();
+  if (state) {
+    pen.beginPath();
+    pen.arc(x + 14, y + 15, 3.5, 0, 2 * Math.PI);
+    pen.fillStyle = token(state);
+    pen.fill();
+  }
+  const indent = state ? 23 : 10;
+  pen.font = `600 12.5px ${token("sans")}`;
+  pen.fillStyle = token(isOutside ? "soft" : "text");
+  pen.fillText(fitted(pen, node.label, width - indent - 8), x + indent, y + 15.5);
+  pen.font = `11px ${token("sans")}`;
+  pen.fillStyle = token("faint");
+  pen.fillText(fitted(pen, node.detail, width - 18), x + 10, y + 31);
+  drawBadges(pen, node);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Node} node
+ */
+function drawBadges(pen, { x, y, width, knots }) {
+  let right = x + width + 5;
+  pen.font = `700 10px ${token("sans")}`;
+  for (const [kind, count] of Object.entries(knots).filter(([, count]) => count > 0)) {
+    const text = count > 999 ? "999+" : String(count);
+    const textWidth = pen.measureText(text).width;
+    const size = Math.max(16, textWidth + 9);
+    pen.beginPath();
+    pen.roundRect(right - size, y - 8, size, 16, kind === "cycle" ? 8 : 3);
+    pen.fillStyle = token(kind);
+    pen.fill();
+    pen.fillStyle = token("surface");
+    pen.fillText(text, right - (size + textWidth) / 2, y + 0.5);
+    right -= size + 3;
+  }
+}
+
+module.exports = { paint, MOST_WIRES };
