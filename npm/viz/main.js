@@ -104,4 +104,6 @@ startTheme();
 document.body.append(h("header", "top", brand(), h("nav", { "aria-label": "Views" }, ...tabs), tools()), main);
 addEventListener("hashchange", follow);
 addEventListener("keydown", press);
+// The page moves the focus itself, which a browser shows as it would for a key. Until one is pressed, that is noise.
+addEventListener("keydown", () => document.body.classList.add("keyed"), { capture: true, once: true });
 follow();

@@ -76,7 +76,8 @@ function browser(options) {
   function show(params) {
     chosen = entries.find(({ id }) => String(id) === params.get("id"));
     search.input.value = params.get("q") ?? "";
-    narrow({ q: search.input.value, in: params.get("in") ?? "", rule: params.get("rule") ?? "" });
+    const rule = data.rules.find(({ id }) => id === params.get("rule"));
+    narrow({ q: search.input.value, in: params.get("in") ?? "", rule: rule?.id ?? "" });
   }
 
   return { parts: [h("section", "card results", h("div", "bar", search.element), h("div", "tally", tally, scope), list.element), detail], show, narrow };

@@ -30,6 +30,7 @@ function coloured(text) {
     code.append(kind === "plain" ? token : h("span", kind, token));
   }
   code.normalize();
+  code.style.setProperty("--hang", `${Math.min(24, text.length - text.trimStart().length) + 4}ch`);
   return code;
 }
 

@@ -7,6 +7,7 @@
 const NODE = { width: 156, height: 44 };
 const GAP = { x: 18, least: 44, most: 110 };
 const SWEEPS = 12;
+const LONGEST_RING = 16;
 
 /**
  * Sets the box of each node.
@@ -14,7 +15,8 @@ const SWEEPS = 12;
  * @param {{ width: number, height: number }} room The shape to aim for.
  * @returns {{ width: number, height: number }} The size of the drawing, which is centred on x = 0 and starts at y = 0.
  */
-function layOut({ nodes, edges }, room) {
+function layOut({ nodes, edges, isLoop }, room) {
+  if (isLoop && nodes.length <= LONGEST_RING) return ring(nodes);
   /** @type {Map<Node, Edge[]>} */
   const touching = new Map(nodes.map((node) => [node, []]));
   for (const edge of edges) for (const end of [edge.from, edge.to]) touching.get(end)?.push(edge);
@@ -42,6 +44,21 @@ function layOut({ nodes, edges }, room) {
   const [left, right] = [Math.min(...nodes.map((node) => node.x)), Math.max(...nodes.map((node) => node.x + NODE.width))];
   for (const node of nodes) node.x -= (left + right) / 2;
   return { width: right - left, height: rows.length * (NODE.height + gap) - gap };
+}
+
+/**
+ * Clockwise from the top.
+ * @param {Node[]} nodes
+ */
+function ring(nodes) {
+  const pitch = NODE.height + (nodes.length > 8 ? GAP.least : GAP.most);
+  const radius = NODE.width * Math.min(2, 0.4 + nodes.length / 6);
+  nodes.forEach((node, at) => {
+    const x = radius * Math.sin((2 * Math.PI * at) / nodes.length) - NODE.width / 2;
+    const isBeside = nodes.length % 2 === 1 && Math.abs(at - nodes.length / 2) < 1 && at > 0;
+    Object.assign(node, NODE, { x: x + (isBeside ? Math.sign(nodes.length / 2 - at) * 2 * GAP.x : 0), y: Math.min(at, nodes.length - at) * pitch });
+  });
+  return { width: 2 * radius + NODE.width, height: Math.floor(nodes.length / 2) * pitch + NODE.height };
 }
 
 /**

@@ -17,9 +17,12 @@ const MOST_WIRES = 400;
  */
 function paint(pen, nodes, wires, { lit, chosen }) {
   const own = wires.filter((wire) => wire.from === lit || wire.to === lit);
-  const crowding = Math.min(1, 6 / Math.sqrt(Math.min(wires.length, MOST_WIRES)));
+  const crowding = Math.min(1, 4 / Math.sqrt(Math.min(wires.length, MOST_WIRES)));
+  const heaviest = wires.reduce((most, wire) => Math.max(most, wire.count), 1);
   for (const wire of wires.slice(0, MOST_WIRES).toReversed()) {
-    pen.globalAlpha = lit ? 0.07 : wire.mark ? 0.45 + 0.5 * crowding : 0.8 * crowding;
+    // In a crowd the light links recede, and the heavy ones give the shape.
+    const presence = crowding + (1 - crowding) * 0.5 * (wire.count / heaviest) ** 0.5;
+    pen.globalAlpha = lit ? 0.07 : wire.mark ? 0.5 + 0.5 * crowding : 0.8 * presence;
     drawWire(pen, wire, token(wire.mark ?? "wire"));
   }
   const near = new Set(own.flatMap((wire) => [wire.from, wire.to]));
@@ -35,7 +38,7 @@ function paint(pen, nodes, wires, { lit, chosen }) {
  * @param {Wire} wire
  * @param {string} colour
  */
-function drawWire(pen, { start, end, reach, count, mark }, colour) {
+function drawWire(pen, { start, end, passes, reach, count, mark }, colour) {
   const width = Math.min(3.5, (mark ? 1.5 : 1) + Math.log2(count) / 4);
   const head = Math.sign(reach[1]) * (4.5 + width);
   pen.strokeStyle = pen.fillStyle = colour;
@@ -43,7 +46,15 @@ function drawWire(pen, { start, end, reach, count, mark }, colour) {
   pen.setLineDash(mark === "violation" ? [6, 4] : []);
   pen.beginPath();
   pen.moveTo(start.x, start.y);
-  pen.bezierCurveTo(start.x, start.y + reach[0], end.x, end.y + reach[1], end.x, end.y + head);
+  let from = start;
+  for (const { x, enter, leave } of passes) {
+    const middle = (from.y + enter) / 2;
+    pen.bezierCurveTo(from.x, middle, x, middle, x, enter);
+    pen.lineTo(x, leave);
+    from = { x, y: leave };
+  }
+  const [out, into] = passes.length > 0 ? [(end.y - from.y) / 2, (from.y - end.y) / 2] : reach;
+  pen.bezierCurveTo(from.x, from.y + out, end.x, end.y + into + head / 2, end.x, end.y + head);
   pen.stroke();
   pen.beginPath();
   pen.moveTo(end.x, end.y);

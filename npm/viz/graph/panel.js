@@ -13,7 +13,8 @@ const { counted, fileName, folderName } = require("../words.js");
 function row({ kind, label, edges }) {
   const [from, to] = edges[0].map((file) => fileName(data.files[file].path));
   const detail = kind === "cycle" ? `Cycle of ${counted(edges.length, "import")}` : `${from} imports ${to}`;
-  return [h("i", `dot ${kind}`), h("div", { class: "row-text", title: label }, h("span", "name", label), h("span", "name faint", detail))];
+  const short = kind === "cycle" ? label.split(" → ").map(fileName).join(" → ") : label;
+  return [h("i", `dot ${kind}`), h("div", { class: "row-text", title: label }, h("span", "name", short), h("span", "name faint", detail))];
 }
 
 function graphPanel() {

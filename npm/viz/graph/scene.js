@@ -19,11 +19,11 @@ const { counted, fileName, folderName } = require("../words.js");
  */
 /** @typedef {Group & import("../types.js").Rect & { knots: Record<Knot["kind"], number> }} Node */
 /** @typedef {{ from: Node, to: Node, count: number, mark?: Knot["kind"] }} Edge */
-/** @typedef {{ nodes: Node[], edges: Edge[] }} Scene */
+/** @typedef {{ nodes: Node[], edges: Edge[], isLoop?: boolean }} Scene In a loop, each node imports the next. */
 
 const MOST_NODES = 150;
 /** Folders are opened for as long as the scene stays within this many nodes. */
-const COMFORTABLE_NODES = 32;
+const COMFORTABLE_NODES = 24;
 const MOST_LOOSE_FILES = 3;
 const MOST_OUTSIDE = 6;
 const MOST_NEIGHBOURS = 24;
@@ -58,8 +58,10 @@ function ofFile(index) {
  */
 function contents(folder, focus) {
   const [files, folders] = [folder.children.filter((child) => child.file), folder.children.filter((child) => !child.file)];
-  const staysLoose = files.length <= MOST_LOOSE_FILES || folders.length === 0 || focus.members.length <= COMFORTABLE_NODES;
-  if (staysLoose) return folder.children.map((child) => ofItem(child, focus.path));
+  const isMostOfFocus = files.length > focus.members.length / 2;
+  if (files.length <= MOST_LOOSE_FILES || folders.length === 0 || isMostOfFocus || focus.members.length <= COMFORTABLE_NODES) {
+    return folder.children.map((child) => ofItem(child, focus.path));
+  }
   const own = { label: `${folder.path && `${fileName(folder.path)}/`}*`, detail: counted(files.length, "file"), members: files.flatMap((file) => file.members) };
   return [...folders.map((child) => ofItem(child, focus.path)), { ...own, address: link("graph", { at: folder.path, only: "files" }) }];
 }
@@ -130,7 +132,9 @@ function fileScene(item) {
 /** @param {Knot} knot */
 function knotScene(knot) {
   const steps = new Set(knot.edges.map(String));
-  return connect(capped([...new Set(knot.edges.flat())].map(ofFile), MOST_NODES, "other file"), (from, to) => steps.has(`${from},${to}`));
+  const scene = connect(capped([...new Set(knot.edges.flat())].map(ofFile), MOST_NODES, "other file"), (from, to) => steps.has(`${from},${to}`));
+  for (const node of scene.nodes) node.knots = { cycle: 0, violation: 0 };
+  return { ...scene, isLoop: knot.edges.every(([, to], at) => to === knot.edges[(at + 1) % knot.edges.length][0]) };
 }
 
 /**
@@ -157,7 +161,7 @@ function connect(groups, isWanted) {
     }
   });
   for (const { kind, edges: steps } of data.knots) {
-    for (const at of new Set(steps.map(([from]) => owner[from]))) if (at >= 0) nodes[at].knots[kind]++;
+    for (const at of new Set(steps.map(([from]) => owner[from]))) if (at >= 0 && !nodes[at].isOutside) nodes[at].knots[kind]++;
     for (const [from, to] of steps) {
       const edge = between(from, to);
       // A violation through a barrel joins files that do not import each other directly.

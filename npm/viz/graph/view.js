@@ -21,7 +21,7 @@ const { route } = require("./wires.js");
 const ZOOM_STEP = 1.3;
 const KNOT_TITLES = { cycle: "Import cycle", violation: "Boundary violation" };
 /** @type {[string, string][]} */
-const LEGEND = [["line wire", "Imports"], ["line cycle", "Cycle"], ["line violation", "Boundary violation"], ["round entry", "Entry point"], ["round unused", "Unused"], ["outside", "Outside"]];
+const LEGEND = [["line wire", "Imports"], ["line cycle", "Cycle"], ["line violation", "Boundary violation"], ["round", "Entry point"], ["round unused", "Unused"], ["outside", "Outside"]];
 
 const addressOf = (/** @type {Item} */ item) => link("graph", { at: item.path });
 
@@ -65,8 +65,7 @@ function graphView() {
 
   function arrange() {
     size = layOut(scene, camera.room());
-    wires = route(scene.edges);
-    scene.nodes.sort((a, b) => a.y - b.y || a.x - b.x);
+    wires = route(scene);
     camera.fit(size);
     draw();
   }
@@ -118,10 +117,10 @@ function graphView() {
 
   /** @param {KeyboardEvent} event */
   function keydown(event) {
-    if (isModified(event) || event.target !== stage.element) return;
+    if (isModified(event)) return;
     if (event.key in ARROWS) {
       hover();
-      choose(boxTowards(scene.nodes, chosen, event.key));
+      choose(boxTowards(scene.nodes.toSorted((a, b) => a.y - b.y || a.x - b.x), chosen, event.key));
       if (chosen) camera.reveal(chosen);
     } else if (event.key === "Enter") open(chosen);
     else if (event.key === "Escape" && chosen) choose(undefined);
@@ -140,12 +139,12 @@ function graphView() {
   stage.element.addEventListener("keydown", keydown);
   const zoomIn = iconButton("plus", "Zoom in", () => camera.zoom(ZOOM_STEP));
   const zoomOut = iconButton("minus", "Zoom out", () => camera.zoom(1 / ZOOM_STEP));
-  stage.element.append(h("div", "zoom", zoomIn, zoomOut, iconButton("fit", "Fit", () => camera.fit(size))));
+  const zoom = h("div", "zoom", zoomOut, zoomIn, iconButton("fit", "Fit", () => camera.fit(size)));
   const search = finder("graph-finder", (item) => {
     stage.element.focus();
     go(addressOf(item));
   });
-  const card = h("section", "card", h("div", "bar", trail, search), stage.element, h("footer", "legend", ...legendKeys(LEGEND), hint));
+  const card = h("section", "card", h("div", "bar", trail, zoom, search), stage.element, h("footer", "legend", ...legendKeys(LEGEND), hint));
   return { element: h("div", "view graph", card, panel.element), show };
 }
 

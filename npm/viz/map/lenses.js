@@ -45,7 +45,7 @@ const LENSES = [
       return 0.45 * Math.min(1, unusedParts(file) / ((file.exports ?? 0) + (file.unused_members ?? 0) || 1));
     },
     rank: (file) => (file.unused ? 1e6 * (file.unused === "high" ? 2 : 1) + file.lines : unusedParts(file)),
-    brief: (file) => (file.unused ? (file.unused === "high" ? "whole file" : "maybe all") : `${number(unusedParts(file))} unused`),
+    brief: (file) => (file.unused ? (file.unused === "high" ? "unused file" : "maybe unused") : `${number(unusedParts(file))} unused`),
     summary(item) {
       if (item.file?.unused) return ["Unused", item.file.unused === "high" ? "No entry point leads here" : "With low confidence"];
       const counts = { file: sum(item, (file) => Boolean(file.unused)), export: sum(item, (file) => file.unused_exports), member: sum(item, (file) => file.unused_members) };
@@ -65,9 +65,9 @@ const LENSES = [
     brief: (file) => counted(file.duplicated_lines ?? 0, "line"),
     summary(item) {
       const lines = sum(item, (file) => file.duplicated_lines);
-      // The project's figure is that of `fallow dupes`, which leaves out the files that it does not compare.
-      const share = item === root ? (data.duplication_pct ?? 0) / 100 : lines / (item.lines || 1);
-      return [percent(share), lines > 0 ? `${counted(lines, "line")} in clones` : "No clones"];
+      // The project's share is that of `fallow dupes`, which does not compare every file.
+      const share = item === root ? `${percent((data.duplication_pct ?? 0) / 100)} of compared lines` : `${percent(lines / (item.lines || 1))} of lines in clones`;
+      return [number(lines), lines > 0 ? share : "No clones"];
     },
   },
   {
@@ -76,7 +76,7 @@ const LENSES = [
     missing: data.history_since === null && (data.score ? "Needs git history or --churn-file" : "Left out of this run"),
     legend: ["Quiet", "Warm", "Complex and often changed"],
     ranking: "Hottest files",
-    heat: (file) => Math.min(1, (file.hotspot ?? 0) / HOT),
+    heat: (file) => Math.min(1, (file.hotspot ?? 0) / HOT) ** 0.7,
     rank: (file) => file.hotspot ?? 0,
     brief: (file) => `score ${number(file.hotspot ?? 0)}`,
     summary(item) {

@@ -26,18 +26,49 @@ function paint(pen, tiles, lens) {
     }
     const { fill, ink } = colours(heatOf(lens, item));
     box(pen, tile, fill, Math.min(width, height) >= 24 ? 3 : 0);
-    if (width < 44 || height < 20) continue;
-    const isRoomy = width >= 90 && height >= 48;
-    pen.font = `${isRoomy ? "500 12px" : "10.5px"} ${token("sans")}`;
     pen.fillStyle = ink;
-    const pad = isRoomy ? 8 : 4;
-    pen.fillText(fitted(pen, item.name + (item.children.length > 0 ? "/" : ""), width - 2 * pad), x + pad, y + pad + 7);
-    if (!isRoomy) continue;
-    pen.font = `11px ${token("sans")}`;
-    pen.globalAlpha = 0.75;
-    pen.fillText(fitted(pen, item.file ? counted(item.lines, "line") : counted(item.members.length, "file"), width - 2 * pad), x + pad, y + pad + 23);
-    pen.globalAlpha = 1;
+    if (width >= 44 && height >= 20) label(pen, tile, item);
   }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {import("../types.js").Rect} rect
+ * @param {import("../types.js").Item} item
+ */
+function label(pen, { x, y, width, height }, item) {
+  const isRoomy = width >= 90 && height >= 48;
+  const [pad, leading] = isRoomy ? [8, 15] : [4, 12];
+  const [room, rows] = [width - 2 * pad, Math.floor((height - 2 * pad) / leading)];
+  pen.font = `${isRoomy ? "500 12px" : "10px"} ${token("sans")}`;
+  const lines = wrapped(pen, item.name + (item.children.length > 0 ? "/" : ""), room);
+  // On a small tile, a stump of a name says nothing and crowds the map.
+  if (width < 64 && (lines.length > rows || lines.some((line) => pen.measureText(line).width > room))) return;
+  lines.push(lines.splice(rows - 1).join(""));
+  const shown = lines.filter(Boolean);
+  shown.forEach((line, row) => pen.fillText(fitted(pen, line, room), x + pad, y + pad + 7 + row * leading));
+  if (!isRoomy || shown.length === rows) return;
+  pen.font = `11px ${token("sans")}`;
+  pen.globalAlpha = 0.75;
+  const size = item.file ? counted(item.lines, "line") : counted(item.members.length, "file");
+  pen.fillText(fitted(pen, size, room), x + pad, y + pad + 8 + shown.length * leading);
+  pen.globalAlpha = 1;
+}
+
+/**
+ * Breaks a name between its words.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} name
+ * @param {number} room
+ */
+function wrapped(pen, name, room) {
+  const [first, ...words] = name.split(/(?<=[a-z])(?=[A-Z])|(?<=[-_/])|(?=\.)/);
+  const lines = [first];
+  for (const word of words) {
+    if (pen.measureText(lines[lines.length - 1] + word).width <= room) lines[lines.length - 1] += word;
+    else lines.push(word);
+  }
+  return lines;
 }
 
 /**

@@ -55,7 +55,8 @@ function ranking(folder, lens) {
     const swatch = h("i", "swatch");
     swatch.style.background = colours(lens.heat(file)).fill;
     const address = { class: "entry", href: link("map", { at: file.path, by: lens.name }), title: file.path };
-    return h("a", address, swatch, h("span", "name", fileName(file.path)), h("span", "faint", lens.brief(file)));
+    const name = h("span", "name", fileName(file.path), " ", h("span", "faint", fileName(folderName(file.path))));
+    return h("a", address, swatch, name, h("span", "faint", lens.brief(file)));
   });
   return rows.length > 0 ? [h("h3", {}, lens.ranking), ...rows] : [];
 }

@@ -5,6 +5,8 @@ const { number } = require("../words.js");
 
 /** With more points, a dot for each would hide the line. */
 const MOST_DOTS = 40;
+/** As in `fallow health --trend`, a smaller change is neither better nor worse. */
+const STEADY = 0.5;
 
 /**
  * Round values that span those given, from the lowest.
@@ -14,7 +16,7 @@ const MOST_DOTS = 40;
 function ticks(values, wanted) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   // A range that is wide enough keeps noise from looking like a change.
-  const rough = Math.max(most - least, most / 10, 1) / wanted;
+  const rough = Math.max(Math.max(most - least, most / 10, 1) / wanted, values.every(Number.isInteger) ? 1 : 0);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10);
   const first = Math.floor(least / step);
@@ -61,10 +63,10 @@ function chart({ label, unit, values, higher_is_better: higherIsBetter }, names,
   function show(at) {
     const value = values[at];
     const delta = value === null || at === known[0].at ? undefined : Math.round((value - known[0].value) * 10) / 10;
-    const way = !delta ? "" : delta > 0 === higherIsBetter ? "better" : "worse";
+    const way = !delta || Math.abs(delta) <= STEADY ? "" : delta > 0 === higherIsBetter ? "better" : "worse";
     figure.textContent = value === null ? "–" : number(value) + unit;
     change.className = `change ${way}`;
-    change.textContent = delta === undefined ? "" : (delta ? `${delta > 0 ? "▲" : "▼"} ${number(Math.abs(delta))} ${way}` : "No change") + (isLarge ? ` since ${names[known[0].at]}` : "");
+    change.textContent = delta === undefined ? "" : (delta ? `${delta > 0 ? "▲" : "▼"} ${number(Math.abs(delta))} ${way}`.trim() : "No change") + (isLarge ? ` since ${names[known[0].at]}` : "");
     for (const name of ["x1", "x2"]) rule.setAttribute(name, `${x(at)}%`);
     cursor.setAttribute("cx", `${x(at)}%`);
     cursor.setAttribute("cy", `${y(value ?? levels[0])}%`);
