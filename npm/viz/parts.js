@@ -35,6 +35,9 @@ function crumbs(item, addressOf, beyond) {
  */
 const pathText = (text) => h("span", { class: "path", title: text }, h("bdi", {}, text));
 
+/** @param {Item} item */
+const whereIs = ({ parent }) => parent?.parent && pathText(parent.path);
+
 /** @param {import("./types.js").Place} place */
 const placeName = ({ file, line, end }) => data.files[file].path + (line ? `:${line}` : "") + (end && end !== line ? `–${end}` : "");
 
@@ -59,4 +62,4 @@ function elsewhere(item, from) {
 /** @param {[swatch: string, label: string][]} entries */
 const legendKeys = (entries) => entries.map(([swatch, label]) => h("span", "key", h("i", `swatch ${swatch}`), label));
 
-module.exports = { searchField, crumbs, pathText, placeName, elsewhere, legendKeys };
+module.exports = { searchField, crumbs, pathText, whereIs, placeName, elsewhere, legendKeys };

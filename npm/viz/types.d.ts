@@ -5,7 +5,8 @@ export interface Data {
   project: string;
   commit: string | null;
   score: { score: number; grade: string; penalties: Record<string, number> } | null;
-  has_dead_code: boolean;
+  /** Those that were checked. */
+  areas: Area[];
   duplication_pct: number | null;
   history_since: string | null;
   notes: string[];

@@ -351,9 +351,9 @@ describe("the page in Chromium", { skip }, () => {
       await sees(page, ".panel h2", "f999.ts");
       await page.locator(".ring.chosen").waitFor();
       await openTab(page, "Graph");
-      await sees(page, ".panel-head", /\d+ nodes? with/);
-      await page.getByRole("combobox").fill("src");
-      await press(page, "Enter");
       await sees(page, ".panel-head", "150 nodes");
+      await page.getByRole("combobox").fill("f2999");
+      await press(page, "Enter");
+      await isAt(page, "f2999.ts");
     }));
 });

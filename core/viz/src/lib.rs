@@ -1,6 +1,6 @@
 //! The page of `fallow viz`: its data, and the one HTML file that holds that data and the code of `npm/viz`.
 //!
-//! Nothing is analyzed here. `npm/viz/data.d.ts` describes the same data for the page.
+//! Nothing is analyzed here. `npm/viz/types.d.ts` describes the same data for the page.
 
 mod browser;
 mod diagram;
@@ -17,7 +17,7 @@ use fallow_graph::Session;
 use fallow_health::{FileScore, HealthScore, Snapshot, VitalSigns};
 use fallow_history::HotspotReport;
 use fallow_host::Error;
-use fallow_host::words::{escape, grouped};
+use fallow_host::words::{counted, escape, grouped};
 use fallow_project::git::Git;
 use serde::Serialize;
 
@@ -35,7 +35,11 @@ pub struct Found<'a> {
     pub version: &'static str,
     pub session: &'a Session,
     pub scope: &'a Scope,
+    /// Those that were checked.
+    pub areas: Vec<Area>,
     pub findings: Vec<(Area, &'a Headline)>,
+    /// How many more findings a baseline holds.
+    pub accepted: usize,
     pub dead_code: Option<&'a DeadCodeFindings>,
     pub duplication_pct: Option<f64>,
     pub signs: Option<&'a VitalSigns>,
@@ -53,7 +57,7 @@ pub struct Page {
     /// The short hash and the date of `HEAD`. The time of the run would make every page differ.
     commit: Option<String>,
     score: Option<HealthScore>,
-    has_dead_code: bool,
+    areas: Vec<Area>,
     duplication_pct: Option<f64>,
     history_since: Option<String>,
     /// Why the page may show less than there is.
@@ -97,7 +101,7 @@ impl Page {
             project: escape(name.unwrap_or(project.root.file_name())),
             commit: Git::open(project).ok().and_then(|git| git.look_up(&head).ok()?),
             score: found.signs.map(HealthScore::new),
-            has_dead_code: found.dead_code.is_some(),
+            areas: found.areas.clone(),
             duplication_pct: found.duplication_pct,
             history_since: found.history.map(|history| history.hotspot_summary.since.clone()),
             notes: [cuts.clone(), notes(found)].concat(),
@@ -125,6 +129,10 @@ fn notes(found: &Found) -> Vec<String> {
     let mut notes = found.warnings.to_vec();
     if !found.scope.is_whole() {
         notes.push("The page shows a part of the project. Its trend is that of the whole, without this run.".into());
+    }
+    if found.accepted > 0 {
+        let accepted = counted(found.accepted, "finding");
+        notes.push(format!("A baseline hides {accepted}, on the map too. Pass --no-baseline to see all."));
     }
     let gaps: Vec<_> = found.session.diagnostics().into_iter().filter(|gap| gap.degrades_analysis).collect();
     notes.extend(gaps.iter().take(MOST_GAPS).map(|gap| format!("{}: {}", gap.path, gap.message)));

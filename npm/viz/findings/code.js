@@ -59,7 +59,7 @@ const codeLine = (line, mark = "") => h("div", `code-line ${line ? mark : "absen
  */
 function leftOut(place, lines) {
   const last = lines.at(-1);
-  if (!last) return data.excerpts.length > 0 ? "This page has no code for this place." : "This page holds no code.";
+  if (!last) return data.excerpts.length > 0 ? "No code here: the file is empty or unreadable, or the page reached its size limit." : "This page holds no code.";
   return place.end && place.end > last.number ? `Goes on to line ${place.end}` : "";
 }
 

@@ -13,24 +13,24 @@ const MOST_WIRES = 400;
  * @param {CanvasRenderingContext2D} pen
  * @param {Node[]} nodes
  * @param {Wire[]} wires
- * @param {{ lit?: Node, chosen?: Node }} state `lit` is shown with its imports, and all else fades.
+ * @param {{ lit?: Node, chosen?: Node, scale: number }} state `lit` is shown with its imports, and all else fades.
  */
-function paint(pen, nodes, wires, { lit, chosen }) {
+function paint(pen, nodes, wires, { lit, chosen, scale }) {
   const own = wires.filter((wire) => wire.from === lit || wire.to === lit);
   const crowding = Math.min(1, 4 / Math.sqrt(Math.min(wires.length, MOST_WIRES)));
   const heaviest = wires.reduce((most, wire) => Math.max(most, wire.count), 1);
   for (const wire of wires.slice(0, MOST_WIRES).toReversed()) {
     // In a crowd the light links recede, and the heavy ones give the shape.
-    const presence = crowding + (1 - crowding) * 0.5 * (wire.count / heaviest) ** 0.5;
+    const presence = crowding + (1 - crowding) * 0.3 * (wire.count / heaviest) ** 0.5;
     pen.globalAlpha = lit ? 0.07 : wire.mark ? 0.5 + 0.5 * crowding : 0.8 * presence;
     drawWire(pen, wire, token(wire.mark ?? "wire"));
   }
   const near = new Set(own.flatMap((wire) => [wire.from, wire.to]));
   const isFaded = (/** @type {Node} */ node) => lit !== undefined && node !== lit && !near.has(node);
-  for (const node of nodes.filter(isFaded)) drawNode(pen, node, 0.35, node === chosen);
+  for (const node of nodes.filter(isFaded)) drawNode(pen, node, { alpha: 0.35, isOutlined: node === chosen, scale });
   pen.globalAlpha = own.length > 40 ? 0.6 : 0.95;
   for (const wire of own.toReversed()) drawWire(pen, wire, token(wire.mark ?? (wire.from === lit ? "outgoing" : "incoming")));
-  for (const node of nodes) if (!isFaded(node)) drawNode(pen, node, 1, node === chosen || node === lit);
+  for (const node of nodes) if (!isFaded(node)) drawNode(pen, node, { alpha: 1, isOutlined: node === chosen || node === lit, scale });
 }
 
 /**
@@ -66,10 +66,12 @@ function drawWire(pen, { start, end, passes, reach, count, mark }, colour) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Node} node
- * @param {number} alpha
- * @param {boolean} isOutlined
+ * @param {{ alpha: number, isOutlined: boolean, scale: number }} look
  */
-function drawNode(pen, node, alpha, isOutlined) {
+function drawNode(pen, node, { alpha, isOutlined, scale }) {
+  // From afar, one larger line can be read where two could not.
+  const isFar = scale < 0.78;
+  const baseline = isFar ? node.height / 2 + 1 : 15.5;
   const { x, y, width, height, item, isOutside } = node;
   const isFile = node.members.length === 1 && (!item || Boolean(item.file));
   const state = item?.file?.unused ? "error" : item?.file?.entry && "accent";
@@ -80,22 +82,24 @@ function drawNode(pen, node, alpha, isOutlined) {
   pen.fill();
   pen.globalAlpha = alpha;
   pen.setLineDash(isOutside && !isOutlined ? [3, 3] : []);
-  pen.lineWidth = isOutlined ? 2 : 1;
+  pen.lineWidth = (isOutlined ? 2 : 1) / Math.min(1, scale);
   pen.strokeStyle = token(isOutlined ? "text" : "line-strong");
   pen.stroke();
   if (state) {
     pen.beginPath();
-    pen.arc(x + 14, y + 15, 3.5, 0, 2 * Math.PI);
+    pen.arc(x + 14, y + baseline - 0.5, 3.5, 0, 2 * Math.PI);
     pen.fillStyle = token(state);
     pen.fill();
   }
   const indent = state ? 23 : 10;
-  pen.font = `600 12.5px ${token("sans")}`;
+  pen.font = `${isFar ? `500 ${Math.min(20, Math.round(10.5 / scale))}px` : "600 12.5px"} ${token("sans")}`;
   pen.fillStyle = token(isOutside ? "soft" : "text");
-  pen.fillText(fitted(pen, node.label, width - indent - 8), x + indent, y + 15.5);
-  pen.font = `11px ${token("sans")}`;
-  pen.fillStyle = token("faint");
-  pen.fillText(fitted(pen, node.detail, width - 18), x + 10, y + 31);
+  pen.fillText(fitted(pen, isFar ? node.label.replace(/\/.*\/$/, "/") : node.label, width - indent - 6), x + indent, y + baseline);
+  if (!isFar) {
+    pen.font = `11px ${token("sans")}`;
+    pen.fillStyle = token("faint");
+    pen.fillText(fitted(pen, node.detail, width - 18), x + 10, y + 31);
+  }
   drawBadges(pen, node);
 }
 

@@ -24,6 +24,8 @@ const { counted, fileName, folderName } = require("../words.js");
 const MOST_NODES = 150;
 /** Folders are opened for as long as the scene stays within this many nodes. */
 const COMFORTABLE_NODES = 24;
+/** A folder with this share of the files is opened even so, since closed it would hide the whole scene. */
+const NEARLY_ALL = 0.8;
 const MOST_LOOSE_FILES = 3;
 const MOST_OUTSIDE = 6;
 const MOST_NEIGHBOURS = 24;
@@ -35,13 +37,14 @@ const neighbours = (/** @type {number} */ file) => [...importers[file], ...(data
 
 /**
  * @param {Item} item
- * @param {string} [base] The folder that needs no mention.
+ * @param {string} [base] A folder that holds it, and needs no mention.
  * @returns {Group}
  */
 function ofItem(item, base = "") {
-  const inside = base !== "" && holds(base, item.path) ? item.path.slice(base.length + 1) : item.path;
-  const detail = item.file ? folderName(inside) || counted(item.lines, "line") : [counted(item.members.length, "file"), folderName(inside)].filter(Boolean).join(" · ");
-  return { label: fileName(item.path) + (item.file ? "" : "/"), detail, members: item.members, item, address: link("graph", { at: item.path }) };
+  const holder = item.parent?.path ?? "";
+  const where = base === "" ? holder : holder.slice(base.length + 1);
+  const detail = item.file ? where || counted(item.lines, "line") : [counted(item.members.length, "file"), where].filter(Boolean).join(" · ");
+  return { label: item.name + (item.file ? "" : "/"), detail, members: item.members, item, address: link("graph", { at: item.path }) };
 }
 
 /** @param {number} index */
@@ -112,8 +115,10 @@ function folderScene(folder, onlyFiles) {
     if (!largest?.item || groups.length > COMFORTABLE_NODES) break;
     tried.add(largest.item);
     const inner = contents(largest.item, folder);
-    const isWorthOpening = folder.members.length <= COMFORTABLE_NODES || largest.members.length > folder.members.length / 2 || groups.length < 6;
-    if (isWorthOpening && groups.length + inner.length - 1 <= COMFORTABLE_NODES) groups = groups.flatMap((group) => (group === largest ? inner : [group]));
+    const share = largest.members.length / folder.members.length;
+    const isWorthOpening = folder.members.length <= COMFORTABLE_NODES || share > 0.5 || groups.length < 6;
+    const hasRoom = groups.length + inner.length - 1 <= COMFORTABLE_NODES;
+    if (share > NEARLY_ALL || (isWorthOpening && hasRoom)) groups = groups.flatMap((group) => (group === largest ? inner : [group]));
   }
   const shown = new Set(groups.flatMap((group) => group.members));
   return connect([...capped(groups, MOST_NODES, "other"), ...outside(folder, shown)], (from, to) => shown.has(from) || shown.has(to));

@@ -7,7 +7,7 @@ const { crumbs, legendKeys } = require("../parts.js");
 const { go, link } = require("../route.js");
 const { ARROWS, Stage, boxTowards, covers } = require("../stage.js");
 const { itemAt, root } = require("../tree.js");
-const { counted, fileName, number } = require("../words.js");
+const { counted, number } = require("../words.js");
 const { Camera } = require("./camera.js");
 const { layOut } = require("./layout.js");
 const { MOST_WIRES, paint } = require("./paint.js");
@@ -60,7 +60,7 @@ function graphView() {
     frame = 0;
     const pen = stage.begin();
     pen.transform(camera.scale, 0, 0, camera.scale, camera.x, camera.y);
-    paint(pen, scene.nodes, wires, { lit: hovered ?? chosen, chosen: chosen ?? scene.nodes.find((node) => node.item === place) });
+    paint(pen, scene.nodes, wires, { lit: hovered ?? chosen, chosen: chosen ?? scene.nodes.find((node) => node.item === place), scale: camera.scale });
   }
 
   function arrange() {
@@ -79,11 +79,13 @@ function graphView() {
   /** @param {Node | undefined} node */
   function choose(node) {
     chosen = node;
-    const own = { label: fileName(place.path) || place.name, members: place.members, item: place };
-    const links = counted(scene.edges.reduce((sum, edge) => sum + edge.count, 0), "import");
+    const subject = node ?? scene.nodes.find(({ item }) => item === place);
+    const imports = scene.edges.reduce((sum, edge) => sum + edge.count, 0);
+    const whole = `${counted(scene.nodes.length, "node")} · ${counted(imports, "import")}`;
     if (knot) panel.show(place, { label: KNOT_TITLES[knot.kind], members: place.members }, knot.label, knot);
-    else if (node) panel.show(place, node, traffic(node));
-    else panel.show(place, own, place.file ? traffic(scene.nodes.find(({ item }) => item === place) ?? scene.nodes[0]) : `${counted(scene.nodes.length, "node")} with ${links} between them`);
+    else if (subject) panel.show(place, subject, traffic(subject));
+    else panel.show(place, { label: place.name, members: place.members, item: place }, whole);
+    panel.showLinks(scene.edges, subject);
     if (node) stage.say([node.label, node.detail, traffic(node), knotsOf(node)].filter(Boolean).join(". "));
     drawSoon();
   }

@@ -45,7 +45,7 @@ function place(folder, rect, depth, tiles) {
     const [x, y] = [Math.round(box.x), Math.round(box.y)];
     const [width, height] = [Math.round(box.x + box.width) - x - gap, Math.round(box.y + box.height) - y - gap].map((size) => Math.max(size, 1));
     const isOpen = item.children.length > 0 && Math.min(width, height) >= 20 && width * height >= SMALLEST_OPEN_AREA;
-    const hasTitle = isOpen && width >= 56 && height >= 54;
+    const hasTitle = isOpen && width >= 56 && height >= 42;
     tiles.push({ x, y, width, height, item: item === rest ? folder : item, depth, isOpen, hasTitle, rest: item === rest ? rest : undefined });
     if (!isOpen) return;
     const pad = hasTitle ? 3 : 0;

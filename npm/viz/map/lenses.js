@@ -37,7 +37,7 @@ const LENSES = [
   {
     name: "dead",
     label: "Dead code",
-    missing: !data.has_dead_code && "Left out of this run",
+    missing: !data.areas.includes("dead-code") && "Left out of this run",
     legend: ["In use", "Unused exports", "Unused file"],
     ranking: "Most dead code",
     heat(file) {
@@ -89,11 +89,11 @@ const LENSES = [
 ];
 
 /**
- * That of a folder is the mean over its lines.
+ * That of a folder is the root mean square over its lines, in which one bad file among many still shows.
  * @param {Lens} lens
  * @param {Item} item
  */
-const heatOf = (lens, item) => (item.file ? lens.heat(item.file) : sum(item, (file) => lens.heat(file) * file.lines) / (item.lines || 1));
+const heatOf = (lens, item) => (item.file ? lens.heat(item.file) : Math.sqrt(sum(item, (file) => lens.heat(file) ** 2 * file.lines) / (item.lines || 1)));
 
 /**
  * The fill, and the ink that can be read on it, for any heat in the present theme.

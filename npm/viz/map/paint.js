@@ -19,9 +19,9 @@ function paint(pen, tiles, lens) {
     if (tile.isOpen) {
       if (!tile.hasTitle) continue;
       box(pen, tile, token(depth % 2 === 0 ? "folder" : "folder-inner"), 5);
-      pen.font = `600 11.5px ${token("sans")}`;
+      pen.font = `${width < 110 ? "500 10.5px" : "600 11.5px"} ${token("sans")}`;
       pen.fillStyle = token(depth === 0 ? "text" : "soft");
-      pen.fillText(fitted(pen, item.name, width - 12), x + 7, y + TITLE_HEIGHT / 2 + 1);
+      pen.fillText(fitted(pen, pen.measureText(item.name).width > width - 8 ? item.name.split("/")[0] : item.name, width - 8), x + 5, y + TITLE_HEIGHT / 2 + 1);
       continue;
     }
     const { fill, ink } = colours(heatOf(lens, item));

@@ -2,7 +2,7 @@
 
 const { data } = require("../data.js");
 const { h, fill } = require("../dom.js");
-const { elsewhere, pathText } = require("../parts.js");
+const { elsewhere, whereIs } = require("../parts.js");
 const { link } = require("../route.js");
 const { counted, fileName, folderName, number } = require("../words.js");
 const { LENSES, palette } = require("./lenses.js");
@@ -32,7 +32,7 @@ function mapPanel(choose) {
    * @param {Lens} lens
    */
   function show(item, lens) {
-    fill(head, h("h2", {}, fileName(item.path) || item.name), item.path.includes("/") && pathText(folderName(item.path)), h("p", "faint", sizeOf(item)), elsewhere(item, "map"));
+    fill(head, h("h2", {}, item.name), whereIs(item), h("p", "faint", sizeOf(item)), elsewhere(item, "map"));
     for (const card of cards) {
       card.input.checked = card.lens === lens;
       [card.figure.textContent, card.words.textContent] = card.lens.missing ? ["–", card.lens.missing] : card.lens.summary(item);

@@ -13,11 +13,11 @@ use super::check_health::{HealthInputParams, MatchingParams, snapshots};
 use super::combined::{Bodies, CombinedRequest};
 use super::find_dupes::PrefixedCloneParams;
 use crate::params::invalid;
-use crate::parts::PartParams;
+use crate::parts::{Analysis, PartParams};
 use crate::run::Run;
 use crate::type_aware::TypeAwareParams;
 use crate::{
-    BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams, VERSION,
+    BaselineParams, CommonParams, Context, Hints, Operation, ReportFooter, ReportHeader, ScopeParams, Sifted, VERSION,
     write_typed,
 };
 
@@ -145,14 +145,27 @@ impl VizRequest {
         }
     }
 
-    fn deliver(&self, run: &Run, bodies @ (dead_code, duplication, health): &Bodies) -> Result<VizOutput, Error> {
+    fn deliver(&self, run: &Run, (dead_code, duplication, health): &Bodies) -> Result<VizOutput, Error> {
         let mut warnings = Vec::from_iter(duplication.as_ref().and_then(|body| body.warning.clone()));
         warnings.extend(health.iter().flat_map(|body| body.warnings.clone()));
+        let areas = [
+            (Area::DeadCode, self.parts.selects(Analysis::DeadCode)),
+            (Area::Architecture, self.parts.selects(Analysis::Architecture)),
+            (Area::Duplication, duplication.is_some()),
+            (Area::Health, health.is_some()),
+        ];
+        let sifted = [
+            dead_code.as_ref().map(|body| &body.checked.outcome.sifted),
+            duplication.as_ref().map(|body| &body.sifted),
+            health.as_ref().map(|body| &body.sifted),
+        ];
         let found = Found {
             version: VERSION,
             session: run.session,
             scope: run.scope,
-            findings: findings(bodies),
+            areas: areas.into_iter().filter_map(|(area, is_checked)| is_checked.then_some(area)).collect(),
+            findings: findings(sifted),
+            accepted: sifted.iter().flatten().filter_map(|it| it.baseline.as_ref()).map(|it| it.matched).sum(),
             dead_code: dead_code.as_ref().map(|body| &body.checked.report.findings),
             duplication_pct: duplication.as_ref().map(|body| body.report.stats.duplication_percentage),
             signs: health.as_ref().map(|body| &body.figures.vital_signs),
@@ -194,13 +207,13 @@ impl VizRequest {
     }
 }
 
-fn findings((dead_code, duplication, health): &Bodies) -> Vec<(Area, &Headline)> {
+fn findings([dead_code, duplication, health]: [Option<&Sifted>; 3]) -> Vec<(Area, &Headline)> {
     let area_of = |finding: &Headline| {
         let is_structure = check_architecture::FLAGS.iter().any(|flags| flags.contains(&finding.rule.flag));
         if is_structure { Area::Architecture } else { Area::DeadCode }
     };
-    let dead_code = dead_code.iter().flat_map(|body| &body.checked.outcome.sifted.headlines);
-    let clones = duplication.iter().flat_map(|body| &body.sifted.headlines).map(|it| (Area::Duplication, it));
-    let functions = health.iter().flat_map(|body| &body.sifted.headlines).map(|it| (Area::Health, it));
-    dead_code.map(|it| (area_of(it), it)).chain(clones).chain(functions).collect()
+    let [dead_code, clones, functions] =
+        [dead_code, duplication, health].map(|sifted| sifted.into_iter().flat_map(|sifted| &sifted.headlines));
+    let others = clones.map(|it| (Area::Duplication, it)).chain(functions.map(|it| (Area::Health, it)));
+    dead_code.map(|it| (area_of(it), it)).chain(others).collect()
 }

@@ -120,6 +120,17 @@ fn a_scope_narrows_the_map_and_keeps_the_other_copy_of_a_clone() {
     assert_eq!(data["trend"]["series"][0]["values"], json!([]));
 }
 
+#[test]
+fn the_page_tells_what_was_not_checked_or_is_hidden() {
+    assert_eq!(data_of(shop(), "--only architecture")["areas"], json!(["architecture"]));
+    assert_eq!(data_of(shop(), "--skip architecture,dupes")["areas"], json!(["dead-code", "health"]));
+
+    let baseline = r#"{"kind": "dead-code", "identity": "dc1", "unused_files": ["unused-file:src/old.ts"]}"#;
+    let data = data_of(shop().with_file("known.json", baseline), "--only dead-code --baseline known.json");
+    assert_eq!(data["files"][3]["unused"], Value::Null);
+    assert_eq!(data["notes"], json!(["A baseline hides 1 finding, on the map too. Pass --no-baseline to see all."]));
+}
+
 fn tangled() -> MemoryHost {
     let zones = r#"[{"name": "ui", "patterns": ["ui/**"]}, {"name": "db", "patterns": ["db/**"]}]"#;
     MemoryHost::new(&[
