@@ -14,13 +14,13 @@ class Stage {
 
   /**
    * @param {string} label
-   * @param {(resized: boolean) => void} redraw
+   * @param {(cause: "size" | "theme") => void} redraw
    */
   constructor(label, redraw) {
     this.element = h("div", { class: "stage", tabindex: 0, role: "application", "aria-label": label }, this.canvas, this.#tip, this.#voice);
     this.element.addEventListener("pointerleave", () => this.tip());
-    new ResizeObserver(() => this.measure() && redraw(true)).observe(this.element);
-    addEventListener("themechange", () => this.width > 0 && redraw(false));
+    new ResizeObserver(() => this.measure() && redraw("size")).observe(this.element);
+    addEventListener("themechange", () => this.width > 0 && redraw("theme"));
   }
 
   /** @returns {boolean} Whether it is shown, at a new size. */
@@ -32,8 +32,7 @@ class Stage {
   }
 
   /** A cleared canvas, in CSS pixels. */
-  begin() {
-    const { canvas } = this;
+  begin(canvas = this.canvas) {
     const [width, height] = [this.width, this.height].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));

@@ -42,8 +42,9 @@ const ACTIONS = {
   "Graph: open": () => pressAndWait("2"),
   "Graph: move the pointer": sweep,
   "Graph: drag": async () => {
+    await mouse.move(600, 450);
     await mouse.down();
-    await sweep();
+    await repeat(120, (step) => mouse.move(600 + 150 * Math.sin(step / 19), 450 + 100 * Math.sin(step / 9.5)));
     await mouse.up();
   },
   "Graph: zoom": () => repeat(60, (step) => mouse.wheel(0, step < 30 ? -15 : 15)),

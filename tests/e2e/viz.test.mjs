@@ -127,7 +127,7 @@ describe("the page in Chromium", { skip }, () => {
       await page.getByText("Duplication", { exact: true }).click();
       assert.ok((await pixelsOf(page, "--ramp-dupes")) > 100);
       assert.equal(await pixelsOf(page, "--ramp-dead"), 0);
-      assert.deepEqual(await page.locator(".entry .name").allTextContents(), ["cart.ts", "invoice.ts"]);
+      assert.deepEqual(await page.locator(".entry .name").allTextContents(), ["cart.ts src", "invoice.ts src"]);
     }));
 
   test("the map shows the hotspots of a history", async () => {
@@ -135,7 +135,7 @@ describe("the page in Chromium", { skip }, () => {
     const root = project({ ...SHOP, "churn.json": { schema: "fallow-churn/v1", events: [0, 1, 2, 3].map(commit) } });
     await visit(viz(root, ["--churn-file", join(root, "churn.json")]), "#map?by=hot", async (page) => {
       assert.ok((await pixelsOf(page, "--ramp-hot")) > 100);
-      assert.deepEqual(await page.locator(".entry .name").allTextContents(), ["shipping.ts"]);
+      assert.deepEqual(await page.locator(".entry .name").allTextContents(), ["shipping.ts src"]);
     });
   });
 

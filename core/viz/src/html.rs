@@ -27,6 +27,7 @@ const SCRIPTS: &[(&str, &str)] = sources![
     "graph/paint.js",
     "graph/panel.js",
     "graph/scene.js",
+    "graph/shapes.js",
     "graph/view.js",
     "graph/wires.js",
     "list.js",

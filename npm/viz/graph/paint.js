@@ -1,127 +1,95 @@
 // Draws a scene.
 
-const { fitted } = require("../stage.js");
+const { h } = require("../dom.js");
 const { token } = require("../theme.js");
+const { drawNode, drawWire } = require("./shapes.js");
 
 /** @typedef {import("./scene.js").Node} Node */
 /** @typedef {import("./wires.js").Wire} Wire */
 
 /** More would be a fog. A node's own imports are all drawn when it is pointed at. */
 const MOST_WIRES = 400;
+/** A scene with more nodes and links than this is moved as a picture, and drawn afresh when the camera rests. */
+const MOST_DRAWN_LIVE = 120;
+const REST_MS = 120;
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Node[]} nodes
- * @param {Wire[]} wires
- * @param {{ lit?: Node, chosen?: Node, scale: number }} state `lit` is shown with its imports, and all else fades.
- */
-function paint(pen, nodes, wires, { lit, chosen, scale }) {
-  const own = wires.filter((wire) => wire.from === lit || wire.to === lit);
-  const crowding = Math.min(1, 4 / Math.sqrt(Math.min(wires.length, MOST_WIRES)));
-  const heaviest = wires.reduce((most, wire) => Math.max(most, wire.count), 1);
-  for (const wire of wires.slice(0, MOST_WIRES).toReversed()) {
-    // In a crowd the light links recede, and the heavy ones give the shape.
-    const presence = crowding + (1 - crowding) * 0.3 * (wire.count / heaviest) ** 0.5;
-    pen.globalAlpha = lit ? 0.07 : wire.mark ? 0.5 + 0.5 * crowding : 0.8 * presence;
-    drawWire(pen, wire, token(wire.mark ?? "wire"));
-  }
-  const near = new Set(own.flatMap((wire) => [wire.from, wire.to]));
-  const isFaded = (/** @type {Node} */ node) => lit !== undefined && node !== lit && !near.has(node);
-  for (const node of nodes.filter(isFaded)) drawNode(pen, node, { alpha: 0.35, isOutlined: node === chosen, scale });
-  pen.globalAlpha = own.length > 40 ? 0.6 : 0.95;
-  for (const wire of own.toReversed()) drawWire(pen, wire, token(wire.mark ?? (wire.from === lit ? "outgoing" : "incoming")));
-  for (const node of nodes) if (!isFaded(node)) drawNode(pen, node, { alpha: 1, isOutlined: node === chosen || node === lit, scale });
-}
+/** Keeps a picture of the scene, so that pointing at a node or moving the camera costs the same in any scene. */
+class Painter {
+  /** @type {Node[]} */
+  #nodes = [];
+  /** @type {Wire[]} */
+  #wires = [];
+  #picture = h("canvas");
+  /** @type {{ x: number, y: number, scale: number } | undefined} Where the camera was for the picture. */
+  #taken;
+  #timer = 0;
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Wire} wire
- * @param {string} colour
- */
-function drawWire(pen, { start, end, passes, reach, count, mark }, colour) {
-  const width = Math.min(3.5, (mark ? 1.5 : 1) + Math.log2(count) / 4);
-  const head = Math.sign(reach[1]) * (4.5 + width);
-  pen.strokeStyle = pen.fillStyle = colour;
-  pen.lineWidth = width;
-  pen.setLineDash(mark === "violation" ? [6, 4] : []);
-  pen.beginPath();
-  pen.moveTo(start.x, start.y);
-  let from = start;
-  for (const { x, enter, leave } of passes) {
-    const middle = (from.y + enter) / 2;
-    pen.bezierCurveTo(from.x, middle, x, middle, x, enter);
-    pen.lineTo(x, leave);
-    from = { x, y: leave };
+  /**
+   * @param {import("./camera.js").Camera} camera
+   * @param {() => void} redraw
+   */
+  constructor(camera, redraw) {
+    this.camera = camera;
+    this.redraw = redraw;
   }
-  const [out, into] = passes.length > 0 ? [(end.y - from.y) / 2, (from.y - end.y) / 2] : reach;
-  pen.bezierCurveTo(from.x, from.y + out, end.x, end.y + into + head / 2, end.x, end.y + head);
-  pen.stroke();
-  pen.beginPath();
-  pen.moveTo(end.x, end.y);
-  pen.lineTo(end.x - head * 0.55, end.y + head);
-  pen.lineTo(end.x + head * 0.55, end.y + head);
-  pen.fill();
-}
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Node} node
- * @param {{ alpha: number, isOutlined: boolean, scale: number }} look
- */
-function drawNode(pen, node, { alpha, isOutlined, scale }) {
-  // From afar, one larger line can be read where two could not.
-  const isFar = scale < 0.78;
-  const baseline = isFar ? node.height / 2 + 1 : 15.5;
-  const { x, y, width, height, item, isOutside } = node;
-  const isFile = node.members.length === 1 && (!item || Boolean(item.file));
-  const state = item?.file?.unused ? "error" : item?.file?.entry && "accent";
-  pen.globalAlpha = 1;
-  pen.beginPath();
-  pen.roundRect(x, y, width, height, 8);
-  pen.fillStyle = token(isOutside || alpha < 1 ? "surface" : isFile ? "raised" : "group");
-  pen.fill();
-  pen.globalAlpha = alpha;
-  pen.setLineDash(isOutside && !isOutlined ? [3, 3] : []);
-  pen.lineWidth = (isOutlined ? 2 : 1) / Math.min(1, scale);
-  pen.strokeStyle = token(isOutlined ? "text" : "line-strong");
-  pen.stroke();
-  if (state) {
-    pen.beginPath();
-    pen.arc(x + 14, y + baseline - 0.5, 3.5, 0, 2 * Math.PI);
-    pen.fillStyle = token(state);
-    pen.fill();
+  /**
+   * @param {Node[]} nodes
+   * @param {Wire[]} wires
+   */
+  set(nodes, wires) {
+    [this.#nodes, this.#wires] = [nodes, wires];
+    this.forget();
   }
-  const indent = state ? 23 : 10;
-  pen.font = `${isFar ? `500 ${Math.min(20, Math.round(10.5 / scale))}px` : "600 12.5px"} ${token("sans")}`;
-  pen.fillStyle = token(isOutside ? "soft" : "text");
-  pen.fillText(fitted(pen, isFar ? node.label.replace(/\/.*\/$/, "/") : node.label, width - indent - 6), x + indent, y + baseline);
-  if (!isFar) {
-    pen.font = `11px ${token("sans")}`;
-    pen.fillStyle = token("faint");
-    pen.fillText(fitted(pen, node.detail, width - 18), x + 10, y + 31);
-  }
-  drawBadges(pen, node);
-}
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Node} node
- */
-function drawBadges(pen, { x, y, width, knots }) {
-  let right = x + width + 5;
-  pen.font = `700 10px ${token("sans")}`;
-  for (const [kind, count] of Object.entries(knots).filter(([, count]) => count > 0)) {
-    const text = count > 999 ? "999+" : String(count);
-    const textWidth = pen.measureText(text).width;
-    const size = Math.max(16, textWidth + 9);
-    pen.beginPath();
-    pen.roundRect(right - size, y - 8, size, 16, kind === "cycle" ? 8 : 3);
-    pen.fillStyle = token(kind);
-    pen.fill();
-    pen.fillStyle = token("surface");
-    pen.fillText(text, right - (size + textWidth) / 2, y + 0.5);
-    right -= size + 3;
+  forget() {
+    this.#taken = undefined;
+  }
+
+  /** @param {{ lit?: Node, outlined?: Node }} state `lit` is shown with its imports, and all else fades. */
+  paint({ lit, outlined }) {
+    const { stage, x, y, scale } = this.camera;
+    const hasMoved = this.#taken?.x !== x || this.#taken.y !== y || this.#taken.scale !== scale;
+    window.clearTimeout(this.#timer);
+    if (!this.#taken || (hasMoved && this.#nodes.length + this.#wires.length <= MOST_DRAWN_LIVE)) this.#takePicture();
+    else if (hasMoved) this.#timer = window.setTimeout(() => this.#refresh(), REST_MS);
+
+    const taken = this.#taken ?? this.camera;
+    const pen = stage.begin();
+    pen.transform(scale, 0, 0, scale, x, y);
+    pen.globalAlpha = lit ? 0.25 : 1;
+    const [width, height] = [this.#picture.width, this.#picture.height].map((size) => size / devicePixelRatio / taken.scale);
+    pen.drawImage(this.#picture, -taken.x / taken.scale, -taken.y / taken.scale, width, height);
+
+    const own = this.#wires.filter((wire) => wire.from === lit || wire.to === lit);
+    pen.globalAlpha = own.length > 40 ? 0.6 : 0.95;
+    for (const wire of own.toReversed()) drawWire(pen, wire, token(wire.mark ?? (wire.from === lit ? "outgoing" : "incoming")));
+    for (const node of new Set([...own.flatMap((wire) => [wire.from, wire.to]), lit, outlined])) {
+      if (node) drawNode(pen, node, scale, node === lit || node === outlined);
+    }
+  }
+
+  #refresh() {
+    this.forget();
+    this.redraw();
+  }
+
+  #takePicture() {
+    const { stage, x, y, scale } = this.camera;
+    const wires = this.#wires.slice(0, MOST_WIRES);
+    const pen = stage.begin(this.#picture);
+    pen.transform(scale, 0, 0, scale, x, y);
+    const crowding = Math.min(1, 4 / Math.sqrt(wires.length));
+    const heaviest = Math.max(...wires.map((wire) => wire.count));
+    for (const wire of wires.toReversed()) {
+      // In a crowd the light links recede, and the heavy ones give the shape.
+      const presence = crowding + (1 - crowding) * 0.3 * (wire.count / heaviest) ** 0.5;
+      pen.globalAlpha = wire.mark ? 0.5 + 0.5 * crowding : 0.8 * presence;
+      drawWire(pen, wire, token(wire.mark ?? "wire"));
+    }
+    for (const node of this.#nodes) drawNode(pen, node, scale, false);
+    this.#taken = { x, y, scale };
   }
 }
 
-module.exports = { paint, MOST_WIRES };
+module.exports = { Painter, MOST_WIRES };

@@ -10,7 +10,7 @@ const { itemAt, root } = require("../tree.js");
 const { counted, number } = require("../words.js");
 const { Camera } = require("./camera.js");
 const { layOut } = require("./layout.js");
-const { MOST_WIRES, paint } = require("./paint.js");
+const { MOST_WIRES, Painter } = require("./paint.js");
 const { graphPanel } = require("./panel.js");
 const { fileScene, folderScene, knotScene } = require("./scene.js");
 const { route } = require("./wires.js");
@@ -35,8 +35,6 @@ function graphView() {
   let beyond;
   /** @type {import("./scene.js").Scene} */
   let scene = { nodes: [], edges: [] };
-  /** @type {import("./wires.js").Wire[]} */
-  let wires = [];
   let size = { width: 1, height: 1 };
   /** @type {Node | undefined} */
   let chosen;
@@ -44,8 +42,13 @@ function graphView() {
   let hovered;
   let frame = 0;
 
-  const stage = new Stage("Module graph. Arrow keys move, Enter opens a node, Escape goes up.", (resized) => (resized ? arrange() : draw()));
+  const stage = new Stage("Module graph. Arrow keys move, Enter opens a node, Escape goes up.", (cause) => {
+    painter.forget();
+    if (cause === "size") arrange();
+    else draw();
+  });
   const camera = new Camera(stage, drawSoon);
+  const painter = new Painter(camera, drawSoon);
   const panel = graphPanel();
   const [trail, hint] = [h("nav", { class: "crumbs", "aria-label": "Folder" }), h("span", "hint")];
   const nodeAt = (/** @type {MouseEvent} */ event, point = camera.toScene(stage.point(event))) => scene.nodes.find((node) => covers(node, point));
@@ -58,14 +61,12 @@ function graphView() {
   function draw() {
     cancelAnimationFrame(frame);
     frame = 0;
-    const pen = stage.begin();
-    pen.transform(camera.scale, 0, 0, camera.scale, camera.x, camera.y);
-    paint(pen, scene.nodes, wires, { lit: hovered ?? chosen, chosen: chosen ?? scene.nodes.find((node) => node.item === place), scale: camera.scale });
+    painter.paint({ lit: hovered ?? chosen, outlined: chosen ?? scene.nodes.find((node) => node.item === place) });
   }
 
   function arrange() {
     size = layOut(scene, camera.room());
-    wires = route(scene);
+    painter.set(scene.nodes, route(scene));
     camera.fit(size);
     draw();
   }
