@@ -15,6 +15,14 @@ const NEXT_FRAME = "new Promise(requestAnimationFrame)";
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 const { keyboard, mouse } = page;
+const session = await page.context().newCDPSession(page);
+await session.send("Performance.enable", { timeDomain: "threadTicks" });
+
+/** The processor time of the page's main thread so far, which other load on the machine hardly changes. */
+async function busyMs() {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+}
 
 /**
  * @param {number} count
@@ -62,16 +70,18 @@ const ACTIONS = {
 try {
   await page.goto(pathToFileURL(file).href);
   const loaded = Number(await page.evaluate(`${NEXT_FRAME}.then(() => performance.now())`));
-  console.log(`${(statSync(file).size / 1e6).toFixed(1)} MB, with the map drawn after ${Math.round(loaded)} ms\n`);
+  console.log(`${(statSync(file).size / 1e6).toFixed(1)} MB, with the map drawn after ${Math.round(loaded)} ms (${Math.round(await busyMs())} ms of work)\n`);
   await page.evaluate(RECORD_FRAMES);
   await page.waitForTimeout(500);
-  console.log("| Action | Median frame | 95th percentile | Longest |\n|---|--:|--:|--:|");
+  console.log("| Action | Median frame | 95th percentile | Longest | Work per frame |\n|---|--:|--:|--:|--:|");
   for (const [name, act] of Object.entries(ACTIONS)) {
     await page.evaluate("frameTimes.splice(0, frameTimes.length - 1)");
+    const before = await busyMs();
     await act();
+    const work = (await busyMs()) - before;
     const times = /** @type {number[]} */ (await page.evaluate("frameTimes"));
     const frames = times.slice(1).map((time, at) => time - times[at]).sort((a, b) => a - b);
-    const figures = [median(frames), frames[Math.floor(frames.length * 0.95)], frames[frames.length - 1]];
+    const figures = [median(frames), frames[Math.floor(frames.length * 0.95)], frames[frames.length - 1], work / frames.length];
     console.log(`| ${name} | ${figures.map((ms) => `${Math.round(ms)} ms`).join(" | ")} |`);
   }
 } finally {

@@ -19,15 +19,16 @@ function paint(pen, tiles, lens) {
     if (tile.isOpen) {
       if (!tile.hasTitle) continue;
       box(pen, tile, token(depth % 2 === 0 ? "folder" : "folder-inner"), 5);
-      pen.font = `${width < 110 ? "500 10.5px" : "600 11.5px"} ${token("sans")}`;
+      pen.font = `${depth === 0 ? "600 11.5px" : "500 10.5px"} ${token("sans")}`;
       pen.fillStyle = token(depth === 0 ? "text" : "soft");
       pen.fillText(fitted(pen, pen.measureText(item.name).width > width - 8 ? item.name.split("/")[0] : item.name, width - 8), x + 5, y + TITLE_HEIGHT / 2 + 1);
       continue;
     }
-    const { fill, ink } = colours(heatOf(lens, item));
+    const heat = heatOf(lens, item);
+    const { fill, ink } = colours(heat);
     box(pen, tile, fill, Math.min(width, height) >= 24 ? 3 : 0);
     pen.fillStyle = ink;
-    if (width >= 44 && height >= 20) label(pen, tile, item);
+    if (width >= 44 && height >= 20) label(pen, tile, item, heat > 0);
   }
 }
 
@@ -35,15 +36,16 @@ function paint(pen, tiles, lens) {
  * @param {CanvasRenderingContext2D} pen
  * @param {import("../types.js").Rect} rect
  * @param {import("../types.js").Item} item
+ * @param {boolean} matters
  */
-function label(pen, { x, y, width, height }, item) {
+function label(pen, { x, y, width, height }, item, matters) {
   const isRoomy = width >= 90 && height >= 48;
   const [pad, leading] = isRoomy ? [8, 15] : [4, 12];
   const [room, rows] = [width - 2 * pad, Math.floor((height - 2 * pad) / leading)];
   pen.font = `${isRoomy ? "500 12px" : "10px"} ${token("sans")}`;
   const lines = wrapped(pen, item.name + (item.children.length > 0 ? "/" : ""), room);
-  // On a small tile, a stump of a name says nothing and crowds the map.
-  if (width < 64 && (lines.length > rows || lines.some((line) => pen.measureText(line).width > room))) return;
+  // On a small tile, a stump of a name says little and crowds the map.
+  if (!matters && width < 64 && (lines.length > rows || lines.some((line) => pen.measureText(line).width > room))) return;
   lines.push(lines.splice(rows - 1).join(""));
   const shown = lines.filter(Boolean);
   shown.forEach((line, row) => pen.fillText(fitted(pen, line, room), x + pad, y + pad + 7 + row * leading));
