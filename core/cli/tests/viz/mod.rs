@@ -56,7 +56,8 @@ fn says_where_the_page_is_and_passes_despite_findings() {
         let disk = Disk(Arc::new(shop_in("app")));
         let Outcome { stdout, stderr, exit_code } = disk.run(line);
         assert!(stdout.starts_with(&format!("✓ Wrote {written} · 4 files · 3 findings · ")), "{line}: {stdout}");
-        assert_eq!((stderr.as_str(), exit_code), ("", 0), "{line}");
+        assert!(stderr.starts_with("warning: There are no hotspots without a history."), "{line}: {stderr}");
+        assert_eq!((stderr.lines().count(), exit_code), (1, 0), "{line}");
         assert!(disk.text(written).unwrap().starts_with("<!doctype html>"), "{line}");
     }
 }
