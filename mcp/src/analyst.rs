@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
 use fallow_api::pages::Pager;
+use fallow_api::served::Door;
 use fallow_api::{Engine, error_json};
 use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
 
@@ -22,21 +23,35 @@ pub trait Supervisor: Send + Sync + 'static {
 pub struct Analyst {
     engine: Engine,
     pager: Pager,
+    door: Option<Arc<Door>>,
 }
 
 impl Analyst {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { engine: Engine::warm(host), pager: Pager::default() }
+        Self { engine: Engine::warm(host), pager: Pager::default(), door: None }
+    }
+
+    /// For calls from other people.
+    #[must_use]
+    pub fn behind(self, door: Arc<Door>) -> Self {
+        Self { door: Some(door), ..self }
     }
 
     /// Runs a call to its end, and gives the event that tells of it.
-    pub fn answer(&self, call: Call, supervisor: Arc<dyn Supervisor>) -> Event {
+    pub fn answer(&self, mut call: Call, supervisor: Arc<dyn Supervisor>) -> Event {
         let mut context = self.engine.context();
+        if let Some(Err(error)) = self.door.as_ref().map(|door| door.enter(&mut context, &call.tool, &mut call.params)) {
+            return Event::Refused(error_json(&error));
+        }
+        context.may_record = !call.from_snippet;
         let host = CallHost { inner: context.host, supervisor: supervisor.clone(), may_write: !call.from_snippet };
         context.host = Arc::new(host);
-        context.progress = Some(Arc::new(move |stage, done, total| {
-            supervisor.progress(if total == 0 { stage.to_owned() } else { format!("{stage} {done}/{total}") });
-        }));
+        // Over HTTP the answer is one JSON object, with no room for notifications.
+        if self.door.is_none() {
+            context.progress = Some(Arc::new(move |stage, done, total| {
+                supervisor.progress(if total == 0 { stage.to_owned() } else { format!("{stage} {done}/{total}") });
+            }));
+        }
         let answer = if call.from_snippet {
             self.engine.call_in(&context, &call.tool, call.params)
         } else {

@@ -6,7 +6,7 @@ use rmcp::RoleServer;
 use rmcp::model::{CallToolResult, ContentBlock, ProgressNotificationParam};
 use rmcp::service::RequestContext;
 use serde_json::Value;
-use tokio::sync::Mutex;
+use tokio::sync::Semaphore;
 
 use crate::code_mode;
 use crate::executor::{Call, Event, Executor, Failure, Job, Task};
@@ -18,17 +18,17 @@ pub(crate) struct Calls {
     executor: Box<dyn Executor>,
     time_limit: Duration,
     /// Calls take turns, first come first served: each one uses every core.
-    queue: Mutex<()>,
+    queue: Semaphore,
 }
 
 impl Calls {
-    pub fn new(executor: impl Executor, time_limit: Duration) -> Self {
-        Self { executor: Box::new(executor), time_limit, queue: Mutex::new(()) }
+    pub fn new(executor: impl Executor, time_limit: Duration, at_once: usize) -> Self {
+        Self { executor: Box::new(executor), time_limit, queue: Semaphore::new(at_once) }
     }
 
     /// `tool` is an operation or [`code_mode::TOOL`]. rmcp drops the answer to a call that was cancelled.
     pub async fn answer(&self, tool: &str, params: Value, request: &RequestContext<RoleServer>) -> CallToolResult {
-        let outcome = match request.ct.run_until_cancelled(self.queue.lock()).await {
+        let outcome = match request.ct.run_until_cancelled(self.queue.acquire()).await {
             None => Err(Failure::Cancelled.into_json(tool)),
             Some(_turn) if tool == code_mode::TOOL => {
                 code_mode::execute(params, |limit| self.turn(request, limit)).await

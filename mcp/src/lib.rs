@@ -7,6 +7,7 @@ mod analyst;
 mod calls;
 pub mod code_mode;
 mod executor;
+pub mod http;
 mod lines;
 mod listing;
 #[cfg(not(target_family = "wasm"))]

@@ -1,8 +1,8 @@
 //! The protocol's handlers, generated from the catalogue of operations.
 
-use fallow_api::VERSION;
 use fallow_api::reference::tools::{SERVER, Tool};
 use fallow_api::reference::{self, MIME_TYPE, Missing, RESOURCES};
+use fallow_api::{Family, VERSION};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListResourceTemplatesResult, ListResourcesResult,
     ListToolsResult, MetaObject, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
@@ -33,15 +33,18 @@ const INSTRUCTIONS: &str = "Static analysis of a whole TypeScript or JavaScript 
     The resource fallow://tools/{name} has further parameters and advice for each tool.";
 
 pub struct Server {
-    tools: Vec<Tool>,
+    pub(crate) tools: Vec<Tool>,
     /// The names of those that it lists and runs.
-    offered: Vec<&'static str>,
-    calls: Calls,
+    pub(crate) offered: Vec<&'static str>,
+    pub(crate) calls: Calls,
+    pub(crate) instructions: &'static str,
+    pub(crate) org: Option<String>,
 }
 
 impl Server {
-    pub fn new(executor: impl Executor, settings: Settings) -> Self {
-        Self { tools: listing::tools(), offered: settings.tools, calls: Calls::new(executor, settings.time_limit) }
+    pub fn new(executor: impl Executor, Settings { time_limit, tools: offered, org }: Settings) -> Self {
+        let calls = Calls::new(executor, time_limit, 1);
+        Self { tools: listing::tools(), offered, calls, instructions: INSTRUCTIONS, org }
     }
 
     /// Serves one client until it hangs up. Only that ending needs a runtime with timers.
@@ -80,7 +83,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
             .with_server_info(Implementation::new(SERVER, VERSION))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(self.instructions)
     }
 
     async fn list_tools(
@@ -98,7 +101,12 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = self.offered_tool(&request.name)?;
-        Ok(self.calls.answer(tool, request.arguments.unwrap_or_default().into(), &context).await.into())
+        let mut params = request.arguments.unwrap_or_default();
+        let is_docs = || self.tools.iter().any(|it| it.name == tool && it.family == Family::Docs);
+        if let Some(org) = self.org.as_deref().filter(|_| is_docs()) {
+            params.entry("org").or_insert(org.into());
+        }
+        Ok(self.calls.answer(tool, params.into(), &context).await.into())
     }
 
     async fn list_resources(

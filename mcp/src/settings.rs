@@ -12,7 +12,8 @@ const ENVIRONMENT: &str = "\
 Environment:
   FALLOW_TIMEOUT_SECS          How long one call may run [default: 120]
   FALLOW_MCP_MAX_OUTPUT_BYTES  The most bytes in an answer [default: 40000]
-  FALLOW_MCP_WARM_SESSION      0 keeps no parsed files between calls";
+  FALLOW_MCP_WARM_SESSION      0 keeps no parsed files between calls
+  FALKORDB_URL                 The database that holds the team's store";
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// A Node timer that is set any later fires at once.
@@ -24,6 +25,8 @@ pub struct Settings {
     pub time_limit: Duration,
     /// The names of the tools to offer.
     pub tools: Vec<&'static str>,
+    /// The team's store, for the docs calls that name none.
+    pub org: Option<String>,
 }
 
 /// Why the server does not run: an answer such as `--help` for stdout (code 0), or an error for stderr.
@@ -53,22 +56,25 @@ impl Settings {
             .version(VERSION)
             .about("Serves fallow's analyses to an MCP client over stdin and stdout.")
             .arg(tools)
+            .arg(clap::Arg::new("org").long("org").value_name("NAME").help("The team's store, for the docs tools"))
             .after_help(ENVIRONMENT)
             .no_binary_name(true)
             .try_get_matches_from(args)
             .map_err(|stop| Exit { text: stop.to_string(), code: if stop.use_stderr() { EXIT_ERROR } else { 0 } })?;
-        let seconds = host.env("FALLOW_TIMEOUT_SECS").filter(|text| !text.is_empty());
-        let time_limit = seconds.map_or(Ok(DEFAULT_TIME_LIMIT), |text| parse_time_limit(&text))?;
+        let (time_limit, org) = (time_limit(host).map_err(Exit::error)?, matches.get_one("org").cloned());
         let words: Vec<&str> =
             matches.get_many::<String>("tools").into_iter().flatten().map(|word| word.trim()).collect();
-        Ok(Self { time_limit, tools: listing::select(&words).map_err(Exit::error)? })
+        Ok(Self { time_limit, org, tools: listing::select(&words).map_err(Exit::error)? })
     }
 }
 
-fn parse_time_limit(text: &str) -> Result<Duration, Exit> {
+pub(crate) fn time_limit(host: &dyn Host) -> Result<Duration, String> {
+    let Some(text) = host.env("FALLOW_TIMEOUT_SECS").filter(|text| !text.is_empty()) else {
+        return Ok(DEFAULT_TIME_LIMIT);
+    };
     match text.trim().parse::<f64>() {
         Ok(seconds) if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(LONGEST_TIME_LIMIT.as_secs_f64()))),
-        _ => Err(Exit::error(format!("FALLOW_TIMEOUT_SECS is {text:?}. Set it to a number of seconds above 0."))),
+        _ => Err(format!("FALLOW_TIMEOUT_SECS is {text:?}. Set it to a number of seconds above 0.")),
     }
 }
 

@@ -9,7 +9,6 @@ const { dirname } = require("node:path");
 const { Failure } = require("./failure.js");
 const { Git } = require("./git.js");
 const { withLock } = require("./lock.js");
-const { variable } = require("./token.js");
 
 /**
  * @typedef {object} Request
@@ -58,8 +57,7 @@ module.exports = async function bring(request) {
 async function create(git, origin) {
   fs.rmSync(git.root, { recursive: true, force: true });
   fs.mkdirSync(git.root);
-  await git.lines(["init", "--quiet", "--template=", "--object-format=sha1"]);
-  await git.lines(["config", "remote.origin.url", origin]);
+  await git.init(origin);
 }
 
 /**
@@ -68,7 +66,7 @@ async function create(git, origin) {
  */
 async function fill(git, request) {
   const { base, head, head_file } = request;
-  check(git, await getCommits(git, [base, head]));
+  git.check(await getCommits(git, [base, head]));
   const start = await startOf(git, request);
   await getContents(git, [start, head]);
   fs.writeFileSync(`${head_file}.new`, head);
@@ -121,26 +119,11 @@ async function getContents(git, commits) {
   let objects = await list();
   // First the trees, which then name the files.
   for (let round = 0; round < 2 && missingOf(objects).length > 0; round++) {
-    check(git, await git.fetch("contents", missingOf(objects)));
+    git.check(await git.fetch("contents", missingOf(objects)));
     objects = await list();
   }
   if (missingOf(objects).length > 0) throw new Error("git did not bring every file");
   // Only reading an object shows that it is whole.
   const { ok, complaint } = await git.run(["cat-file", "--batch"], { input: objects, isMute: true });
   if (!ok || /\b(error|fatal):/.test(complaint)) throw new Error(`git cannot read its files (${complaint})`);
-}
-
-/**
- * @param {Git} git
- * @param {import("./git.js").Ending | undefined} fetched
- */
-function check(git, fetched) {
-  if (!fetched || fetched.ok) return;
-  const { complaint } = fetched;
-  if (/Operation too slow|timed out/i.test(complaint)) {
-    throw new Failure(`git received nothing for ${git.remote.timeout_secs} s`, "Try again, or raise FALLOW_GITHUB_TIMEOUT_SECS.");
-  }
-  const isRefused = /could not read Username|Authentication failed|error: 40[13]/.test(complaint);
-  const access = variable ? `Allow ${variable} to read the repository's contents.` : "Set GITHUB_TOKEN for a private repository.";
-  throw new Failure(`git cannot fetch its commits (${complaint})`, isRefused ? access : "Check the network, and that git is 2.31 or later.");
 }

@@ -1,6 +1,6 @@
 "use strict";
 
-/** Why a pull request cannot be had, with the remedy. */
+/** Why a pull request or a repository cannot be had, with the remedy. */
 class Failure extends Error {
   /**
    * @param {string} cause

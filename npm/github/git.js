@@ -2,14 +2,18 @@
 "use strict";
 
 const { spawn } = require("node:child_process");
+const fs = require("node:fs");
 const { devNull } = require("node:os");
+const { join } = require("node:path");
 const { Failure } = require("./failure.js");
-const { VARIABLES, basic } = require("./token.js");
+const { VARIABLES, basic, variable } = require("./token.js");
 
 /** Known to git only while it fetches, so that no later reader of the cache reaches for the network. */
 const REMOTE = "fallow-pulls";
 /** What a hook hands down about its own repository, and what would make git log its headers. */
 const DROPPED = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|(ALTERNATE_)?OBJECT_DIRECTOR.*|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|CONFIG|DEFAULT_HASH|TRACE.*|CURL_VERBOSE)$/;
+
+const WATCH_MS = 100;
 
 /**
  * @typedef {object} Remote
@@ -17,12 +21,17 @@ const DROPPED = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|(ALTERNATE_)?OBJECT_D
  * @property {string} token_origin The one git host that gets the token.
  * @property {boolean} allows_files Whether `clone_url` may be a folder of this machine.
  * @property {number} timeout_secs How long a transfer may stand still.
+ * @property {Limits | null} limits Those of a server.
  *
+ * @typedef {{ bytes: number, secs: number }} Limits For all that one job fetches.
  * @typedef {[key: string, value: string]} Setting
  * @typedef {{ ok: boolean, lines: string[], complaint: string }} Ending
  */
 
 class Git {
+  #fetchedBytes = 0;
+  #fetchingMs = 0;
+
   /**
    * @param {string} root
    * @param {Remote} remote
@@ -34,12 +43,14 @@ class Git {
 
   /**
    * @param {string[]} args
-   * @param {{ input?: string[], settings?: Setting[], isMute?: boolean }} options
+   * @param {{ input?: string[], settings?: Setting[], isMute?: boolean, signal?: AbortSignal }} options A signal ends git with all that it started.
    * @returns {Promise<Ending>}
    */
-  run(args, { input = [], settings = [], isMute = false } = {}) {
+  run(args, { input = [], settings = [], isMute = false, signal } = {}) {
     return new Promise((resolve, reject) => {
-      const child = spawn("git", args, { cwd: this.root, env: this.#environment(settings), windowsHide: true });
+      const detached = signal !== undefined && process.platform !== "win32";
+      const child = spawn("git", args, { cwd: this.root, env: this.#environment(settings), windowsHide: true, detached });
+      signal?.addEventListener("abort", () => (detached && child.pid ? process.kill(-child.pid) : child.kill()));
       let [stdout, stderr] = ["", ""];
       if (isMute) child.stdout.resume();
       else child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
@@ -73,8 +84,74 @@ class Git {
     // To name the commits that are here would claim their trees and files too.
     /** @type {Setting[]} */
     const negotiation = kind === "commits" ? [] : [["fetch.negotiationAlgorithm", "noop"]];
-    const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", `--filter=${filter}`, "--stdin"];
-    return this.run(["fetch", ...options, REMOTE], { input: ids, settings: [...this.#partial(), ...this.#transport(), ...negotiation] });
+    return this.#transfer([`--filter=${filter}`], ids, [...this.#partial(), ...negotiation]);
+  }
+
+  /**
+   * Brings the newest commit of the default branch, with its files and without its history.
+   * @param {string} ref Where it goes.
+   */
+  fetchHead(ref) {
+    return this.#transfer(["--depth=1"], [`+HEAD:${ref}`], []);
+  }
+
+  /**
+   * Throws what a failed fetch means.
+   * @param {Ending | undefined} fetched
+   */
+  check(fetched) {
+    if (!fetched || fetched.ok) return;
+    const { complaint } = fetched;
+    if (/Operation too slow|timed out/i.test(complaint)) {
+      throw new Failure(`git received nothing for ${this.remote.timeout_secs} s`, "Try again, or raise FALLOW_GITHUB_TIMEOUT_SECS.");
+    }
+    const isRefused = /could not read Username|Authentication failed|error: 40[13]|not found/.test(complaint);
+    const access = variable ? `Allow ${variable} to read the repository's contents.` : "Set GITHUB_TOKEN for a private repository.";
+    throw new Failure(`git cannot fetch its commits (${complaint})`, isRefused ? access : "Check the network, and that git is 2.31 or later.");
+  }
+
+  /**
+   * Makes the repository, in a folder that is empty.
+   * @param {string} origin
+   */
+  async init(origin) {
+    await this.lines(["init", "--quiet", "--template=", "--object-format=sha1"]);
+    await this.lines(["config", "remote.origin.url", origin]);
+  }
+
+  /**
+   * @param {string[]} options
+   * @param {string[]} input
+   * @param {Setting[]} more
+   */
+  async #transfer(options, input, more) {
+    const args = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", ...options, "--stdin", REMOTE];
+    const [{ limits }, settings] = [this.remote, [...more, ...this.#transport()]];
+    if (!limits) return this.run(args, { input, settings });
+
+    // Whatever arrives stays in a pack, so its size can be watched. A redirect could lead off the allowed hosts.
+    settings.push(["fetch.unpackLimit", "1"], ["http.followRedirects", "false"]);
+    const [earlier, start, stop] = [this.#packs(), Date.now(), new AbortController()];
+    const arrived = () => [...this.#packs()].filter(([path]) => !earlier.has(path));
+    const spent = () => [this.#fetchedBytes + arrived().reduce((sum, [, size]) => sum + size, 0), this.#fetchingMs + Date.now() - start];
+    const excess = ([bytes, ms] = spent()) => {
+      if (bytes > limits.bytes) return new Failure(`it is larger than ${limits.bytes / 2 ** 20} MB`, "Whoever runs the server can raise --max-repo-size.");
+      if (ms > limits.secs * 1000) return new Failure(`fetching it took over ${limits.secs} s`, "Whoever runs the server can raise --fetch-timeout.");
+    };
+    const watch = setInterval(() => excess() && stop.abort(), WATCH_MS);
+    const ending = await this.run(args, { input, settings, signal: stop.signal }).finally(() => clearInterval(watch));
+    const failure = excess();
+    [this.#fetchedBytes, this.#fetchingMs] = spent();
+    if (!failure && !stop.signal.aborted) return ending;
+    for (const [path] of arrived()) fs.rmSync(path, { force: true });
+    throw failure ?? new Failure("it is too large", "Whoever runs the server can raise --max-repo-size.");
+  }
+
+  /** The size of each file in the folder of packs, by path. */
+  #packs() {
+    const folder = join(this.root, ".git/objects/pack");
+    const paths = fs.readdirSync(folder).map((name) => join(folder, name));
+    return new Map(paths.map((path) => [path, fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0]));
   }
 
   async isSound() {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use fallow_graph::FactStore;
 use fallow_host::Host;
 use fallow_project::Progress;
+use fallow_team::Stores;
 
 use crate::operations::navigate::KeptIndex;
+use crate::served::Served;
 
 /// Shows a person the plan of a fix, and tells whether they agree to it.
 pub type Confirm = Arc<dyn Fn(&fallow_fix::FixReport) -> bool + Send + Sync>;
@@ -28,6 +30,11 @@ pub struct Context {
     pub kept_index: Option<Arc<KeptIndex>>,
     /// The caller is an agent, to whom some operations answer in text.
     pub prefers_text: bool,
+    /// It may add to a team's store, which no host stands in front of.
+    pub may_record: bool,
+    pub stores: Arc<Stores>,
+    /// Present when the request came over HTTP. The host then shows only what is served.
+    pub served: Option<Arc<Served>>,
 }
 
 /// The facts about a caller that bear on the verdict.
@@ -52,6 +59,14 @@ impl Context {
             store: None,
             kept_index: None,
             prefers_text: false,
+            may_record: true,
+            stores: Arc::default(),
+            served: None,
         }
+    }
+
+    /// The host for what is no part of any project: the clock, the environment and our own folders.
+    pub(crate) fn machine(&self) -> &Arc<dyn Host> {
+        self.served.as_ref().map_or(&self.host, |served| &served.machine)
     }
 }

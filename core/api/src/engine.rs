@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fallow_graph::FactStore;
 use fallow_host::{Error, ErrorCode, Host};
+use fallow_team::Stores;
 use serde::Serialize;
 use serde_json::Value;
 use tsify::Tsify;
@@ -15,21 +16,23 @@ pub struct Engine {
     host: Arc<dyn Host>,
     store: Option<Arc<FactStore>>,
     kept_index: Option<Arc<KeptIndex>>,
+    stores: Arc<Stores>,
 }
 
 impl Engine {
     pub fn new(host: Arc<dyn Host>) -> Self {
-        Self { host, store: None, kept_index: None }
+        Self { host, store: None, kept_index: None, stores: Arc::default() }
     }
 
     /// Keeps parsed files between calls, unless `FALLOW_MCP_WARM_SESSION` turns that off.
     pub fn warm(host: Arc<dyn Host>) -> Self {
         let is_off = matches!(crate::env::switch(&*host, "FALLOW_MCP_WARM_SESSION"), Ok(Some(false)));
-        Self { host, store: (!is_off).then(Arc::default), kept_index: (!is_off).then(Arc::default) }
+        Self { store: (!is_off).then(Arc::default), kept_index: (!is_off).then(Arc::default), ..Self::new(host) }
     }
 
     pub fn context(&self) -> Context {
-        Context { store: self.store.clone(), kept_index: self.kept_index.clone(), ..Context::new(self.host.clone()) }
+        let (store, kept_index, stores) = (self.store.clone(), self.kept_index.clone(), self.stores.clone());
+        Context { store, kept_index, stores, ..Context::new(self.host.clone()) }
     }
 
     /// Runs the operation named `tool` and returns its response as JSON.

@@ -28,6 +28,7 @@ mod regression;
 pub mod review;
 mod run;
 mod scope;
+pub mod served;
 pub mod shell;
 mod sift;
 mod styling;

@@ -116,6 +116,11 @@ impl PullAddress {
     }
 }
 
+/// `None` when there is more to it than a scheme, a host and a port.
+pub(crate) fn origin_of(url: &str) -> Option<String> {
+    Site::parse(url).filter(|(_, path)| path.is_empty()).map(|(site, _)| site.origin())
+}
+
 fn parts(url: &str) -> Option<(Site, String, u64)> {
     let (site, path) = Site::parse(url)?;
     let [owner, name, "pull", number, ..] = Vec::from_iter(path.split('/'))[..] else { return None };
@@ -125,7 +130,7 @@ fn parts(url: &str) -> Option<(Site, String, u64)> {
 }
 
 /// Whether it is `owner/name` as GitHub allows it, which is safe in a path and in a URL.
-pub(crate) fn is_repo(text: &str) -> bool {
+pub fn is_repo(text: &str) -> bool {
     let is_name = |name: &str| {
         name.chars().any(|it| it != '.') && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_.".contains(it))
     };

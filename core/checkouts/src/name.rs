@@ -30,7 +30,7 @@ fn origin_in(config: &str) -> Option<String> {
     settings.find(|(key, _)| key.trim() == "url").map(|(_, url)| url.trim().trim_matches('"').to_owned())
 }
 
-fn name_in(url: &str, top: &SlashPath) -> Option<String> {
+pub(crate) fn name_in(url: &str, top: &SlashPath) -> Option<String> {
     let is_scp_like = |host: &str| host.len() > 1 && !host.contains(['/', '\\']);
     let path = match (url.split_once("://"), url.split_once(':')) {
         (Some((_, rest)), _) => {

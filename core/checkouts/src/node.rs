@@ -31,7 +31,7 @@ enum Reply {
 }
 
 pub(crate) fn run(host: &dyn Host, script: &str, request: &Value) -> Result<Value, Failure> {
-    let sources = sources!("api.js", "cache.js", "failure.js", "git.js", "lock.js", "token.js");
+    let sources = sources!("api.js", "cache.js", "failure.js", "git.js", "head.js", "lock.js", "token.js");
     let input = format!("{BOOT}\nmodule.exports({sources}, {}, {request});", json!(script));
     let output = host.run_with_input("node", &["--input-type=commonjs", "-"], &host.cwd(), input.as_bytes());
     let output = output.map_err(|_| Failure::new("that takes Node.js, and `node` could not be started", NEEDS_NODE))?;

@@ -4,6 +4,7 @@ use fallow_host::{Error, ErrorCode, Host, SlashPath};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::Bounds;
 use crate::address::{Api, PullAddress, is_repo};
 use crate::cache::{self, HEAD_FILE, is_hash};
 use crate::node::{self, Failure};
@@ -59,23 +60,29 @@ struct Repository {
     clone_url: String,
 }
 
+/// `owner/name`, as the URL has it.
+pub fn repo_of_pull(host: &dyn Host, pr_url: &str) -> Result<String, Error> {
+    Ok(PullAddress::parse(pr_url, &Api::of(host)?)?.repo)
+}
+
 /// Asks the API at `GITHUB_API_URL` about a pull request, and fetches what the cache lacks of it.
-pub fn fetch(host: &dyn Host, pr_url: &str) -> Result<PullRequest, Error> {
+pub fn fetch(host: &dyn Host, pr_url: &str, bounds: Option<&Bounds>) -> Result<PullRequest, Error> {
     let api = Api::of(host)?;
     let address = PullAddress::parse(pr_url, &api)?;
     let url = address.url();
-    bring(host, &api, address).map_err(|Failure { cause, help }| {
+    bring(host, &api, address, bounds).map_err(|Failure { cause, help }| {
         let message = format!("cannot fetch {url}: {}", cause.replace(char::is_control, " "));
         Error { code: ErrorCode::PullRequestFailed, message, help }
     })
 }
 
-fn bring(host: &dyn Host, api: &Api, address: PullAddress) -> Result<PullRequest, Failure> {
+fn bring(host: &dyn Host, api: &Api, address: PullAddress, bounds: Option<&Bounds>) -> Result<PullRequest, Failure> {
     let timeout_secs = timeout_secs(host)?;
     let Described { title, base, head, merge_commit_sha, commits } = describe(host, api, &address, timeout_secs)?;
+    bounds.map_or(Ok(()), |bounds| bounds.admit(&base.repo.clone_url))?;
     let address = PullAddress { repo: base.repo.full_name.unwrap_or(address.repo), ..address };
     let no_cache = |cause| Failure::new(cause, "Set FALLOW_CACHE_DIR to a folder that you can write to.");
-    let root = cache::root_of(host, api, &address.repo).ok_or_else(|| no_cache("this user has no cache folder"))?;
+    let root = cache::root_of(host, api, &address.repo, bounds).ok_or_else(|| no_cache("this user has no cache folder"))?;
     let request = json!({
         "root": root,
         "head_file": root.join(HEAD_FILE),
@@ -85,6 +92,7 @@ fn bring(host: &dyn Host, api: &Api, address: PullAddress) -> Result<PullRequest
             "token_origin": api.git_origin(),
             "allows_files": api.is_loopback(),
             "timeout_secs": timeout_secs,
+            "limits": bounds.map(Bounds::limits),
         },
         "base": base.sha,
         "head": head.sha,
@@ -119,7 +127,7 @@ fn describe(host: &dyn Host, api: &Api, address: &PullAddress, timeout_secs: f64
     })
 }
 
-fn timeout_secs(host: &dyn Host) -> Result<f64, Failure> {
+pub(crate) fn timeout_secs(host: &dyn Host) -> Result<f64, Failure> {
     let Some(text) = host.env("FALLOW_GITHUB_TIMEOUT_SECS").filter(|text| !text.is_empty()) else {
         return Ok(DEFAULT_TIMEOUT_SECS);
     };

@@ -8,6 +8,8 @@ macro_rules! with_own_commands {
     ($callback:ident) => {
         $callback! {
             commands:
+            fallow_api::operations::docs::index::IndexRepos,
+            fallow_mcp::http::Serve,
             fallow_api::operations::similar::upkeep::SetUpModel,
             fallow_api::operations::similar::upkeep::ShowModelStatus,
             fallow_api::operations::similar::upkeep::ClearVectors,

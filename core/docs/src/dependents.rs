@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fallow_host::Error;
 use fallow_host::words::counted;
 use serde::Serialize;
 use tsify::Tsify;
@@ -9,7 +10,7 @@ use tsify::Tsify;
 use crate::breaks::{self, BrokenLine};
 use crate::impact::rank::strength;
 use crate::library::{ExampleRef, SectionRef};
-use crate::links::{DocGraph, MOST_HOPS, Target, Trail};
+use crate::links::{DocGraph, MOST_HOPS, Target, Trail, Walk};
 use crate::section::{DocsEvidence, SectionPlace};
 
 const MOST_EVIDENCE: usize = 2;
@@ -35,10 +36,12 @@ pub struct DependentSection {
 }
 
 impl Dependents {
-    pub fn of(graph: &DocGraph, targets: &[Target]) -> Self {
+    pub fn of(graph: &DocGraph, targets: &[Target]) -> Result<Self, Error> {
+        let starts = Vec::from_iter(targets.iter().flat_map(|target| starts(graph, target)));
+        let walk = Walk::new(graph, starts.iter().map(|(target, _)| target))?;
         let mut by_section: BTreeMap<SectionRef, Vec<(Target, Trail)>> = BTreeMap::new();
-        for (start, most_hops) in targets.iter().flat_map(|target| starts(graph, target)) {
-            for trail in graph.trails(&start, most_hops) {
+        for (start, most_hops) in starts {
+            for trail in walk.trails(&start, most_hops) {
                 by_section.entry(trail.link.section).or_default().push((start.clone(), trail));
             }
         }
@@ -50,11 +53,11 @@ impl Dependents {
         already_stale.retain(|line| by_section.contains_key(&line.section));
         let mut sections = Vec::from_iter(by_section);
         sections.sort_by(|a, b| order(&a.1[0], &b.1[0]));
-        Self {
+        Ok(Self {
             symbols: targets.iter().map(|it| it.id(graph.index, graph.repo())).collect(),
             sections: sections.iter().map(|(at, trails)| describe(graph, *at, trails)).collect(),
             already_stale,
-        }
+        })
     }
 
     pub fn summary(&self, symbol: &str) -> String {

@@ -21,7 +21,7 @@ pub use changes::{DriftSeverity, SymbolChange, Versions};
 pub use dependents::{DependentSection, Dependents};
 pub use impact::{Drift, ImpactedSection, Question};
 pub use library::{ExampleRef, Library, SectionRef, Shelf};
-pub use links::{DocGraph, MOST_HOPS, Target};
+pub use links::{CodeNode, DocGraph, GraphImage, GraphStore, MOST_HOPS, Mention, Target, Ties};
 pub use mending::{EditConflict, Mending, RepoPatch};
 pub use section::{DocsEvidence, SectionPlace};
 pub use state::State;

@@ -33,6 +33,11 @@ pub enum ErrorCode {
     AlreadyExists,
     InvalidImpactStore,
     InvalidDocsRecord,
+    StoreUnavailable,
+    NotIndexed,
+    IndexingFailed,
+    ServeFailed,
+    RequestRefused,
     Internal,
 }
 
@@ -61,6 +66,11 @@ impl ErrorCode {
             Self::AlreadyExists => "FALLOW_ALREADY_EXISTS",
             Self::InvalidImpactStore => "FALLOW_INVALID_IMPACT_STORE",
             Self::InvalidDocsRecord => "FALLOW_INVALID_DOCS_RECORD",
+            Self::StoreUnavailable => "FALLOW_STORE_UNAVAILABLE",
+            Self::NotIndexed => "FALLOW_NOT_INDEXED",
+            Self::IndexingFailed => "FALLOW_INDEXING_FAILED",
+            Self::ServeFailed => "FALLOW_SERVE_FAILED",
+            Self::RequestRefused => "FALLOW_REQUEST_REFUSED",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }

@@ -3,6 +3,7 @@
 //! Nothing above this crate touches `std::fs`, `std::process`, `std::env` or `std::time`, so the same code runs
 //! natively, in WebAssembly and against a project held in memory.
 
+mod confined;
 mod error;
 pub mod markup;
 mod memory;
@@ -15,6 +16,7 @@ pub mod words;
 
 use std::io;
 
+pub use confined::Confined;
 pub use error::{Error, ErrorCode};
 pub use memory::MemoryHost;
 #[cfg(not(target_family = "wasm"))]

@@ -1,4 +1,4 @@
-//! A host whose files live in memory, for tests. It has no links, no programs and a clock that stands still.
+//! A host whose files live in memory, for tests and indexed repositories. It has no links, no programs and a clock that stands still.
 
 use std::collections::BTreeMap;
 use std::io;

@@ -38,3 +38,16 @@ pub fn cache(host: &dyn Host) -> Option<SlashPath> {
     named_by(host, "FALLOW_CACHE_DIR")
         .or_else(|| Some(named_by(host, "XDG_CACHE_HOME").or_else(of_system)?.join("fallow")))
 }
+
+/// Where we keep what cannot be made again and belongs to no one project.
+pub fn data(host: &dyn Host) -> Option<SlashPath> {
+    let of_system = || match is_windows(host) {
+        true => named_by(host, "APPDATA"),
+        false => {
+            let on_macos = home(host)?.join("Library/Application Support");
+            if host.kind(&on_macos).is_ok() { Some(on_macos) } else { Some(home(host)?.join(".local/share")) }
+        }
+    };
+    named_by(host, "FALLOW_DATA_DIR")
+        .or_else(|| Some(named_by(host, "XDG_DATA_HOME").or_else(of_system)?.join("fallow")))
+}

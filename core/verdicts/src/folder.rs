@@ -6,53 +6,20 @@ use std::io::ErrorKind;
 
 use fallow_host::{Error, ErrorCode, Host, SlashPath, describe_io_error, describe_write_error};
 use jsonc_parser::ParseOptions;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::batch::{Batch, Record, VERSION};
 use crate::{DocsDecision, DocsVerdict, Records};
 
 /// The folder's name, in the project's root.
 pub const FOLDER: &str = ".fallow-docs";
-const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 64 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Batch<T> {
-    version: u32,
-    /// Milliseconds since 1970, raised above that of every file which the writer could see. A slow clock thus cannot
-    /// reorder one branch, and merged branches interleave by time.
-    order: u64,
-    records: Vec<T>,
-}
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
 struct Header {
     version: u32,
-}
-
-trait Record: Serialize + DeserializeOwned {
-    const SUBFOLDER: &str;
-
-    fn stamp(&mut self, hash: &str, created_at: &str);
-}
-
-impl Record for DocsDecision {
-    const SUBFOLDER: &str = "decisions";
-
-    fn stamp(&mut self, hash: &str, created_at: &str) {
-        (self.id, self.created_at) = (format!("dec-{hash}"), created_at.to_owned());
-    }
-}
-
-impl Record for DocsVerdict {
-    const SUBFOLDER: &str = "verdicts";
-
-    fn stamp(&mut self, hash: &str, created_at: &str) {
-        (self.id, self.created_at) = (format!("ver-{hash}"), created_at.to_owned());
-    }
 }
 
 pub struct Folder<'a> {
@@ -66,7 +33,7 @@ impl<'a> Folder<'a> {
     }
 
     fn batches<T: Record>(&self) -> Result<Vec<Batch<T>>, Error> {
-        let folder = SlashPath::new(FOLDER).join(T::SUBFOLDER);
+        let folder = SlashPath::new(FOLDER).join(T::KIND);
         let entries = match self.host.list(&self.root.join(&folder)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
             listed => listed.map_err(|cause| unreadable(&folder, describe_io_error(&cause)))?,
@@ -106,17 +73,9 @@ impl<'a> Folder<'a> {
         if records.is_empty() {
             return Ok(records);
         }
-        let now = self.host.unix_time();
-        let after_last = self.batches::<T>()?.last().map_or(0, |last| last.order.saturating_add(1));
-        let mut batch = Batch { version: VERSION, order: after_last.max(now * 1000), records };
-        let created_at = jiff::Timestamp::from_second(now.cast_signed()).unwrap_or_default().to_string();
-        let content = xxh3_64_with_seed(text_of(&batch).as_bytes(), now);
-        let hash = |index: usize| format!("{:012x}", xxh3_64_with_seed(&content.to_le_bytes(), index as u64) >> 16);
-        for (index, record) in batch.records.iter_mut().enumerate() {
-            record.stamp(&hash(index), &created_at);
-        }
-        let path = SlashPath::new(&format!("{FOLDER}/{}/{}-{}.json", T::SUBFOLDER, batch.order, hash(0)));
-        let text = text_of(&batch);
+        let batch = Batch::after(self.batches::<T>()?.last(), self.host.unix_time(), records);
+        let path = SlashPath::new(&format!("{FOLDER}/{}/{}.json", T::KIND, batch.name()));
+        let text = batch.text();
         if text.len() as u64 > MOST_BYTES {
             let message = format!("cannot write {path}: it would be larger than {} MB", MOST_BYTES >> 20);
             return Err(Error::new(ErrorCode::WriteFailed, message).with_help("Record less text at a time."));
@@ -145,10 +104,6 @@ impl Records for Folder<'_> {
     fn add_verdicts(&self, verdicts: Vec<DocsVerdict>) -> Result<Vec<DocsVerdict>, Error> {
         self.add(verdicts)
     }
-}
-
-fn text_of(batch: &impl Serialize) -> String {
-    serde_json::to_string_pretty(batch).expect("plain data is valid JSON") + "\n"
 }
 
 fn unreadable(path: &SlashPath, cause: impl Display) -> Error {

@@ -75,7 +75,12 @@ pub trait Records: Sync {
 
     fn verdicts(&self) -> Result<Vec<DocsVerdict>, Error>;
 
-    /// Adds all of them or none.
+    /// Those on one change.
+    fn verdicts_on(&self, change: &str) -> Result<Vec<DocsVerdict>, Error> {
+        Ok(self.verdicts()?.into_iter().filter(|it| it.change == change).collect())
+    }
+
+    /// Adds all of them or none. They are on one change.
     fn add_verdicts(&self, verdicts: Vec<DocsVerdict>) -> Result<Vec<DocsVerdict>, Error>;
 }
 

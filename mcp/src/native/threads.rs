@@ -20,7 +20,11 @@ pub struct ThreadExecutor {
 impl ThreadExecutor {
     /// `sandbox` is the program `fallow-sandbox`.
     pub fn new(host: Arc<dyn Host>, sandbox: PathBuf) -> Self {
-        Self { analyst: Arc::new(Analyst::new(host.clone())), host, sandbox }
+        Self::with_analyst(Analyst::new(host.clone()), host, sandbox)
+    }
+
+    pub(crate) fn with_analyst(analyst: Analyst, host: Arc<dyn Host>, sandbox: PathBuf) -> Self {
+        Self { analyst: Arc::new(analyst), host, sandbox }
     }
 
     fn start_call(&self, call: Call, events: Events) -> CallThread {

@@ -26,6 +26,9 @@ const CURSOR: &str = "cursor";
 /// Tells our cursors from those of a tool that has a `cursor` of its own.
 const CURSOR_PREFIX: &str = "page:";
 
+/// The fields that differ from one run to the next. The last is the text of `queries`.
+const TIMED: [&str; 3] = ["elapsed_ms", "queries", "text_block_3"];
+
 const MOST_KEPT_RESULTS: usize = 8;
 const MOST_KEPT_BYTES: usize = 64 << 20;
 
@@ -55,7 +58,14 @@ impl Pager {
         let has_own_cursor =
             || operation.as_ref().is_some_and(|it| it.input_schema()["properties"].get(CURSOR).is_some());
         if let Some(cursor) = take_cursor(&mut params, has_own_cursor)? {
-            return self.turn_to(&cursor, tool, &params, asked);
+            let turn = || self.turn_to(&cursor, tool, &params, asked);
+            // Another server may have cut the result, or other clients pushed it out. An equal one has the same id.
+            if context.served.is_some() && operation.is_some_and(|it| it.read_only || it.saves) && turn().is_err() {
+                let mut first = params.clone();
+                first.extend(asked.map(|bytes| (BUDGET.to_owned(), bytes.into())));
+                self.call(engine, context, tool, first.into())?;
+            }
+            return turn();
         }
         let budget = asked.map_or_else(|| default_budget(context), Ok)?;
         let is_text =
@@ -171,7 +181,7 @@ fn take_budget(params: &mut Map<String, Value>) -> Result<Option<usize>, Error> 
 fn default_budget(context: &Context) -> Result<usize, Error> {
     let expected = format!("a whole number from {LEAST_BUDGET} upwards");
     let set =
-        env::read(&*context.host, "FALLOW_MCP_MAX_OUTPUT_BYTES", &expected, |text| as_budget(text.parse().ok()?))?;
+        env::read(&**context.machine(), "FALLOW_MCP_MAX_OUTPUT_BYTES", &expected, |text| as_budget(text.parse().ok()?))?;
     Ok(set.unwrap_or(DEFAULT_BUDGET))
 }
 
@@ -192,7 +202,7 @@ fn take_cursor(params: &mut Map<String, Value>, has_own: impl FnOnce() -> bool) 
 fn identify(tool: &str, params: &Map<String, Value>, budget: usize, response: &Value) -> String {
     let mut hash = Xxh3::new();
     hash.update(json!([tool, params, budget]).to_string().as_bytes());
-    for (_, value) in response.as_object().into_iter().flatten().filter(|(name, _)| *name != "elapsed_ms") {
+    for (_, value) in response.as_object().into_iter().flatten().filter(|(name, _)| !TIMED.contains(&name.as_str())) {
         hash.update(value.to_string().as_bytes());
     }
     format!("{:012x}", hash.digest() >> 16)

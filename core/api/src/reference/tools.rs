@@ -36,6 +36,7 @@ const RARE: &[&str] = &[
     "no_cache",
     "no_create_config",
     "no_package_baselines",
+    "org",
     "performance",
     "production_dead_code",
     "production_dupes",

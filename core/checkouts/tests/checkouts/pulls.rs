@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
 
-use fallow_checkouts::{PullRequest, cached, fetch, name_of};
+use fallow_checkouts::{PullRequest, name_of};
 use fallow_host::{Host, SlashPath};
 use fallow_review::Change;
 use serde_json::{Value, json};
@@ -258,4 +258,12 @@ fn a_linked_work_tree_has_the_name_of_its_repository() {
     sandbox.git("remote add origin git@example.com:acme/lib.git");
     sandbox.git("worktree add ../linked topic");
     assert_eq!(name_of(&*sandbox.disk(), &sandbox.home.join("linked/docs")), "acme/lib");
+}
+
+fn fetch(host: &dyn fallow_host::Host, url: &str) -> Result<PullRequest, fallow_host::Error> {
+    fallow_checkouts::fetch(host, url, None)
+}
+
+fn cached(host: &dyn fallow_host::Host, repo: &str) -> Option<(fallow_host::SlashPath, String)> {
+    fallow_checkouts::cached(host, repo, None)
 }

@@ -28,6 +28,7 @@ mod sifted;
 mod similar;
 mod styling;
 mod suppressions;
+mod team;
 mod trace;
 mod view;
 

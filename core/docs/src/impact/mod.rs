@@ -5,6 +5,7 @@ pub(crate) mod rank;
 
 use std::collections::BTreeMap;
 
+use fallow_host::Error;
 use fallow_host::words::counted;
 use fallow_navigate::TOP_LEVEL;
 use fallow_review::Change;
@@ -80,7 +81,8 @@ pub struct Question<'a> {
 }
 
 impl Drift {
-    pub fn of(question: &Question) -> Self {
+    /// Only a store can fail.
+    pub fn of(question: &Question) -> Result<Self, Error> {
         let &Question { change, versions, before, after, most_hops, .. } = question;
         let library = before.library;
         let changes = changes::changes(change, versions, before, after);
@@ -90,7 +92,7 @@ impl Drift {
             true => breaks::predicted(before, after, &changes, &|at, text| edits.wrote(at, text)),
             false => Vec::new(),
         };
-        let mut reasons = rank::reasons(before, &changes, most_hops);
+        let mut reasons = rank::reasons(before, &changes, most_hops)?;
         let mut broken: FxHashMap<SectionRef, Vec<&BrokenLine>> = FxHashMap::default();
         for line in &predicted {
             broken.entry(line.section).or_default().push(line);
@@ -125,14 +127,14 @@ impl Drift {
         let is_named = |name: &str| {
             library.pages.iter().any(|page| page.text.contains(name) && words(&page.text).any(|it| it == name))
         };
-        Self {
+        Ok(Self {
             changes: listed(&|at, it| is_symbol(it) || it.is_public || reaching.contains(&at)),
             cleared: listed(&|at, it| is_symbol(it) && !reaching.contains(&at)),
             undocumented: listed(&|_, it| is_added(it) && it.is_public && !it.words.iter().any(|name| is_named(name))),
             sections: ranked.into_iter().map(|(_, section)| section).collect(),
             predicted,
             already_stale,
-        }
+        })
     }
 
     pub fn summary(&self) -> String {

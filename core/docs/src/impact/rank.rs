@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use fallow_host::Error;
 use fallow_host::parallel::prelude::*;
 use fallow_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::changes::{Changed, DriftSeverity, SymbolChangeKind};
 use crate::library::SectionRef;
-use crate::links::{DocGraph, Link, LinkKind, Target, Trail, has_seam, words};
+use crate::links::{DocGraph, Link, LinkKind, Target, Trail, Walk, has_seam, words};
 
 /// What is left of a weight after each call.
 const HOP: f64 = 0.35;
@@ -33,15 +34,21 @@ pub(crate) struct Reason<'g> {
 pub(crate) type Reasons<'g> = BTreeMap<SectionRef, Vec<Reason<'g>>>;
 
 /// For each section that a change reaches, the reasons by falling weight.
-pub(crate) fn reasons<'g>(graph: &'g DocGraph, changes: &[Changed], most_hops: usize) -> Reasons<'g> {
+pub(crate) fn reasons<'g>(graph: &'g DocGraph, changes: &[Changed], most_hops: usize) -> Result<Reasons<'g>, Error> {
     let rare = &rare_words(graph, changes);
-    let weigh = |(at, change)| Weigher { graph, at, change, rare, most_hops }.reasons();
+    let prepare = |(at, change)| {
+        let weigher = Weigher { graph, at, change, rare, most_hops };
+        (weigher.starts(), weigher)
+    };
+    let weighers: Vec<(Vec<Start>, Weigher)> = changes.par_iter().enumerate().map(prepare).collect();
+    let walk = Walk::new(graph, weighers.iter().flat_map(|(starts, _)| starts).map(|Start(target, ..)| target))?;
+    let found: Vec<_> = weighers.into_par_iter().map(|(starts, weigher)| weigher.reasons(starts, &walk)).collect();
     let mut all = Reasons::new();
-    for reason in changes.par_iter().enumerate().map(weigh).collect::<Vec<_>>().into_iter().flatten() {
+    for reason in found.into_iter().flatten() {
         all.entry(reason.trail.link.section).or_default().push(reason);
     }
     all.values_mut().for_each(|reasons| reasons.sort_by(|a, b| b.weight.total_cmp(&a.weight)));
-    all
+    Ok(all)
 }
 
 pub(crate) fn score(reasons: &[Reason]) -> f64 {
@@ -87,11 +94,11 @@ struct Weigher<'g, 'c> {
 struct Start(Target, f64, usize);
 
 impl<'g> Weigher<'g, '_> {
-    fn reasons(&self) -> Vec<Reason<'g>> {
+    fn reasons(&self, starts: Vec<Start>, walk: &Walk<'g>) -> Vec<Reason<'g>> {
         // For each section, the best trail from each start.
         let mut found: BTreeMap<SectionRef, Vec<Reason>> = BTreeMap::new();
-        for Start(start, share, most_hops) in self.starts() {
-            let trails = self.graph.trails(&start, most_hops);
+        for Start(start, share, most_hops) in starts {
+            let trails = walk.trails(&start, most_hops);
             let crowds = crowds(&trails);
             for trail in trails {
                 let (severity, strength) = (self.severity(&start, &trail), strength(trail.link));

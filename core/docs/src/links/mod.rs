@@ -1,23 +1,27 @@
-//! The graph that joins docs to code. [`DocGraph::trails`] is the one question that impact asks of it.
+//! The graph that joins docs to code. [`Walk::trails`] is the one question that impact asks of it.
 
 mod loose;
 mod page;
 mod phrase;
 mod places;
+mod stored;
 mod target;
 mod vocabulary;
+mod walk;
 
 use fallow_host::Error;
 use fallow_host::parallel::prelude::*;
 use fallow_navigate::{Direction, Index, SymbolId, SymbolKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::page::Linker;
 pub(crate) use self::page::line_at;
 use self::phrase::Phrase;
 pub(crate) use self::phrase::{flags, has_seam, words};
+pub use self::stored::{CodeNode, GraphImage, GraphStore, Mention, Ties};
 pub use self::target::Target;
 use self::vocabulary::Vocabulary;
+pub(crate) use self::walk::{Trail, Walk};
 use crate::library::{Library, SectionRef};
 use crate::state::State;
 
@@ -30,6 +34,7 @@ pub struct DocGraph<'a> {
     vocabulary: Vocabulary<'a>,
     pub(crate) links: Vec<Link>,
     by_target: FxHashMap<Target, Vec<usize>>,
+    store: Option<&'a dyn GraphStore>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,24 +63,6 @@ pub(crate) enum LinkKind {
     Beneath,
 }
 
-/// A way from a piece of code to a line of the docs.
-pub(crate) struct Trail<'g> {
-    /// The symbols after the start, each of which uses or stands for the one before it.
-    pub through: Vec<SymbolId>,
-    pub hops: usize,
-    /// Some call on the way is only by name.
-    pub by_name: bool,
-    pub link: &'g Link,
-}
-
-#[derive(Clone, Copy)]
-struct Step {
-    symbol: SymbolId,
-    previous: Option<usize>,
-    hops: usize,
-    by_name: bool,
-}
-
 impl<'a> DocGraph<'a> {
     /// `index` is that of the same state of the code.
     pub fn new(library: &'a Library<'a>, state: &'a State<'a>, index: &'a Index) -> Self {
@@ -87,15 +74,22 @@ impl<'a> DocGraph<'a> {
         for (at, link) in links.iter().enumerate() {
             by_target.entry(link.target.clone()).or_default().push(at);
         }
-        Self { library, state, index, vocabulary, links, by_target }
+        Self { library, state, index, vocabulary, links, by_target, store: None }
+    }
+
+    /// Has a database answer what the code reaches.
+    #[must_use]
+    pub fn kept_in(self, store: Option<&'a dyn GraphStore>) -> Self {
+        Self { store, ..self }
+    }
+
+    /// Puts the graph into its store ahead of any question.
+    pub fn share(&self) -> Result<(), Error> {
+        Walk::new(self, []).map(drop)
     }
 
     pub fn repo(&self) -> &str {
         &self.library.shelves[0].repo
-    }
-
-    pub(crate) fn links_to(&self, target: &Target) -> impl Iterator<Item = &Link> + use<'_> {
-        self.by_target.get(target).into_iter().flatten().map(|&at| &self.links[at])
     }
 
     /// What a section names or uses beyond doubt.
@@ -150,54 +144,12 @@ impl<'a> DocGraph<'a> {
         Ok(found.into_iter().flat_map(as_targets).collect())
     }
 
-    /// The docs that name `start`, or what uses it within `most_hops` calls; the nearest first.
-    pub(crate) fn trails(&self, start: &Target, most_hops: usize) -> Vec<Trail<'_>> {
-        let Target::Symbol(start) = *start else {
-            return self
-                .links_to(start)
-                .map(|link| Trail { through: Vec::new(), hops: 0, by_name: false, link })
-                .collect();
-        };
-        let steps = self.steps(start, most_hops);
-        let mut trails = Vec::new();
-        for step in &steps {
-            let is_telling = |link: &&Link| step.hops == 0 || link.kind != LinkKind::Beneath;
-            for link in self.links_to(&Target::Symbol(step.symbol)).filter(is_telling) {
-                let way = std::iter::successors(Some(step), |it| it.previous.map(|at| &steps[at]));
-                let mut through: Vec<SymbolId> = way.map(|it| it.symbol).filter(|it| *it != start).collect();
-                through.reverse();
-                trails.push(Trail { through, hops: step.hops, by_name: step.by_name, link });
-            }
-        }
-        trails
-    }
-
-    fn steps(&self, start: SymbolId, most_hops: usize) -> Vec<Step> {
-        let index = self.index;
-        let mut seen = FxHashSet::from_iter([start]);
-        let mut steps = vec![Step { symbol: start, previous: None, hops: 0, by_name: false }];
-        let mut level = 0..0;
-        for hops in 0..=most_hops {
-            let mut next = level.end;
-            // A type shapes what is declared with it, and does nothing to the callers of that.
-            for at in level.filter(|at| !self.is_type(start) || self.is_type(steps[*at].symbol)).collect::<Vec<_>>() {
-                let mut edges = index.steps_from(steps[at].symbol, Direction::Callers);
-                edges.retain(|edge| !index.symbols[edge.from].is_test && !index.is_top_level(edge.from));
-                edges.sort_by_key(|edge| edge.by_name);
-                for edge in edges.into_iter().filter(|edge| seen.insert(edge.from)) {
-                    let by_name = edge.by_name || steps[at].by_name;
-                    steps.push(Step { symbol: edge.from, previous: Some(at), hops, by_name });
-                }
-            }
-            let first = next;
-            while let Some(&step) = steps.get(next) {
-                let others = self.known_as(step.symbol).filter(|it| seen.insert(*it));
-                steps.extend(others.map(|symbol| Step { symbol, previous: Some(next), ..step }));
-                next += 1;
-            }
-            level = first..steps.len();
-        }
-        steps
+    /// What calls or uses a symbol in the product, and whether that is known only by name; exact ones first.
+    fn users_of(&self, symbol: SymbolId) -> Vec<(SymbolId, bool)> {
+        let mut edges = self.index.steps_from(symbol, Direction::Callers);
+        edges.retain(|edge| !self.index.symbols[edge.from].is_test && !self.index.is_top_level(edge.from));
+        edges.sort_by_key(|edge| edge.by_name);
+        edges.iter().map(|edge| (edge.from, edge.by_name)).collect()
     }
 
     pub(crate) fn is_type(&self, symbol: SymbolId) -> bool {

@@ -30,7 +30,7 @@ impl DocsAdvice {
         let repo = fallow_checkouts::name_of(&*project.host, &project.root);
         let library = &Library::read(vec![Shelf { repo, project }]);
         let sides = Sides { before: comparison.before, after: comparison.after, library };
-        let (mut drift, _) = sides.drift(run, comparison.change, versions, 0, &BTreeMap::new());
+        let (mut drift, _) = sides.drift(run, comparison.change, versions, 0, &BTreeMap::new(), None).ok()?;
         drift.sections.retain(|it| it.breaks || (it.severity != DriftSeverity::Behavior && !it.edited));
         (!drift.sections.is_empty()).then(|| Self {
             predicted: first(&drift.predicted, MOST_LISTED),

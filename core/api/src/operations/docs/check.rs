@@ -122,6 +122,9 @@ pub struct PullRequestCheck {
     pub report: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleRuns>,
+    /// Present where a server or a database has stored the check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check_id: Option<String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -204,11 +207,18 @@ impl Operation for CheckPullRequest {
                 .with_help("Give the address of a pull request, or `base` for the work tree against a git ref."));
         }
         let changing = request.change.open_for(context, request.url.as_deref().or(request.change.pr_url.as_deref()))?;
-        changing.drift(|drift, sides, footer| {
-            let examples = if request.run_examples { run::affected(&drift, sides)? } else { Vec::new() };
-            let report = report(&drift, &changing.header, &examples, &footer);
-            let answer = PullRequestCheck { change: changing.header.clone(), report, examples };
-            Ok(changing.site.output(Self::TOOL, drift.summary(), answer, gated(footer, &drift, context)))
+        changing.drift(|drift, sides, mut footer| {
+            let may_run = context.served.is_none();
+            let examples = if request.run_examples && may_run { run::affected(&drift, sides)? } else { Vec::new() };
+            if request.run_examples && !may_run {
+                footer.warnings.push("This server runs no examples; `fallow docs run` does, on your machine.".to_owned());
+            }
+            let (ledger, report) = (changing.ledger(), report(&drift, &changing.header, &examples, &footer));
+            examples.iter().try_for_each(|runs| ledger.add_runs(runs))?;
+            let check_id = ledger.add_check(&changing.header, &report, &drift.summary())?;
+            let stored = check_id.as_ref().map(|id| format!("Stored as check {id}. ")).unwrap_or_default();
+            let answer = PullRequestCheck { change: changing.header.clone(), report, examples, check_id };
+            Ok(changing.site.output(Self::TOOL, stored + &drift.summary(), answer, gated(footer, &drift, context)))
         })
     }
 }

@@ -81,7 +81,7 @@ impl Operation for DecisionsFor {
 
     fn run(context: &Context, request: &DecisionsForRequest) -> Result<DecisionsForOutput, Error> {
         let site = request.docs.site(context, Some(&request.target_id))?;
-        let ledger = Ledger::new(context, &site);
+        let ledger = Ledger::new(&site);
         let (all, mut verdicts) = (ledger.decisions()?, ledger.verdicts()?);
         let (own, wider) = site.with_graph(|graph, _| match ids_of(graph, &request.target_id) {
             Ok(own) => Ok((own, wider_ids(graph, &request.target_id))),
@@ -128,7 +128,7 @@ impl Operation for WriteDecision {
             return Err(invalid("a decision needs a title, and something that it governs".to_owned()));
         };
         let site = request.docs.site(context, Some(first))?;
-        let ledger = Ledger::new(context, &site);
+        let ledger = Ledger::new(&site);
         if let Some(id) = &request.supersedes {
             find_decision(&ledger.decisions()?, id)?;
         }
@@ -142,7 +142,10 @@ impl Operation for WriteDecision {
             supersedes: request.supersedes.clone(),
             ..Default::default()
         })?;
-        let summary = format!("Recorded {} in {}; commit it to share it.", decision.id, fallow_verdicts::FOLDER);
+        let summary = match ledger.is_shared() {
+            true => format!("Recorded {} for the team.", decision.id),
+            false => format!("Recorded {} in {}; commit it to share it.", decision.id, fallow_verdicts::FOLDER),
+        };
         Ok(site.output(Self::TOOL, summary, WrittenDecision { decision }, ReportFooter::default()))
     }
 }

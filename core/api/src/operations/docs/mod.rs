@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod check;
 pub mod decisions;
+pub mod index;
 mod ledger;
 pub mod patch;
 pub mod read;
@@ -12,10 +13,12 @@ mod source;
 pub mod verdicts;
 
 use fallow_host::Error;
+use fallow_team::RanQuery;
 use serde::Serialize;
 use tsify::Tsify;
 
 pub use self::site::DocsParams;
+pub(crate) use self::site::repo_of;
 pub use self::source::{DocsChange, DocsChangeParams, SentFile};
 use crate::{Hints, ReportFooter, ReportHeader};
 
@@ -36,6 +39,9 @@ pub struct DocsOutput<T> {
     #[serde(flatten)]
     #[tsify(type = "T")]
     pub answer: T,
+    /// What FalkorDB was asked, where it is the store.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<RanQuery>,
     #[serde(flatten)]
     pub footer: ReportFooter,
 }
@@ -43,7 +49,14 @@ pub struct DocsOutput<T> {
 impl<T: Serialize> DocsOutput<T> {
     fn blocks(&self) -> Result<Vec<String>, Error> {
         let summary = [&self.summary].into_iter().chain(&self.footer.warnings).map(String::as_str);
-        Ok(vec![Vec::from_iter(summary).join(" "), crate::engine::to_json(self, false)?])
+        let mut blocks = vec![Vec::from_iter(summary).join(" "), crate::engine::to_json(self, false)?];
+        let show = |it: &RanQuery| {
+            let times = if it.runs > 1 { format!(", {} times", it.runs) } else { String::new() };
+            format!("-- {} ({} rows, {} ms{times})\n{}", it.name, it.rows, it.ms, it.cypher)
+        };
+        let queries = Vec::from_iter(self.queries.iter().map(show));
+        blocks.extend((!queries.is_empty()).then(|| format!("Cypher run on FalkorDB:\n{}", queries.join("\n\n"))));
+        Ok(blocks)
     }
 }
 

@@ -56,7 +56,7 @@ impl Operation for DocsPatch {
 
     fn run(context: &Context, request: &DocsPatchRequest) -> Result<DocsPatchOutput, Error> {
         let changing = request.change.open(context)?;
-        let (change, verdicts) = (changing.header.clone(), changing.ledger().verdicts()?);
+        let (change, verdicts) = (changing.header.clone(), changing.ledger().verdicts_on(changing.header.key())?);
         let mending = changing
             .site
             .read(|library| Mending::of(library, fallow_verdicts::latest(&verdicts, change.key()).into_values()))?;

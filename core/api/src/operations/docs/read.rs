@@ -142,7 +142,7 @@ impl Operation for DocsForSymbol {
         let site = request.docs.site(context, Some(&request.symbol))?;
         site.with_graph(|graph, footer| {
             let targets = graph.find(&request.symbol)?;
-            let found = Dependents::of(graph, &targets);
+            let found = Dependents::of(graph, &targets)?;
             let name = if let [only] = &targets[..] { only.name(graph.index) } else { request.symbol.clone() };
             let (sections, next_offset) = request.page.of(&found.sections, context);
             let (summary, sections) = (found.summary(&name) + &more(next_offset, context), sections.to_vec());

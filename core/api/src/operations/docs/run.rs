@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::ledger::Ledger;
 use super::source::Sides;
 use super::{DocsChangeParams, DocsOutput, WRITES, docs_tool};
 use crate::params::invalid;
@@ -91,6 +92,7 @@ impl Operation for RunExample {
                 site.analyze(|run, library| runner.on(&[("current", run.session)], library, library.find_example(id)?))?
             }
         };
+        Ledger::new(&site).add_runs(&runs)?;
         Ok(site.output(Self::TOOL, runs.summary(), runs, ReportFooter::default()))
     }
 }

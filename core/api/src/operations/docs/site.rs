@@ -1,16 +1,22 @@
 //! Where a docs tool works: the documented project and the checkouts beside it.
 
+use std::sync::Arc;
+
 use fallow_docs::{DocGraph, Library, Shelf, State};
-use fallow_host::{Error, ErrorCode, SlashPath};
+use fallow_host::{Error, ErrorCode, Host, SlashPath};
 use fallow_project::{Analysis, Config, Diagnostic, OpenOptions, Project, find_root};
+use fallow_prose::is_page;
 use fallow_review::Change;
+use fallow_team::{IndexedRepo, SnapshotView, Store};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::DocsOutput;
+use super::index::open_store;
 use crate::operations::navigate::WANTED;
 use crate::run::{Opening, Run};
+use crate::served::Served;
 use crate::values::Names;
 use crate::{CommonParams, Context, ReportFooter, ReportHeader, VERSION};
 
@@ -29,6 +35,9 @@ pub struct DocsParams {
     /// That repository, then any others that must be at hand.
     #[arg(skip)]
     pub repos: Vec<String>,
+    /// The team's store; FALLOW_ORG, or the repository's owner, by default.
+    #[arg(long, value_name = "NAME")]
+    pub org: Option<String>,
     /// The same as root.
     #[arg(long, value_name = "DIR", hide = true)]
     pub dir: Option<String>,
@@ -42,14 +51,19 @@ pub struct DocsParams {
 pub(super) struct Checkout {
     pub repo: String,
     pub root: SlashPath,
+    pub host: Arc<dyn Host>,
+    /// Present when it comes from the team's store.
+    pub indexed: Option<IndexedRepo>,
 }
 
 pub(super) struct Site {
     /// Its host shows the documented project, which may be a commit rather than the disk.
     pub context: Context,
+    pub caller: Context,
     pub code: Checkout,
-    /// The checkout that was asked, which keeps the records.
+    /// The checkout that was asked, which keeps the records unless the store does.
     pub home: Checkout,
+    pub store: Arc<dyn Store>,
     others: Vec<Checkout>,
     common: CommonParams,
     /// Its code is not on the disk.
@@ -57,69 +71,122 @@ pub(super) struct Site {
     started_ms: f64,
 }
 
+impl From<SnapshotView> for Checkout {
+    fn from(SnapshotView { repo, host, root }: SnapshotView) -> Self {
+        Self { repo: repo.name.clone(), root, host, indexed: Some(repo) }
+    }
+}
+
 impl DocsParams {
     /// `id` may name the repository, if no parameter does.
     pub(super) fn site(&self, context: &Context, id: Option<&str>) -> Result<Site, Error> {
-        let mut site = self.at_home(context)?;
-        let of_id = id.and_then(repo_of).filter(|repo| site.checkout(repo).is_none());
-        let of_id = of_id.filter(|repo| fallow_checkouts::cached(&*context.host, repo).is_some());
-        if let Some(repo) = self.repo.as_deref().or(self.repos.first().map(String::as_str)).or(of_id) {
-            site.turn_to(repo)?;
+        let (named, of_id) = (self.repo.as_ref().or(self.repos.first()).map(String::as_str), id.and_then(repo_of));
+        let mut site = self.at_home(context, named.or(of_id))?;
+        let is_page = id.and_then(|id| id.split([':', '#']).nth(1)).is_some_and(|it| is_page(&SlashPath::new(it)));
+        match (named, of_id.filter(|repo| site.checkout(repo).is_none())) {
+            (Some(repo), _) => site.turn_to(repo)?,
+            // The page of another repository is read as being about this one.
+            (None, Some(repo)) if is_page && site.join(repo)? => {}
+            (None, Some(repo)) if site.store.repo(repo)?.is_some() || site.cached(repo).is_some() => site.turn_to(repo)?,
+            _ => {}
         }
-        match self.repos.iter().find(|repo| site.checkout(repo).is_none()) {
-            Some(repo) => Err(site.not_at_hand(repo)),
-            None => Ok(site),
+        for repo in &self.repos {
+            if site.checkout(repo).is_none() && !site.join(repo)? {
+                return Err(site.not_at_hand(repo));
+            }
         }
+        Ok(site)
     }
 
-    pub(super) fn at_home(&self, context: &Context) -> Result<Site, Error> {
-        let (host, started_ms) = (&*context.host, context.host.clock_ms());
-        let options = self.common.open_options(context)?;
+    /// The owner of the repository that the call is `about`, or else of this one, names the store.
+    pub(super) fn at_home(&self, context: &Context, about: Option<&str>) -> Result<Site, Error> {
+        if let Some(Served { store, indexed: Some(view), .. }) = context.served.as_deref() {
+            return Ok(Site::new(context, store.clone(), view.clone().into(), &self.common));
+        }
+        let (host, options) = (&*context.host, self.common.open_options(context)?);
         let checkout = |folder: &str| {
             let root = find_root(host, folder)?;
-            Ok(Checkout { repo: fallow_checkouts::name_of(host, &root), root })
+            Ok(Checkout { repo: fallow_checkouts::name_of(host, &root), root, host: context.host.clone(), indexed: None })
         };
         let home = checkout(self.dir.as_deref().or(options.root.as_deref()).unwrap_or("."))?;
         let (config, _) = Config::load(host, &home.root, options.config.as_deref())?;
         let base = if context.from_command_line { host.cwd() } else { home.root.clone() };
         let folders = self.with.iter().map(|it| base.join(it)).chain(config.docs_checkouts(&home.root));
-        let mut others: Vec<Checkout> = Vec::new();
+        let store = match &context.served {
+            Some(served) => served.store.clone(),
+            None => open_store(context, self.org.as_deref(), about.unwrap_or(&home.repo))?,
+        };
+        let mut site = Site::new(context, store, home, &self.common);
         for folder in folders {
             let mut other =
                 checkout(&folder).map_err(|it: Error| it.with_help("`with` takes the folder of a checkout."))?;
-            let known = || others.iter().chain([&home]);
-            if known().any(|it| it.root == other.root) {
+            if site.checkouts().any(|it| it.root == other.root) {
                 continue;
             }
             // Two clones of one repository must not give the same ids.
-            if known().any(|it| it.repo.eq_ignore_ascii_case(&other.repo)) {
-                other.repo = format!("{}-{}", other.repo, others.len() + 2);
+            if site.checkout(&other.repo).is_some() {
+                other.repo = format!("{}-{}", other.repo, site.others.len() + 2);
             }
-            others.push(other);
+            site.others.push(other);
         }
-        let common = CommonParams { root: Some(home.root.to_string()), ..self.common.clone() };
-        Ok(Site { context: context.clone(), code: home.clone(), home, others, common, is_fetched: false, started_ms })
+        Ok(site)
     }
 }
 
 /// The `owner/name` that an id starts with.
-pub(super) fn repo_of(id: &str) -> Option<&str> {
+pub(crate) fn repo_of(id: &str) -> Option<&str> {
     id.split_once(':').map(|(repo, _)| repo).filter(|repo| repo.matches('/').count() == 1)
 }
 
 impl Site {
+    pub fn new(context: &Context, store: Arc<dyn Store>, home: Checkout, common: &CommonParams) -> Self {
+        Self {
+            context: Context { host: home.host.clone(), ..context.clone() },
+            caller: context.clone(),
+            common: CommonParams { root: Some(home.root.to_string()), ..common.clone() },
+            is_fetched: home.indexed.is_some(),
+            code: home.clone(),
+            home,
+            store,
+            others: Vec::new(),
+            started_ms: context.machine().clock_ms(),
+        }
+    }
+
+    fn checkouts(&self) -> impl Iterator<Item = &Checkout> {
+        [&self.code].into_iter().chain(&self.others)
+    }
+
     fn checkout(&self, repo: &str) -> Option<&Checkout> {
-        [&self.code].into_iter().chain(&self.others).find(|it| it.repo.eq_ignore_ascii_case(repo))
+        self.checkouts().find(|it| it.repo.eq_ignore_ascii_case(repo))
+    }
+
+    fn unpack(&self, repo: &IndexedRepo) -> Result<Option<Checkout>, Error> {
+        Ok(self.caller.stores.view(&*self.store, repo)?.map(Checkout::from))
+    }
+
+    fn indexed(&self, repo: &str) -> Result<Option<Checkout>, Error> {
+        self.store.repo(repo)?.map_or(Ok(None), |repo| self.unpack(&repo))
+    }
+
+    fn cached(&self, repo: &str) -> Option<(SlashPath, String)> {
+        fallow_checkouts::cached(&**self.caller.machine(), repo, self.caller.fetch_bounds())
+    }
+
+    /// Adds the pages of an indexed repository, if there is one of that name.
+    fn join(&mut self, repo: &str) -> Result<bool, Error> {
+        Ok(self.indexed(repo)?.map(|checkout| self.others.push(checkout)).is_some())
     }
 
     fn turn_to(&mut self, repo: &str) -> Result<(), Error> {
         if let Some(checkout) = self.checkout(repo).cloned() {
             self.others.push(self.code.clone());
             self.document(checkout);
-        } else if let Some((root, head)) = fallow_checkouts::cached(&*self.context.host, repo) {
-            let change = Change::between(&self.context.host, &root, &head, &head)?;
-            self.fetched(Checkout { repo: repo.to_owned(), root });
-            self.context.host = change.after;
+        } else if let Some(checkout) = self.indexed(repo)? {
+            self.fetched(checkout);
+        } else if let Some((root, head)) = self.cached(repo) {
+            let host = Change::between(&self.caller.host_of_fetched(&root), &root, &head, &head)?.after;
+            self.fetched(Checkout { repo: repo.to_owned(), root, host, indexed: None });
         } else if self.home.repo.starts_with("local/") {
             // With no origin to say otherwise, the project goes by the name that it is given.
             (self.home.repo, self.code.repo) = (repo.to_owned(), repo.to_owned());
@@ -138,27 +205,34 @@ impl Site {
     fn document(&mut self, checkout: Checkout) {
         self.others.retain(|it| !it.repo.eq_ignore_ascii_case(&checkout.repo));
         self.common.root = Some(checkout.root.to_string());
+        self.context.host = checkout.host.clone();
         self.code = checkout;
     }
 
     fn not_at_hand(&self, repo: &str) -> Error {
-        let known = Vec::from_iter([&self.code].into_iter().chain(&self.others).map(|it| it.repo.as_str())).join(", ");
-        Error::new(ErrorCode::InvalidRoot, format!("{} is not at hand, only {known}", repo.escape_debug()))
-            .with_help("Name its checkout in `root` or `with`, or check one of its pull requests first.")
+        let known = Vec::from_iter(self.checkouts().map(|it| it.repo.as_str())).join(", ");
+        Error::new(ErrorCode::InvalidRoot, format!("{} is not at hand, only {known}", repo.escape_debug())).with_help(
+            "Name its checkout in `root` or `with`, add it with `fallow docs index`, or check one of its pull requests first.",
+        )
     }
 
-    /// The pages, with `project` as the documented one.
+    /// The pages, with `project` as the documented one. They include those of the indexed repositories about it.
     pub fn library_of<T>(
         &self,
         project: &Project,
         work: impl FnOnce(&Library) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let mut others = self.others.clone();
+        for repo in self.store.documenting(&self.code.repo, &fallow_team::published_by(project))? {
+            if self.checkout(&repo.name).is_none() {
+                others.extend(self.unpack(&repo)?);
+            }
+        }
         let open = |it: &Checkout| {
-            let options = OpenOptions { root: Some(it.root.to_string()), ..Default::default() };
-            Project::open(self.context.host.clone(), &options)
+            Project::open(it.host.clone(), &OpenOptions { root: Some(it.root.to_string()), ..Default::default() })
         };
-        let projects = self.others.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let all = [(&self.code, project)].into_iter().chain(self.others.iter().zip(&projects));
+        let projects = others.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let all = [(&self.code, project)].into_iter().chain(others.iter().zip(&projects));
         work(&Library::read(all.map(|(it, project)| Shelf { repo: it.repo.clone(), project }).collect()))
     }
 
@@ -184,14 +258,15 @@ impl Site {
             let others = run.other_sources(run.session);
             let (state, index) =
                 (run.stage("examples", || State::new(run.session, &others, library)), run.link(run.session, &others));
-            work(&run.stage("links", || DocGraph::new(library, &state, &index)), footer(run, library, &others.gaps))
+            let graph = run.stage("links", || DocGraph::new(library, &state, &index)).kept_in(self.store.graphs());
+            work(&graph, footer(run, library, &others.gaps))
         })
     }
 
     pub fn output<T>(&self, kind: &'static str, summary: String, answer: T, footer: ReportFooter) -> DocsOutput<T> {
-        let elapsed_ms = (self.context.host.clock_ms() - self.started_ms).round() as u32;
+        let elapsed_ms = (self.caller.machine().clock_ms() - self.started_ms).round() as u32;
         let header = ReportHeader { version: VERSION.to_owned(), elapsed_ms };
-        DocsOutput { kind, schema_version: 1, header, summary, answer, footer }
+        DocsOutput { kind, schema_version: 1, header, summary, answer, queries: self.store.queries(), footer }
     }
 }
 

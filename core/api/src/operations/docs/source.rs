@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fallow_docs::{DocGraph, Drift, Library, MOST_HOPS, Question, State, Versions};
+use fallow_docs::{DocGraph, Drift, GraphStore, Library, MOST_HOPS, Question, State, Versions};
 use fallow_graph::{Prepared, Session};
 use fallow_host::words::counted;
 use fallow_host::{Error, SlashPath, parallel};
@@ -70,8 +70,7 @@ pub struct DocsChange {
 }
 
 /// A site whose host shows the project after the change.
-pub(super) struct Changing<'c> {
-    pub caller: &'c Context,
+pub(super) struct Changing {
     pub site: Site,
     pub change: Change,
     pub header: DocsChange,
@@ -104,11 +103,11 @@ impl DocsChangeParams {
         self.pr_url.is_some() || self.base.is_some() || self.head.is_some() || self.files.is_some()
     }
 
-    pub(super) fn open<'c>(&self, context: &'c Context) -> Result<Changing<'c>, Error> {
+    pub(super) fn open(&self, context: &Context) -> Result<Changing, Error> {
         self.open_for(context, self.pr_url.as_deref())
     }
 
-    pub(super) fn open_for<'c>(&self, context: &'c Context, pr_url: Option<&str>) -> Result<Changing<'c>, Error> {
+    pub(super) fn open_for(&self, context: &Context, pr_url: Option<&str>) -> Result<Changing, Error> {
         if [pr_url.is_some(), self.files.is_some(), self.base.is_some() || self.head.is_some()]
             .map(u8::from)
             .iter()
@@ -118,20 +117,26 @@ impl DocsChangeParams {
             return Err(invalid("the change is named in more than one way".to_owned())
                 .with_help("Give a pull request, or `files`, or git refs."));
         }
-        let pull = pr_url.map(|url| fallow_checkouts::fetch(&*context.host, url)).transpose()?;
-        let mut site = if pull.is_some() { self.docs.at_home(context)? } else { self.docs.site(context, None)? };
+        let fetch = |url| fallow_checkouts::fetch(&**context.machine(), url, context.fetch_bounds());
+        let pull = pr_url.map(fetch).transpose()?;
+        let mut site = match &pull {
+            Some(pull) => self.docs.at_home(context, Some(&pull.repo))?,
+            None => self.docs.site(context, None)?,
+        };
         let change = match &pull {
             Some(pull) => {
-                site.fetched(Checkout { repo: pull.repo.clone(), root: pull.root.clone() });
-                Change::between(&context.host, &pull.root, &pull.base_sha, &pull.head_sha)?
+                let host = context.host_of_fetched(&pull.root);
+                site.fetched(Checkout { repo: pull.repo.clone(), root: pull.root.clone(), host, indexed: None });
+                Change::between(&site.context.host, &pull.root, &pull.base_sha, &pull.head_sha)?
             }
             None => self.local_change(&site)?,
         };
         site.context.host = change.after.clone();
         let (pr_url, title) = pull.map(|it| (it.url, it.title)).unzip();
-        let (repo, base_sha) = (site.code.repo.clone(), change.base_sha.clone());
+        let indexed_sha = || site.code.indexed.as_ref()?.commit.clone();
+        let (repo, base_sha) = (site.code.repo.clone(), change.base_sha.clone().or_else(indexed_sha));
         let header = DocsChange { repo, pr_url, title, base_sha, changed_files_count: change.files.len() };
-        Ok(Changing { caller: context, site, change, header })
+        Ok(Changing { site, change, header })
     }
 
     fn local_change(&self, site: &Site) -> Result<Change, Error> {
@@ -157,9 +162,9 @@ impl DocsChangeParams {
     }
 }
 
-impl Changing<'_> {
+impl Changing {
     pub fn ledger(&self) -> Ledger<'_> {
-        Ledger::new(self.caller, &self.site)
+        Ledger::new(&self.site)
     }
 
     pub fn compare<T: Send>(&self, work: impl FnOnce(&Run, &Sides) -> Result<T, Error> + Send) -> Result<T, Error> {
@@ -175,10 +180,10 @@ impl Changing<'_> {
         &self,
         work: impl FnOnce(Drift, &Sides, ReportFooter) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let (verdicts, versions) = (self.ledger().verdicts()?, Versions::of(&self.change));
+        let (verdicts, versions) = (self.ledger().verdicts_on(self.header.key())?, Versions::of(&self.change));
         self.compare(|run, sides| {
             let verdicts = fallow_verdicts::latest(&verdicts, self.header.key());
-            let (drift, gaps) = sides.drift(run, &self.change, &versions, MOST_HOPS, &verdicts);
+            let (drift, gaps) = sides.drift(run, &self.change, &versions, MOST_HOPS, &verdicts, self.site.store.graphs())?;
             let mut footer = site::footer(run, sides.library, &gaps);
             footer.warnings.extend(unread_warnings(&self.change, &versions));
             work(drift, sides, footer)
@@ -195,7 +200,8 @@ impl Sides<'_> {
         versions: &Versions,
         most_hops: usize,
         verdicts: &BTreeMap<&str, &DocsVerdict>,
-    ) -> (Drift, Vec<Diagnostic>) {
+        store: Option<&dyn GraphStore>,
+    ) -> Result<(Drift, Vec<Diagnostic>), Error> {
         let others = run.other_sources(self.after);
         let earlier = Sources::load(&self.before.project, Some(&others));
         let state = |session, others| State::new(session, others, self.library);
@@ -203,9 +209,9 @@ impl Sides<'_> {
             || run.stage("examples", || parallel::join(|| state(self.before, &earlier), || state(self.after, &others))),
             || run.link(self.before, &earlier),
         );
-        let graph = run.stage("links", || DocGraph::new(self.library, &before, &index));
+        let graph = run.stage("links", || DocGraph::new(self.library, &before, &index)).kept_in(store);
         let question = Question { change, versions, before: &graph, after: &after, most_hops, verdicts };
-        (run.stage("impact", || Drift::of(&question)), others.gaps.clone())
+        Ok((run.stage("impact", || Drift::of(&question))?, others.gaps.clone()))
     }
 }
 

@@ -117,8 +117,7 @@ impl Operation for RecordVerdict {
             (KeepingVerdict::Ok, _) => DocsVerdictKind::Ok,
             (KeepingVerdict::Skipped, _) => DocsVerdictKind::Skipped,
         };
-        request.grounds.check(context)?;
-        let changing = request.change.open(context)?;
+        let changing = request.grounds.open(context, &request.change)?;
         if let Some(id) = &request.decision_id {
             find_decision(&changing.ledger().decisions()?, id)?;
         }
@@ -157,9 +156,8 @@ impl Operation for ProposeEdit {
     docs_tool!(ProposeEditRequest => ProposeEditOutput);
 
     fn run(context: &Context, request: &ProposeEditRequest) -> Result<ProposeEditOutput, Error> {
-        request.grounds.check(context)?;
         let replacement = request.replacement(context)?;
-        let changing = request.change.open(context)?;
+        let changing = request.grounds.open(context, &request.change)?;
         let draft = changing.drift(|drift, sides, _| {
             let draft = request.grounds.draft(&changing, sides.library, &request.section_id)?;
             if drift.sections.iter().all(|it| it.place.section_id != draft.section_id) {
@@ -199,15 +197,19 @@ impl ProposeEditRequest {
 }
 
 impl VerdictGrounds {
-    fn check(&self, context: &Context) -> Result<(), Error> {
+    /// The change, if these are grounds for a verdict on it.
+    fn open(&self, context: &Context, change: &DocsChangeParams) -> Result<Changing, Error> {
         if self.reason.trim().is_empty() {
             return Err(invalid("`reason` is empty".to_owned()).with_help("Say in a sentence what you checked."));
         }
-        match self.runs.iter().find(|id| !fallow_examples::is_recorded(&*context.host, id)) {
-            Some(id) => Err(invalid(format!("there is no run '{}'", id.escape_debug()))
-                .with_help("Cite the ids that `run_example` gave.")),
-            None => Ok(()),
+        let changing = change.open(context)?;
+        for id in &self.runs {
+            if !changing.ledger().has_run(id)? {
+                return Err(invalid(format!("there is no run '{}'", id.escape_debug()))
+                    .with_help("Cite the ids that `run_example` gave."));
+            }
         }
+        Ok(changing)
     }
 
     fn draft(&self, changing: &Changing, library: &Library, section_id: &str) -> Result<DocsVerdict, Error> {
