@@ -4,8 +4,9 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ENGINES } from "./lib/engines.mjs";
+import { NO_FALKORDB, installFalkorDb } from "./lib/falkordb.mjs";
 import { pack } from "./lib/pack.mjs";
-import { CHECKOUT, announce, main, run, select } from "./lib/run.mjs";
+import { CHECKOUT, ScriptError, announce, main, run, select } from "./lib/run.mjs";
 import { WASM_TARGET, installNodeModules, wasmEnvironment } from "./lib/setup.mjs";
 
 const WASM_CRATE = ["--package=fallow-wasm", `--target=${WASM_TARGET}`];
@@ -24,7 +25,7 @@ const STEPS = {
   },
   rust() {
     // The sandbox and the embedder are tested end to end, which spares a second build of boa and of candle.
-    check("cargo", ["test", "--workspace", "--exclude=fallow-sandbox", "--exclude=fallow-embedder"]);
+    check("cargo", ["test", "--workspace", "--exclude=fallow-sandbox", "--exclude=fallow-embedder"], withFalkorDb());
   },
   wasm() {
     // The release profile is the one that ships, and it shares most dependencies with the engine.
@@ -38,13 +39,21 @@ const STEPS = {
     for (const build of Object.values(ENGINES)) await build();
     const folder = mkdtempSync(join(tmpdir(), "fallow-pack-"));
     try {
-      const env = { ...process.env, FALLOW_TEST_TARBALL: pack(folder) };
+      const env = { ...withFalkorDb(), FALLOW_TEST_TARBALL: pack(folder) };
       check(process.execPath, ["--test", "--test-reporter=spec", ...testFiles("tests", 1)], env);
     } finally {
       rmSync(folder, { recursive: true });
     }
   },
 };
+
+/** The environment in which tests find the database. */
+function withFalkorDb() {
+  const variables = installFalkorDb();
+  if (!variables && process.env.CI) throw new ScriptError(NO_FALKORDB);
+  if (!variables) announce(`SKIPPING THE DATABASE TESTS. ${NO_FALKORDB}`);
+  return { ...process.env, ...variables };
+}
 
 /**
  * @param {string} program

@@ -40,7 +40,8 @@ impl Analyst {
     /// Runs a call to its end, and gives the event that tells of it.
     pub fn answer(&self, mut call: Call, supervisor: Arc<dyn Supervisor>) -> Event {
         let mut context = self.engine.context();
-        if let Some(Err(error)) = self.door.as_ref().map(|door| door.enter(&mut context, &call.tool, &mut call.params)) {
+        if let Some(Err(error)) = self.door.as_ref().map(|door| door.enter(&mut context, &call.tool, &mut call.params))
+        {
             return Event::Refused(error_json(&error));
         }
         context.may_record = !call.from_snippet;

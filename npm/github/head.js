@@ -27,7 +27,7 @@ module.exports = async function head(request) {
     await git.init("");
     git.check(await git.fetchHead(REF));
     const [commit] = await git.lines(["rev-parse", REF]);
-    return { root, commit };
+    return [root, commit];
   } catch (error) {
     remove(root);
     throw error;

@@ -11,7 +11,7 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 /** The oldest Rust at or above our `rust-version` for which conda-forge has a wasm standard library. */
 const CONDA_RUST = "1.96.0";
 const RUSTUP_PATIENCE_MS = 60_000;
-const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "fallow-build");
+export const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "fallow-build");
 const CONDA_PREFIX = join(TOOLS, "rust-wasm");
 
 export function installNodeModules() {

@@ -9,6 +9,7 @@ import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
 import { DOCS_HEADER, docsRow } from "./docs.mjs";
 import { NAVIGATION_HEADER, navigationRow } from "./navigation.mjs";
+import { SERVE_HEADER, serveRows } from "./serve.mjs";
 import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
 import { HEADER, row } from "./table.mjs";
@@ -20,6 +21,7 @@ const COMMANDS = { "dead-code": ["dead-code"], bare: [], dupes: ["dupes"] };
 
 /** The tables that take the place of the commands' own, by flag. */
 const TABLES = /** @type {const} */ ([
+  ["serve", SERVE_HEADER, serveRows],
   ["mcp", SESSION_HEADER, sessionRow],
   ["audit", AUDIT_HEADER, auditRow],
   ["navigation", NAVIGATION_HEADER, navigationRow],
@@ -32,6 +34,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
                   (default: all, or none when a folder is given)
   --command NAME  ${Object.keys(COMMANDS).join(", ")}; repeatable (default: dead-code and bare)
   --runs N        timed runs behind each median (default: 5)
+  --serve         load \`fallow serve\` with 32 clients instead; each folder needs docs
   --mcp           time a warm MCP session instead of commands
   --audit         time audits of recent commits instead; each folder must be a git repository
   --navigation    time the navigation tools over MCP instead
@@ -67,6 +70,7 @@ async function main() {
       target: { type: "string", multiple: true },
       command: { type: "string", multiple: true },
       runs: { type: "string" },
+      serve: { type: "boolean" },
       mcp: { type: "boolean" },
       audit: { type: "boolean" },
       navigation: { type: "boolean" },

@@ -47,6 +47,7 @@ export async function startGitHub(pulls) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`;
   async function close() {
+    if (!server.listening) return;
     server.close().closeAllConnections();
     await once(server, "close");
   }

@@ -9,12 +9,14 @@ import { project } from "./project.mjs";
 
 export const ENGINES = ["native", "wasm"];
 
+const DATA = project({});
+
 /** The environment of a user's shell: nothing from `npm test`, and none of the developer's own settings. */
 export function userEnv(extra) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(npm_|FALLOW_|NODE_TEST_CONTEXT$|INIT_CWD$|(NO|FORCE)_COLOR$)/.test(name),
+    ([name]) => !/^(npm_|FALLOW_|FALKORDB_|NODE_TEST_CONTEXT$|INIT_CWD$|(NO|FORCE)_COLOR$)/.test(name),
   );
-  return { ...Object.fromEntries(inherited), ...extra };
+  return { ...Object.fromEntries(inherited), FALLOW_DATA_DIR: DATA, ...extra };
 }
 
 /** Installs the package, leaving out the engines named in `without`. */

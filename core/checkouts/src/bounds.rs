@@ -21,8 +21,11 @@ impl Bounds {
     pub fn new(host: &dyn Host, git_hosts: &[String], most_bytes: u64, most_secs: u32) -> Result<Self, Error> {
         let origin = |written: &String| {
             origin_of(written).ok_or_else(|| {
-                Error::new(ErrorCode::InvalidCliArguments, "--git-host takes the name of a host, or its http or https URL")
-                    .with_help("Write it as github.com or https://git.example.com:8443.")
+                Error::new(
+                    ErrorCode::InvalidCliArguments,
+                    "--git-host takes the name of a host, or its http or https URL",
+                )
+                .with_help("Write it as github.com or https://git.example.com:8443.")
             })
         };
         let (api, mut origins) = (Api::of(host)?, git_hosts.iter().map(origin).collect::<Result<Vec<_>, _>>()?);

@@ -10,10 +10,8 @@ use crate::name::name_in;
 use crate::node::{self, Failure};
 use crate::pull_request::timeout_secs;
 
-#[derive(Deserialize)]
 pub struct Head {
     /// `owner/name`.
-    #[serde(skip)]
     pub repo: String,
     /// A repository with an empty work tree.
     pub root: SlashPath,
@@ -33,26 +31,30 @@ pub fn with_head<T>(
             let origin = bounds.map_or_else(|| api.git_origin(), |it| it.first_origin().to_owned());
             (written.to_owned(), format!("{origin}/{written}.git"))
         }
-        Some(repo) if bounds.is_none() && written.contains(':') && !written.starts_with('-') => (repo, written.to_owned()),
+        Some(repo) if bounds.is_none() && written.contains(':') && !written.starts_with('-') => {
+            (repo, written.to_owned())
+        }
         // It may hold credentials, so it is not repeated.
         _ => {
             return Err(Error::new(ErrorCode::InvalidParameters, "this names no repository")
                 .with_help("Write it as OWNER/NAME."));
         }
     };
-    let head = bring(host, &api, &url, bounds).map_err(|Failure { cause, help }| {
+    let (root, commit) = bring(host, &api, &url, bounds).map_err(|Failure { cause, help }| {
         let message = format!("cannot index {repo}: {}", cause.replace(char::is_control, " "));
         Error { code: ErrorCode::IndexingFailed, message, help }
     })?;
-    let head = Head { repo, ..head };
+    let head = Head { repo, root: SlashPath::new(&root), commit };
     let outcome = work(&head);
     // The next fetch removes what is left.
     let _ = node::run(host, "./head.js", &json!({ "discard": head.root }));
     outcome
 }
 
-fn bring(host: &dyn Host, api: &Api, url: &str, bounds: Option<&Bounds>) -> Result<Head, Failure> {
-    let no_cache = || Failure::new("there is no cache folder", "Set FALLOW_CACHE_DIR to a folder that you can write to.");
+/// The root and the commit.
+fn bring(host: &dyn Host, api: &Api, url: &str, bounds: Option<&Bounds>) -> Result<(String, String), Failure> {
+    let no_cache =
+        || Failure::new("there is no cache folder", "Set FALLOW_CACHE_DIR to a folder that you can write to.");
     let request = json!({
         "folder": user_folders::cache(host).ok_or_else(no_cache)?.join("heads"),
         "remote": {
@@ -63,5 +65,5 @@ fn bring(host: &dyn Host, api: &Api, url: &str, bounds: Option<&Bounds>) -> Resu
             "limits": bounds.map(Bounds::limits),
         },
     });
-    Head::deserialize(node::run(host, "./head.js", &request)?).map_err(|_| no_cache())
+    Deserialize::deserialize(node::run(host, "./head.js", &request)?).map_err(|_| no_cache())
 }

@@ -82,7 +82,8 @@ fn bring(host: &dyn Host, api: &Api, address: PullAddress, bounds: Option<&Bound
     bounds.map_or(Ok(()), |bounds| bounds.admit(&base.repo.clone_url))?;
     let address = PullAddress { repo: base.repo.full_name.unwrap_or(address.repo), ..address };
     let no_cache = |cause| Failure::new(cause, "Set FALLOW_CACHE_DIR to a folder that you can write to.");
-    let root = cache::root_of(host, api, &address.repo, bounds).ok_or_else(|| no_cache("this user has no cache folder"))?;
+    let root =
+        cache::root_of(host, api, &address.repo, bounds).ok_or_else(|| no_cache("this user has no cache folder"))?;
     let request = json!({
         "root": root,
         "head_file": root.join(HEAD_FILE),

@@ -44,7 +44,8 @@ impl Files {
     }
 
     fn path(&self, name: &str) -> Result<SlashPath, Error> {
-        let homeless = || Error::new(ErrorCode::StoreUnavailable, "this user has no data folder").with_help(CHOOSE_FOLDER);
+        let homeless =
+            || Error::new(ErrorCode::StoreUnavailable, "this user has no data folder").with_help(CHOOSE_FOLDER);
         Ok(self.folder.as_ref().ok_or_else(homeless)?.join(name))
     }
 

@@ -9,7 +9,8 @@ use fallow_prose::Page;
 use regex::Regex;
 
 static SCRIPT_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\b(?:from|import|require)\s*\(?\s*["'](?:npm:)?((?:@[\w.-]+/)?\w[\w.-]*)["'/@]"#).expect("it is valid")
+    Regex::new(r#"\b(?:from|import|require)\s*\(?\s*["'](?:npm:)?((?:@[\w.-]+/)?\w[\w.-]*)["'/@]"#)
+        .expect("it is valid")
 });
 static PYTHON_IMPORT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^\s*(?:>>> )?(?:from|import) +(\w+)").expect("it is valid"));

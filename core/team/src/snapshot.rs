@@ -70,7 +70,8 @@ impl Snapshot {
             let Some(text) = kept_text(project, &file.path, file.visibility) else { continue };
             bytes += (file.path.len() + text.len()) as u64;
             if bytes > most_bytes {
-                let message = format!("cannot index {}: it has over {} MB of code and docs", repo.name, most_bytes >> 20);
+                let message =
+                    format!("cannot index {}: it has over {} MB of code and docs", repo.name, most_bytes >> 20);
                 return Err(Error::new(ErrorCode::IndexingFailed, message)
                     .with_help("Raise --max-repo-size, or leave some of it out with `ignorePatterns`."));
             }

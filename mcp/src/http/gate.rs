@@ -25,12 +25,15 @@ impl Gate {
     pub fn is_own(&self, headers: &HeaderMap) -> bool {
         let is_ours = |place: &Authority| {
             let name = place.host().trim_matches(['[', ']']);
-            let is_named = name.eq_ignore_ascii_case("localhost") || self.names.iter().any(|it| it.eq_ignore_ascii_case(name));
+            let is_named =
+                name.eq_ignore_ascii_case("localhost") || self.names.iter().any(|it| it.eq_ignore_ascii_case(name));
             !place.as_str().contains('@') && (is_named || name.parse::<IpAddr>().is_ok_and(|it| it.is_loopback()))
         };
         let is_address = |place: &Authority| place.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
         let host = headers.get(HOST).and_then(|it| Authority::try_from(it.as_bytes()).ok());
-        let Some(host) = host.filter(|it| is_ours(it) || (self.takes_addresses && is_address(it))) else { return false };
+        let Some(host) = host.filter(|it| is_ours(it) || (self.takes_addresses && is_address(it))) else {
+            return false;
+        };
         headers.get_all(ORIGIN).iter().all(|origin| {
             let origin = Uri::try_from(origin.as_bytes()).ok().filter(|it| it.scheme().is_some());
             let place = origin.as_ref().and_then(Uri::authority);
@@ -40,7 +43,8 @@ impl Gate {
 
     pub fn is_authorized(&self, headers: &HeaderMap) -> bool {
         let sent = headers.get(AUTHORIZATION).and_then(|it| it.to_str().ok()?.split_once(' '));
-        let sent = sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, token)| token.trim());
+        let sent =
+            sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, token)| token.trim());
         self.token.as_ref().is_none_or(|token| token.as_bytes().ct_eq(sent.as_bytes()).into())
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn run(context: &Context, request: &ServeRequest) -> Result<usize, Er
     let door = Arc::new(Door::open(host.clone(), &settings, log.clone())?);
     let most_body_bytes = usize::from(request.max_body_size) << 20;
     let (tools, tool_names) = tools::service(host, &door, time_limit, most_body_bytes);
-    let (rates, open_requests) = (Rates::per_minute(request.rate_limit), Semaphore::new(request.max_concurrency.into()));
+    let (rates, open_requests) =
+        (Rates::per_minute(request.rate_limit), Semaphore::new(request.max_concurrency.into()));
     let routes = Routes { door, tools, tool_names, gate, rates, open_requests, most_body_bytes, log };
 
     let (signal, signals) = mpsc::unbounded_channel();
@@ -64,7 +65,8 @@ async fn serve(
     time_limit: Duration,
 ) -> io::Result<usize> {
     socket.set_nonblocking(true)?;
-    let (listener, open, requests) = (TcpListener::from_std(socket)?, GracefulShutdown::new(), Arc::new(AtomicUsize::new(0)));
+    let (listener, open, requests) =
+        (TcpListener::from_std(socket)?, GracefulShutdown::new(), Arc::new(AtomicUsize::new(0)));
     (routes.log)(&format!("listening on http://{}{MCP}", listener.local_addr()?));
     loop {
         let accepted = tokio::select! {

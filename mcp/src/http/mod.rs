@@ -79,7 +79,10 @@ impl Operation for Serve {
 
     #[cfg(target_family = "wasm")]
     fn run(_: &Context, _: &ServeRequest) -> Result<ServeOutput, Error> {
-        Err(Error::new(fallow_host::ErrorCode::ServeFailed, "`fallow serve` needs the native engine, and this is the wasm one")
-            .with_help("Unset FALLOW_ENGINE, or use a package that has an addon for this platform."))
+        Err(Error::new(
+            fallow_host::ErrorCode::ServeFailed,
+            "`fallow serve` needs the native engine, and this is the wasm one",
+        )
+        .with_help("Unset FALLOW_ENGINE, or use a package that has an addon for this platform."))
     }
 }

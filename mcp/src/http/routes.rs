@@ -66,7 +66,8 @@ impl Routes {
         let method = ["GET", "HEAD", "POST", "DELETE"].into_iter().find(|it| request.method() == it).unwrap_or("-");
         let mut response = self.dispatch(client, route, request, &mut tool).await.unwrap_or_else(Refusal::response);
         response.headers_mut().insert(CACHE_CONTROL, hyper::header::HeaderValue::from_static("no-store"));
-        let (path, status, ms) = (route.map_or("-", |it| it.0), response.status().as_u16(), started.elapsed().as_millis());
+        let (path, status, ms) =
+            (route.map_or("-", |it| it.0), response.status().as_u16(), started.elapsed().as_millis());
         let tool = tool.map(|name| format!(" {name}")).unwrap_or_default();
         (self.log)(&format!("{client} {method} {path}{tool} {status} {ms} ms"));
         response
@@ -135,7 +136,9 @@ impl Routes {
         })?;
         if !methods.split(", ").any(|it| request.method() == it) {
             let message = format!("{path} does not take this method");
-            return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, &message, &format!("Use {methods}.")).with(ALLOW, methods));
+            return Err(
+                Refusal::new(StatusCode::METHOD_NOT_ALLOWED, &message, &format!("Use {methods}.")).with(ALLOW, methods)
+            );
         }
         Ok(path)
     }
@@ -146,11 +149,20 @@ impl Routes {
             match tokio::time::timeout(BODY_TIME, Limited::new(&mut body, self.most_body_bytes).collect()).await {
                 Ok(Ok(whole)) => return Ok(whole.to_bytes()),
                 Ok(Err(cause)) if cause.is::<LengthLimitError>() => {}
-                _ => return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body did not arrive whole", "Try again.")),
+                _ => {
+                    return Err(Refusal::new(
+                        StatusCode::REQUEST_TIMEOUT,
+                        "the body did not arrive whole",
+                        "Try again.",
+                    ));
+                }
             }
         }
         // A client that is cut off while it sends never reads the answer.
-        tokio::spawn(tokio::time::timeout(BODY_TIME / 10, async move { while let Some(Ok(_)) = body.frame().await {} }));
+        tokio::spawn(tokio::time::timeout(
+            BODY_TIME / 10,
+            async move { while let Some(Ok(_)) = body.frame().await {} },
+        ));
         let message = format!("the body is larger than {} MB", self.most_body_bytes >> 20);
         let help = "Send less at a time. Whoever runs the server can raise --max-body-size.";
         Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, &message, help))

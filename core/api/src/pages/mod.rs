@@ -180,8 +180,9 @@ fn take_budget(params: &mut Map<String, Value>) -> Result<Option<usize>, Error> 
 
 fn default_budget(context: &Context) -> Result<usize, Error> {
     let expected = format!("a whole number from {LEAST_BUDGET} upwards");
-    let set =
-        env::read(&**context.machine(), "FALLOW_MCP_MAX_OUTPUT_BYTES", &expected, |text| as_budget(text.parse().ok()?))?;
+    let set = env::read(&**context.machine(), "FALLOW_MCP_MAX_OUTPUT_BYTES", &expected, |text| {
+        as_budget(text.parse().ok()?)
+    })?;
     Ok(set.unwrap_or(DEFAULT_BUDGET))
 }
 

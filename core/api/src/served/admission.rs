@@ -9,7 +9,8 @@ use crate::params::invalid;
 use crate::reference::tools::Tool;
 
 /// A name that ends in `_` stands for all that start with it.
-const HIDDEN_PARAMETERS: &[&str] = &["root", "dir", "with", "config", "org", "save_", "type_aware", "type_aware_", "type_coupling"];
+const HIDDEN_PARAMETERS: &[&str] =
+    &["root", "dir", "with", "config", "org", "save_", "type_aware", "type_aware_", "type_coupling"];
 
 /// They need the project's TypeScript, the model, or the records and keys of the server's user.
 const LOCAL_TOOLS: &[&str] = &[
@@ -36,12 +37,11 @@ impl Door {
 pub(super) fn admit(machine: &dyn Host, root: Option<&SlashPath>, params: &mut Value) -> Result<(), Error> {
     let Some(params) = params.as_object_mut() else { return Ok(()) };
     // Compared as text, so that the answer tells nothing about the disk.
-    let is_root = |value: &Value| value.as_str().zip(root).is_some_and(|(it, root)| {
-        root.join(it) == *root || machine.cwd().join(it) == *root
-    });
-    let is_unset = |value: &Value| {
-        value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty)
+    let is_root = |value: &Value| {
+        value.as_str().zip(root).is_some_and(|(it, root)| root.join(it) == *root || machine.cwd().join(it) == *root)
     };
+    let is_unset =
+        |value: &Value| value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty);
     params.retain(|name, value| {
         !(name == "threads" || (Door::hides(name) && is_unset(value)) || (name == "root" && is_root(value)))
     });

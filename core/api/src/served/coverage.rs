@@ -23,13 +23,18 @@ impl Door {
         selection.check()?;
         let since = self.machine.unix_time().saturating_sub(u64::from(selection.period_days) * DAY_SECONDS);
         let mut totals = Totals::default();
-        self.store_of(&selection.repo)?.each(Kind::Uploads, Some(&selection.repo.to_lowercase()), since, &mut |json| {
-            let upload = Upload::parse(json.as_bytes())?;
-            if selection.accepts(&upload) {
-                totals.add(&upload);
-            }
-            Ok(())
-        })?;
+        self.store_of(&selection.repo)?.each(
+            Kind::Uploads,
+            Some(&selection.repo.to_lowercase()),
+            since,
+            &mut |json| {
+                let upload = Upload::parse(json.as_bytes())?;
+                if selection.accepts(&upload) {
+                    totals.add(&upload);
+                }
+                Ok(())
+            },
+        )?;
         Ok(totals)
     }
 }

@@ -65,7 +65,10 @@ impl Door {
         let store = door.store_of("OWNER")?;
         store.check()?.iter().for_each(|warning| log(&format!("warning: {warning}")));
         let Some(Home { root, repo, .. }) = &door.home else {
-            log(&format!("indexing repositories on first use, each into {}", store.place().replace("gh-owner", "gh-OWNER")));
+            log(&format!(
+                "indexing repositories on first use, each into {}",
+                store.place().replace("gh-owner", "gh-OWNER")
+            ));
             return Ok(door);
         };
         log(&format!("serving {repo} from {root}, with {}", store.place()));

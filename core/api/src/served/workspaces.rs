@@ -64,7 +64,8 @@ impl Workspaces {
         name: &str,
         take: impl FnOnce() -> Result<Snapshot, Error>,
     ) -> Result<(), Error> {
-        let is_fresh = |it: &IndexedRepo| it.indexed_by == VERSION && machine.unix_time() <= it.indexed_at + FRESH_SECONDS;
+        let is_fresh =
+            |it: &IndexedRepo| it.indexed_by == VERSION && machine.unix_time() <= it.indexed_at + FRESH_SECONDS;
         if store.repo(name)?.as_ref().is_some_and(is_fresh) {
             return Ok(());
         }

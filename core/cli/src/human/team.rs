@@ -27,7 +27,9 @@ impl Human for IndexRepos {
             view.screen.put(WARNING, warning).end();
         }
         match (&response.indexed[..], &response.removed[..]) {
-            ([], []) if response.repos.is_empty() => view.paragraph("Nothing yet. `fallow docs index` adds this checkout."),
+            ([], []) if response.repos.is_empty() => {
+                view.paragraph("Nothing yet. `fallow docs index` adds this checkout.")
+            }
             ([], []) => {}
             (indexed, []) => view.screen.put(GOOD, "✓ Indexed ").put(PLAIN, &indexed.join(", ")).end(),
             (_, removed) => view.screen.put(GOOD, "✓ Removed ").put(PLAIN, &removed.join(", ")).end(),

@@ -99,7 +99,8 @@ impl DocGraph<'_> {
     fn image(&self, targets: &[Target]) -> GraphImage {
         let number = |symbol| targets.binary_search(&Target::Symbol(symbol)).ok();
         let node = |target: &Target| {
-            let mut ties = Ties { mentions: self.by_target.get(target).cloned().unwrap_or_default(), ..Ties::default() };
+            let mut ties =
+                Ties { mentions: self.by_target.get(target).cloned().unwrap_or_default(), ..Ties::default() };
             if let Target::Symbol(symbol) = *target {
                 let mut seen = FxHashSet::default();
                 let users = self.users_of(symbol).into_iter().filter(|(user, _)| seen.insert(*user));
@@ -108,7 +109,8 @@ impl DocGraph<'_> {
             }
             CodeNode { id: target.id(self.index, self.repo()), ties }
         };
-        let mention = |link: &super::Link| Mention { section_id: self.library.section_id(link.section), line: link.line };
+        let mention =
+            |link: &super::Link| Mention { section_id: self.library.section_id(link.section), line: link.line };
         GraphImage {
             repo: self.repo().to_owned(),
             code: targets.iter().map(node).collect(),

@@ -46,7 +46,10 @@ impl Address {
         let user = rest.rsplit_once('@').map(|(login, _)| login.split_once(':').map_or("", |(user, _)| user));
         // A `/`, `?` or `#` in a password ends the host early, and makes a part of the password the port.
         let place = rest.rsplit('@').next().unwrap_or_default().split(['?', '#']).next().unwrap_or_default();
-        Ok(Self { info, shown: format!("{scheme}://{}{place}", user.map(|it| format!("{it}:***@")).unwrap_or_default()) })
+        Ok(Self {
+            info,
+            shown: format!("{scheme}://{}{place}", user.map(|it| format!("{it}:***@")).unwrap_or_default()),
+        })
     }
 
     pub fn failure(&self, doing: &str, cause: &FalkorDBError) -> Error {
@@ -132,7 +135,9 @@ fn to_database(value: &Value) -> FalkorValue {
         Value::Number(number) => FalkorValue::I64(number.as_i64().unwrap_or(i64::MAX)),
         Value::String(text) => FalkorValue::String(text.replace('\0', "\u{fffd}")),
         Value::Array(items) => FalkorValue::Array(items.iter().map(to_database).collect()),
-        Value::Object(fields) => FalkorValue::Map(fields.iter().map(|(key, it)| (key.clone(), to_database(it))).collect()),
+        Value::Object(fields) => {
+            FalkorValue::Map(fields.iter().map(|(key, it)| (key.clone(), to_database(it))).collect())
+        }
     }
 }
 

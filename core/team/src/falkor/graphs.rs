@@ -69,7 +69,9 @@ impl Falkor {
         for (number, node) in image.code.iter().enumerate() {
             let (own, ties) = (key(number), &node.ties);
             code.push(json!([own, number, node.id]));
-            uses.extend(ties.users.iter().enumerate().map(|(at, &(user, by_name))| json!([own, key(user), at, by_name])));
+            uses.extend(
+                ties.users.iter().enumerate().map(|(at, &(user, by_name))| json!([own, key(user), at, by_name])),
+            );
             names.extend(ties.known_as.iter().enumerate().map(|(at, &other)| json!([own, key(other), at])));
             for &number in &ties.mentions {
                 let (mention, next) = (&image.mentions[number], sections.len());

@@ -35,7 +35,13 @@ pub(crate) struct Falkor {
 
 impl Falkor {
     pub fn new(connections: Arc<Connections>, host: Arc<dyn Host>, url: &str, org: &Org) -> Result<Self, Error> {
-        Ok(Self { connections, host, address: Address::parse(url)?, graph: org.as_str().to_owned(), ran: Mutex::default() })
+        Ok(Self {
+            connections,
+            host,
+            address: Address::parse(url)?,
+            graph: org.as_str().to_owned(),
+            ran: Mutex::default(),
+        })
     }
 
     /// Each row is read as a tuple.
@@ -96,8 +102,11 @@ impl Falkor {
     }
 
     fn foreign(&self, query: &str, cause: impl std::fmt::Display) -> Error {
-        Error::new(ErrorCode::StoreUnavailable, format!("{} gave `{query}` an unexpected answer: {cause}", self.place()))
-            .with_help("Try again. If another program uses a graph of that name, choose another with --org.")
+        Error::new(
+            ErrorCode::StoreUnavailable,
+            format!("{} gave `{query}` an unexpected answer: {cause}", self.place()),
+        )
+        .with_help("Try again. If another program uses a graph of that name, choose another with --org.")
     }
 
     fn described(&self, query: &Query, params: Value) -> Result<Vec<IndexedRepo>, Error> {
@@ -188,7 +197,9 @@ impl Store for Falkor {
         let rows: Vec<(String, String)> = self.rows(&queries::SNAPSHOT, json!({ "key": repo_key(repo) }))?;
         let (about, files): (String, String) = rows.into_iter().unzip();
         let what = format!("the index of {repo} in {}", self.place());
-        (!about.is_empty()).then(|| Ok(Snapshot { repo: parse(&about, &what)?, files: parse(&files, &what)? })).transpose()
+        (!about.is_empty())
+            .then(|| Ok(Snapshot { repo: parse(&about, &what)?, files: parse(&files, &what)? }))
+            .transpose()
     }
 
     fn graphs(&self) -> Option<&dyn GraphStore> {

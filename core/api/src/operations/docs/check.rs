@@ -211,7 +211,9 @@ impl Operation for CheckPullRequest {
             let may_run = context.served.is_none();
             let examples = if request.run_examples && may_run { run::affected(&drift, sides)? } else { Vec::new() };
             if request.run_examples && !may_run {
-                footer.warnings.push("This server runs no examples; `fallow docs run` does, on your machine.".to_owned());
+                footer
+                    .warnings
+                    .push("This server runs no examples; `fallow docs run` does, on your machine.".to_owned());
             }
             let (ledger, report) = (changing.ledger(), report(&drift, &changing.header, &examples, &footer));
             examples.iter().try_for_each(|runs| ledger.add_runs(runs))?;

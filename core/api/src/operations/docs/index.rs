@@ -99,7 +99,9 @@ fn remove(store: &dyn Store, names: &[String]) -> Result<Vec<String>, Error> {
     for name in names {
         if !store.remove(name)? {
             let message = format!("{} is not indexed in {}", name.escape_debug(), store.place());
-            return Err(Error::new(ErrorCode::NotIndexed, message).with_help("`fallow docs index --list` says what is."));
+            return Err(
+                Error::new(ErrorCode::NotIndexed, message).with_help("`fallow docs index --list` says what is.")
+            );
         }
     }
     Ok(names.to_vec())
@@ -123,7 +125,12 @@ pub(super) fn open_store(context: &Context, org: Option<&str>, repo: &str) -> Re
 }
 
 /// HEAD, or the folder as it is when there is no commit.
-pub(crate) fn of_checkout(host: &Arc<dyn Host>, root: &SlashPath, name: &str, most_bytes: u64) -> Result<Snapshot, Error> {
+pub(crate) fn of_checkout(
+    host: &Arc<dyn Host>,
+    root: &SlashPath,
+    name: &str,
+    most_bytes: u64,
+) -> Result<Snapshot, Error> {
     let head = find_repository(&**host, root).and_then(|top| Git::at(&**host, &top, root).find_commit("HEAD").ok()?);
     of_commit(host, root, name, head.as_ref().map(|commit| commit.hash()), most_bytes)
 }

@@ -87,7 +87,9 @@ impl DocsParams {
             (Some(repo), _) => site.turn_to(repo)?,
             // The page of another repository is read as being about this one.
             (None, Some(repo)) if is_page && site.join(repo)? => {}
-            (None, Some(repo)) if site.store.repo(repo)?.is_some() || site.cached(repo).is_some() => site.turn_to(repo)?,
+            (None, Some(repo)) if site.store.repo(repo)?.is_some() || site.cached(repo).is_some() => {
+                site.turn_to(repo)?
+            }
             _ => {}
         }
         for repo in &self.repos {
@@ -106,7 +108,12 @@ impl DocsParams {
         let (host, options) = (&*context.host, self.common.open_options(context)?);
         let checkout = |folder: &str| {
             let root = find_root(host, folder)?;
-            Ok(Checkout { repo: fallow_checkouts::name_of(host, &root), root, host: context.host.clone(), indexed: None })
+            Ok(Checkout {
+                repo: fallow_checkouts::name_of(host, &root),
+                root,
+                host: context.host.clone(),
+                indexed: None,
+            })
         };
         let home = checkout(self.dir.as_deref().or(options.root.as_deref()).unwrap_or("."))?;
         let (config, _) = Config::load(host, &home.root, options.config.as_deref())?;

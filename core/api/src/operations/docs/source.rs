@@ -183,7 +183,8 @@ impl Changing {
         let (verdicts, versions) = (self.ledger().verdicts_on(self.header.key())?, Versions::of(&self.change));
         self.compare(|run, sides| {
             let verdicts = fallow_verdicts::latest(&verdicts, self.header.key());
-            let (drift, gaps) = sides.drift(run, &self.change, &versions, MOST_HOPS, &verdicts, self.site.store.graphs())?;
+            let (drift, gaps) =
+                sides.drift(run, &self.change, &versions, MOST_HOPS, &verdicts, self.site.store.graphs())?;
             let mut footer = site::footer(run, sides.library, &gaps);
             footer.warnings.extend(unread_warnings(&self.change, &versions));
             work(drift, sides, footer)
