@@ -12,7 +12,8 @@ pub struct Database {
 impl Database {
     /// It loads a `dump.rdb` in `folder`.
     pub fn start(folder: &Path) -> Option<Self> {
-        let (Ok(program), Ok(module)) = (std::env::var("FALLOW_TEST_REDIS"), std::env::var("FALLOW_TEST_FALKORDB")) else {
+        let (Ok(program), Ok(module)) = (std::env::var("FALLOW_TEST_REDIS"), std::env::var("FALLOW_TEST_FALKORDB"))
+        else {
             assert!(std::env::var_os("CI").is_none(), "CI must have FalkorDB; `npm test` sets it up");
             // Unlike `eprintln!`, this is shown for a test that passes.
             writeln!(std::io::stderr(), "SKIPPED: this test needs FalkorDB, which `npm test -- rust` sets up").unwrap();

@@ -12,7 +12,8 @@ fn random_graph(seed: u64, size: usize) -> GraphImage {
         let mut users = Vec::from_iter(BTreeSet::from_iter((0..random.usize(..4)).map(|_| random.usize(..size))));
         random.shuffle(&mut users);
         let first = mentions.len();
-        mentions.extend((0..random.u32(..3)).map(|line| Mention { section_id: format!("{AWKWARD}{}", number % 7), line }));
+        mentions
+            .extend((0..random.u32(..3)).map(|line| Mention { section_id: format!("{AWKWARD}{}", number % 7), line }));
         let ties = Ties {
             users: users.into_iter().map(|user| (user, random.bool())).collect(),
             known_as: Vec::from_iter((random.u8(..5) == 0).then(|| random.usize(..size))),

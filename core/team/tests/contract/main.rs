@@ -122,7 +122,8 @@ fn writers_at_once_lose_nothing_and_double_nothing(place: &Place) {
 fn records_keep_their_order_whatever_the_clocks_say(place: &Place) {
     let store = place.open("acme");
     let at = |now| SharedRecords { store: &*store, now };
-    let verdict = |change: &str, reason: &str| DocsVerdict { change: change.into(), reason: reason.into(), ..Default::default() };
+    let verdict =
+        |change: &str, reason: &str| DocsVerdict { change: change.into(), reason: reason.into(), ..Default::default() };
     for (now, reason) in [(START, "1"), (START, "2"), (START - 100, "3"), (START, "4")] {
         at(now).add_verdicts(vec![verdict("a", reason)]).unwrap();
     }
@@ -136,7 +137,10 @@ fn records_keep_their_order_whatever_the_clocks_say(place: &Place) {
 
 fn repositories_are_tied_by_the_packages_that_examples_import(place: &Place) {
     let store = place.open("acme");
-    let code = snapshot("acme/Lib", &[("package.json", r#"{"name":"@acme/lib","main":"a.js"}"#), ("src/pylib/__init__.py", "")]);
+    let code = snapshot(
+        "acme/Lib",
+        &[("package.json", r#"{"name":"@acme/lib","main":"a.js"}"#), ("src/pylib/__init__.py", "")],
+    );
     assert_eq!(code.repo.packages, ["@acme/lib", "pylib"]);
     let mut told = snapshot("acme/told", &[("a.md", AWKWARD), (".env", "KEY=1")]);
     told.repo.describes.push("acme/lib".into());
@@ -152,7 +156,10 @@ fn repositories_are_tied_by_the_packages_that_examples_import(place: &Place) {
     }
     let documenting = || names(store.documenting("ACME/lib", &code.repo.packages).unwrap());
     assert_eq!(documenting(), ["acme/js", "acme/py", "acme/told"]);
-    assert_eq!((store.repo("acme/lib").unwrap(), store.snapshot("Acme/Told").unwrap()), (Some(code.repo.clone()), Some(told)));
+    assert_eq!(
+        (store.repo("acme/lib").unwrap(), store.snapshot("Acme/Told").unwrap()),
+        (Some(code.repo.clone()), Some(told))
+    );
     assert!(store.remove("acme/JS").unwrap());
     assert_eq!(documenting(), ["acme/py", "acme/told"]);
     assert_eq!(names(store.repos().unwrap()), ["acme/Lib", "acme/near", "acme/py", "acme/told"]);
@@ -216,7 +223,9 @@ fn a_damaged_or_newer_file_is_named() {
     let (text, name) = (std::fs::read_to_string(&path).unwrap(), path.file_name().unwrap().to_str().unwrap());
     std::fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
     assert_eq!(store.snapshot("acme/lib").unwrap().unwrap().files.len(), 1);
-    for (changed, cause) in [(text.replace(r#""version":1"#, r#""version":2"#), "its version is 2"), (text[..20].into(), "damaged")] {
+    for (changed, cause) in
+        [(text.replace(r#""version":1"#, r#""version":2"#), "its version is 2"), (text[..20].into(), "damaged")]
+    {
         std::fs::write(&path, changed).unwrap();
         let message = store.repos().unwrap_err().message;
         assert!(message.contains(name) && message.contains(cause), "{message}");
