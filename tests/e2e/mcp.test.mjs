@@ -13,6 +13,8 @@ const TOOLS = OPERATIONS.filter(({ tool }) => tool);
 const OF_DOCS_TESTS = ["check_pull_request", "run_example", "write_decision", "propose_edit", "record_verdict"];
 /** These need a model, and have a test file of their own. */
 const OF_SIMILAR_TESTS = ["find_similar_code", "inspect_similar_code"];
+/** This needs a server, and has a test file of its own. */
+const OF_UPLOAD_TESTS = ["get_cloud_runtime_context"];
 const WRITERS = ["analyze", "check_changed", "find_dupes", "check_health", "fix_apply", ...OF_DOCS_TESTS];
 const CLIENT = { name: "test", version: "0" };
 
@@ -60,7 +62,7 @@ for (const [title, without] of [
       }
       const snippet = await call("code_execute", { root: newShop(), code: "return fallow.analyze().kind", timeout_ms: 30_000 });
       assert.equal(jsonOf(snippet).result, "dead-code");
-      assert.deepEqual([...uncalled], [...OF_SIMILAR_TESTS, ...OF_DOCS_TESTS]);
+      assert.deepEqual([...uncalled], [...OF_SIMILAR_TESTS, ...OF_UPLOAD_TESTS, ...OF_DOCS_TESTS]);
     });
 
     test("parameters that the list leaves out are accepted", async (t) => {

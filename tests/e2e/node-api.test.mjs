@@ -11,6 +11,8 @@ const root = project(SHOP);
 const OF_DOCS_TESTS = ["proposeEdit", "recordVerdict", "runExample", "writeDecision"];
 /** These need a model, and have a test file of their own. */
 const OF_SIMILAR_TESTS = ["findSimilarCode", "inspectSimilarCode"];
+/** This needs a server, and has a test file of its own. */
+const OF_UPLOAD_TESTS = ["getCloudRuntimeContext"];
 const names = OPERATIONS.map((operation) => operation.function);
 
 /** What a script printed as JSON. It must end by itself, so an idle engine may not keep a process alive. */
@@ -60,7 +62,7 @@ for (const engine of ENGINES) {
 
 test("the tests know every operation", () => {
   const exported = resultOf(run(process.execPath, ["--print", 'JSON.stringify(Object.keys(require("fallow")))']));
-  assert.deepEqual(exported.sort(), ["FallowError", ...names, ...OF_DOCS_TESTS, ...OF_SIMILAR_TESTS].sort());
+  assert.deepEqual(exported.sort(), ["FallowError", ...names, ...OF_DOCS_TESTS, ...OF_SIMILAR_TESTS, ...OF_UPLOAD_TESTS].sort());
 });
 
 test("an engine that is not there rejects the call, not the import", () => {

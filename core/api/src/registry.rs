@@ -29,6 +29,7 @@ macro_rules! with_operations {
             $crate::operations::runtime::GetBlastRadius,
             $crate::operations::runtime::GetImportance,
             $crate::operations::runtime::GetCleanupCandidates,
+            $crate::operations::runtime::cloud::GetCloudRuntimeContext,
             $crate::operations::security::SecurityCandidates,
             $crate::operations::audit::Audit,
             $crate::operations::review::Review,

@@ -153,6 +153,7 @@ impl Ledger {
                 calls: count.map(|count| count.calls),
                 busiest_block: count.and_then(|count| count.busiest_block).filter(|_| observations.has_blocks),
                 mapping: tally.mapping,
+                volume: None,
             }
         };
         let files = files.into_iter().map(|(module, mut file)| {

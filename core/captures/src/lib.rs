@@ -3,6 +3,7 @@
 //! A count is given only where the capture fits the text that the file holds now, and a 0 only where the capture shows
 //! that the function cannot have run.
 
+mod digest;
 mod input;
 mod istanbul;
 mod ledger;
@@ -15,6 +16,7 @@ mod v8;
 use fallow_graph::Session;
 use fallow_host::{Error, SlashPath};
 
+pub use digest::digest;
 use input::Input;
 pub use observations::*;
 use roots::Roots;

@@ -48,6 +48,8 @@ pub struct ObservedFunction {
     pub busiest_block: Option<u64>,
     /// The weakest mapping that went into `calls`. `None` when the source itself ran, and for Istanbul.
     pub mapping: Option<ResolutionStatus>,
+    /// For counts that span several versions of the project: all calls in those that had this function.
+    pub volume: Option<u64>,
 }
 
 /// How far a source map can be trusted for one function, best first.

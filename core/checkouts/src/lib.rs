@@ -10,4 +10,5 @@ mod pull_request;
 
 pub use cache::cached;
 pub use name::name_of;
+pub use node::{Failure, run_script};
 pub use pull_request::{PullRequest, fetch};

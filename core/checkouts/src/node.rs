@@ -12,7 +12,7 @@ const BOOT: &str = include_str!("../../../npm/github/boot.js");
 const NEEDS_NODE: &str = "Install Node.js 20 or later, and put it on the PATH.";
 
 #[derive(Deserialize)]
-pub(crate) struct Failure {
+pub struct Failure {
     pub cause: String,
     pub help: Option<String>,
 }
@@ -32,6 +32,17 @@ enum Reply {
 
 pub(crate) fn run(host: &dyn Host, script: &str, request: &Value) -> Result<Value, Failure> {
     let sources = sources!("api.js", "cache.js", "failure.js", "git.js", "lock.js", "token.js");
+    boot(host, &sources, script, request)
+}
+
+/// Runs a script from elsewhere, which requires only Node's own modules and keeps its own secrets out of its errors.
+pub fn run_script(host: &dyn Host, source: &str, request: &Value) -> Result<Value, Failure> {
+    let mut sources = sources!("token.js");
+    sources["./script.js"] = source.into();
+    boot(host, &sources, "./script.js", request)
+}
+
+fn boot(host: &dyn Host, sources: &Value, script: &str, request: &Value) -> Result<Value, Failure> {
     let input = format!("{BOOT}\nmodule.exports({sources}, {}, {request});", json!(script));
     let output = host.run_with_input("node", &["--input-type=commonjs", "-"], &host.cwd(), input.as_bytes());
     let output = output.map_err(|_| Failure::new("that takes Node.js, and `node` could not be started", NEEDS_NODE))?;

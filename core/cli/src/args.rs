@@ -9,6 +9,7 @@ use fallow_project::{find_repository, find_root};
 use crate::failure::usage_error;
 use crate::nesting::{self, Typed};
 use crate::output::OutputFlags;
+use crate::spellings::{SPELLINGS, Spelling};
 
 /// The id of the optional path that stands for `--within` or `--root`.
 pub(crate) const FOLDER: &str = "folder";
@@ -64,6 +65,11 @@ fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
     let takes_folder = command.get_positionals().next().is_none();
     let folder = Arg::new(FOLDER).value_name("PATH").help("The project folder, or one file to report on");
     let command = command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES);
+    let in_group = SPELLINGS.iter().find(|it| O::COMMAND.contains(' ') && it.commands.contains(&O::COMMAND));
+    let command = match in_group {
+        Some(Spelling { flag, means, .. }) => command.after_help(format!("With {flag}, this is `fallow {means}`.")),
+        None => command,
+    };
     (O::COMMAND, command.about(O::SUMMARY).long_about(None))
 }
 

@@ -8,6 +8,7 @@ macro_rules! with_own_commands {
     ($callback:ident) => {
         $callback! {
             commands:
+            fallow_api::operations::runtime::upload::UploadCoverage,
             fallow_api::operations::similar::upkeep::SetUpModel,
             fallow_api::operations::similar::upkeep::ShowModelStatus,
             fallow_api::operations::similar::upkeep::ClearVectors,

@@ -61,6 +61,10 @@ impl<'a> Rerun<'a> {
         shell::command(&line)
     }
 
+    pub fn is(&self, command: &str) -> bool {
+        Typed::of(self.grammar, self.matches).name == command
+    }
+
     /// The command that was typed, with nothing cut.
     pub fn in_full(&self) -> String {
         self.again_with(&["--all"])

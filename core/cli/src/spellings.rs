@@ -19,28 +19,30 @@ pub(crate) const SPELLINGS: &[Spelling] = &[
     Spelling { commands: &["dupes"], flag: "--trace", means: "trace-clone" },
     Spelling { commands: &["trace"], flag: "--path", means: "trace-path" },
     Spelling { commands: &["trace"], flag: "--dependency", means: "trace-dependency" },
+    Spelling { commands: &["coverage analyze"], flag: "--cloud", means: "coverage cloud" },
+    Spelling { commands: &["coverage analyze"], flag: "--runtime-coverage-cloud", means: "coverage cloud" },
 ];
 
 pub(crate) fn respell(mut args: Vec<String>) -> Vec<String> {
     // A group has commands of its own with such names as `check`.
-    if args.first().is_some_and(|word| crate::nesting::is_group(word)) {
-        return args;
-    }
+    let is_in_group = args.first().is_some_and(|word| crate::nesting::is_group(word));
     if args.first().is_some_and(|word| word == "workspaces") {
         args.splice(..1, ["list".to_owned(), "--workspaces".to_owned()]);
     }
     let options = &args[..args.iter().position(|word| word == "--").unwrap_or(args.len())];
     let found = SPELLINGS.iter().find_map(|spelling| {
-        let command = options.iter().position(|word| spelling.commands.contains(&word.as_str()))?;
+        let length = spelling.commands[0].split(' ').count();
+        let start = options.windows(length).position(|words| spelling.commands.contains(&words.join(" ").as_str()));
+        let command = start.filter(|&start| start == 0 || !is_in_group).map(|start| start..start + length)?;
         let flag = options.iter().position(|word| word.split('=').next() == Some(spelling.flag))?;
-        (command < flag).then_some((command, flag, spelling.means))
+        (command.end <= flag).then_some((command, flag, spelling.means))
     });
     let is_type_aware = options.iter().any(|word| word.starts_with("--type-aware"));
     if let Some((command, flag, means)) = found {
         let means = if means == "trace-export" && is_type_aware { "trace-symbol" } else { means };
         let attached = args[flag].split_once('=').map(|(_, value)| value.to_owned());
         args.splice(flag..=flag, attached);
-        means.clone_into(&mut args[command]);
+        args.splice(command, means.split(' ').map(str::to_owned));
     }
     args
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use fallow_captures::Observations;
+use fallow_captures::{Observations, ObservedFile};
 use fallow_graph::Session;
 use fallow_host::SlashPath;
 use rustc_hash::FxHashMap;
@@ -50,13 +50,15 @@ impl ChangedLines {
 /// captures were made. The files stay stale, so nothing in them becomes safe to delete. Both sessions need
 /// [`crate::WANTED`].
 pub fn carry_over(session: &Session, observations: &mut Observations, before: &Session, earlier: &Observations) {
-    let is_uncounted = |file: &&mut fallow_captures::ObservedFile| file.functions.iter().all(|it| it.calls.is_none());
-    for file in observations.files.iter_mut().filter(|file| file.is_stale).filter(is_uncounted) {
+    // Captures fit a whole file or none of it. Uploads fit function by function, and give those a volume.
+    let is_open = |file: &&mut ObservedFile| file.functions.iter().all(|it| it.calls.is_none() || it.volume.is_some());
+    for file in observations.files.iter_mut().filter(|file| file.is_stale).filter(is_open) {
         let module = &session.modules[file.module];
         let Some(old) = before.module_at(&module.path).and_then(|id| observed_file(earlier, id)) else { continue };
         let identities = naming::functions_of(before, &before.modules[old.module]).into_iter().map(|it| it.identity);
         let counts: FxHashMap<_, _> = identities.zip(&old.functions).collect();
-        for (function, named) in file.functions.iter_mut().zip(naming::functions_of(session, module)) {
+        let functions = file.functions.iter_mut().zip(naming::functions_of(session, module));
+        for (function, named) in functions.filter(|(function, _)| function.volume.is_none()) {
             *function = counts.get(&named.identity).map_or(*function, |counts| **counts);
         }
     }

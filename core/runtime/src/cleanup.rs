@@ -12,7 +12,7 @@ use crate::deadness::{Deadness, Standing};
 use crate::finding::CleanupVerdict::{self, *};
 use crate::finding::{CleanupCandidate, CleanupEvidence, RuntimeFinding, StaticStatus};
 use crate::functions::{File, Function, Survey};
-use crate::{counted_calls, grouped_count};
+use crate::{RuntimeDataSource, counted_calls, grouped_count};
 
 /// A callback of fewer lines goes with the function around it.
 const FEWEST_CALLBACK_LINES: u32 = 3;
@@ -22,6 +22,10 @@ const FEWEST_FOLDER_FILES: usize = 3;
 type Candidate = Draft<CleanupCandidate>;
 
 pub(crate) fn findings(survey: &Survey, deadness: &Deadness) -> Vec<RuntimeFinding> {
+    // Uploads that fit no function are of other code, and do not even show what was not loaded.
+    if survey.options.data_source == RuntimeDataSource::Cloud && !survey.files.iter().any(File::has_counts) {
+        return Vec::new();
+    }
     let judge = Judge { survey, deadness };
     let files = survey.files.iter().filter(|file| file.functions.iter().any(|function| function.is_listed));
     let (counted, uncounted): (Vec<_>, Vec<_>) = files.partition(|file| file.has_counts());
@@ -66,7 +70,7 @@ impl Judge<'_> {
     }
 
     fn cold(&self, file: &File, function: &Function) -> Candidate {
-        let (volume, least) = (self.survey.volume, self.survey.options.limits.min_observation_volume);
+        let (volume, least) = (self.survey.volume_for(function), self.survey.options.limits.min_observation_volume);
         let too_few = format!("only {} of the {} needed were observed", grouped_count(volume), counted_calls(least));
         let gaps = [
             (volume < least, "observation_volume", too_few.as_str()),
@@ -117,7 +121,7 @@ impl Judge<'_> {
     }
 
     fn rare(&self, file: &File, function: &Function, calls: u64) -> Option<Candidate> {
-        let volume = self.survey.volume;
+        let volume = self.survey.volume_for(function);
         let is_rare = (calls as f64) < self.survey.options.limits.low_traffic_threshold * volume as f64;
         (is_rare && !self.survey.is_hot(function)).then(|| {
             let reason = format!("It had {} of {}.", grouped_count(calls), counted_calls(volume));

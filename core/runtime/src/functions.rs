@@ -6,7 +6,7 @@ use fallow_graph::{Module, ModuleId, Session};
 use fallow_host::SlashPath;
 use fallow_host::parallel::prelude::*;
 use fallow_navigate::SymbolId;
-use fallow_project::{Globs, is_test_path};
+use fallow_project::{Globs, Project, is_test_path};
 use fallow_syntax::{DefinitionId, FunctionMetrics, Position};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -103,6 +103,12 @@ impl MappingConfidence {
     }
 }
 
+/// Tells the product's files from tests, fixtures, samples and what `health.ignore` names.
+pub(crate) fn product_filter(project: &Project) -> impl Fn(&SlashPath) -> bool {
+    let ignored = Globs::new(&project.config.health.ignore);
+    move |path| !is_test_path(path) && !ignored.matches(path)
+}
+
 impl<'a> Survey<'a> {
     pub fn new(
         session: &'a Session,
@@ -110,9 +116,9 @@ impl<'a> Survey<'a> {
         facts: &'a StaticFacts<'a>,
         options: &'a Options<'a>,
     ) -> Self {
-        let ignored = Globs::new(&session.project.config.health.ignore);
-        let is_product = |it: &Module| it.folder.is_none() && !is_test_path(&it.path) && !ignored.matches(&it.path);
-        let sources = Vec::from_iter(session.sources().filter(|(_, module)| is_product(module)));
+        let is_product = product_filter(&session.project);
+        let sources =
+            Vec::from_iter(session.sources().filter(|(_, module)| module.folder.is_none() && is_product(&module.path)));
         let survey = |(id, module): (ModuleId, &'a Module)| {
             let observed = observed_file(observations, id);
             let is_changed = !matches!(options.touched, Some(Touched::Lines(lines)) if !lines.has_file(&module.path));
@@ -147,6 +153,11 @@ impl<'a> Survey<'a> {
 
     pub fn listed(&self) -> impl Iterator<Item = (&File<'a>, &Function<'a>)> {
         self.functions().filter(|(_, function)| function.is_listed)
+    }
+
+    /// The calls against which its own are weighed.
+    pub fn volume_for(&self, function: &Function) -> u64 {
+        function.counts.volume.map_or(self.volume, |own| own.min(self.volume))
     }
 
     pub fn is_hot(&self, function: &Function) -> bool {

@@ -13,6 +13,7 @@ mod groups;
 mod hot;
 mod importance;
 mod naming;
+mod sharing;
 mod summary;
 mod warnings;
 
@@ -35,8 +36,9 @@ pub use functions::{MappingConfidence, MappingQuality, RuntimeFunction};
 pub use groups::RuntimeGroup;
 pub use hot::{CostBasis, HotPath, OptimizationTarget};
 pub use importance::ImportanceEntry;
+pub use sharing::{Matcher, UploadLabels, upload_of};
 pub use summary::{CaptureQuality, RuntimeDataSource, RuntimeSummary};
-pub use warnings::RuntimeWarning;
+pub use warnings::{RuntimeWarning, input_warnings};
 
 use crate::functions::Survey;
 

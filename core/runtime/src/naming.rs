@@ -22,6 +22,11 @@ pub(crate) struct Named {
 
 /// One for each of the module's `facts.functions`.
 pub(crate) fn functions_of(session: &Session, module: &Module) -> Vec<Named> {
+    functions_from(session, module, xxh3_64_with_seed(module.path.as_bytes(), 0))
+}
+
+/// With identities that start from `file_seed` in place of the file's path.
+pub(crate) fn functions_from(session: &Session, module: &Module, file_seed: u64) -> Vec<Named> {
     let (functions, outline) = (&module.facts.functions, &module.facts.outline);
     let needs_text = functions.iter().any(is_nameless);
     let text = needs_text.then(|| session.project.read_text(&module.path).ok()).flatten().unwrap_or_default();
@@ -41,7 +46,7 @@ pub(crate) fn functions_of(session: &Session, module: &Module) -> Vec<Named> {
         names.extend((!is_definition).then_some(function.name.as_str()));
         let name = names.join(".");
 
-        let seed = outer.map_or_else(|| xxh3_64_with_seed(module.path.as_bytes(), 0), |at| named[at].identity);
+        let seed = outer.map_or(file_seed, |at| named[at].identity);
         let mut key = xxh3_64_with_seed(name.as_bytes(), seed);
         if is_nameless(function) && !is_definition {
             key = xxh3_64_with_seed(&lead(&text, module.facts.lines.source_offset(function.offset) as usize), key);

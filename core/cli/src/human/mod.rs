@@ -29,6 +29,7 @@ mod similar;
 mod styling;
 mod suppressions;
 mod trace;
+mod uploads;
 mod view;
 
 use fallow_api::Operation;

@@ -1,5 +1,7 @@
 //! Runtime coverage: how much was seen, then the top of each list.
 
+use fallow_api::Operation;
+use fallow_api::operations::runtime::cloud::GetCloudRuntimeContext;
 use fallow_api::operations::runtime::{
     CheckRuntimeCoverage, GetBlastRadius, GetCleanupCandidates, GetHotPaths, GetImportance, RuntimeCoverageOutput,
     RuntimeListOutput, RuntimeRequest,
@@ -17,7 +19,7 @@ use crate::screen::{Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
 
 /// The rows of a list that has the screen to itself, and of one among several.
 const ROOM_ALONE: usize = 25;
-const ROOM_SHARED: usize = 5;
+pub(super) const ROOM_SHARED: usize = 5;
 
 impl Human for CheckRuntimeCoverage {
     fn render(view: &mut View, request: &RuntimeRequest, response: &RuntimeCoverageOutput) {
@@ -137,7 +139,7 @@ fn hot_paths(view: &mut View, paths: &[HotPath], total: usize, room: usize) {
     more(view, total - shown, "coverage hot-paths");
 }
 
-fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: usize) {
+pub(super) fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: usize) {
     const HEADER: [&str; 6] = ["risk", "callers", "in reach", "their traffic", "function", ""];
     view.heading("Blast radius", &format!("{}, the riskiest first", counted(entries.len(), "function")));
     let shown = table(view, HEADER, (entries, room), |view, entry| {
@@ -159,7 +161,7 @@ fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: usize) {
     more(view, entries.len() - shown, "coverage blast-radius");
 }
 
-fn importance(view: &mut View, entries: &[ImportanceEntry], room: usize) {
+pub(super) fn importance(view: &mut View, entries: &[ImportanceEntry], room: usize) {
     const HEADER: [&str; 6] = ["score", "      calls", "cyclomatic", "owners", "function", ""];
     view.heading("Importance", &format!("{}, scored from 0 to 100", counted(entries.len(), "function")));
     let shown = table(view, HEADER, (entries, room), |view, entry| {
@@ -184,5 +186,12 @@ fn identify(view: &View, row: &RuntimeFunction) -> [Cell; 2] {
 }
 
 fn more(view: &mut View, left_out: usize, command: &str) {
-    view.more(left_out, &view.rerun.command(&[command, "--all"]));
+    // Uploaded counts have no command for each list.
+    let words = match (view.rerun.is(GetCloudRuntimeContext::COMMAND), command) {
+        (true, "coverage blast-radius") => vec![GetCloudRuntimeContext::COMMAND, "--blast-radius", "--all"],
+        (true, "coverage importance") => vec![GetCloudRuntimeContext::COMMAND, "--importance", "--all"],
+        (true, _) => vec![GetCloudRuntimeContext::COMMAND, "--all"],
+        (false, _) => vec![command, "--all"],
+    };
+    view.more(left_out, &view.rerun.command(&words));
 }

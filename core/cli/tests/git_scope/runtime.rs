@@ -101,12 +101,12 @@ impl Shop {
     }
 }
 
-fn row<'a>(list: &'a Value, function: &str) -> &'a Value {
+pub(super) fn row<'a>(list: &'a Value, function: &str) -> &'a Value {
     list.as_array().unwrap().iter().find(|row| row["function"] == function).unwrap_or_else(|| panic!("{list}"))
 }
 
 /// A line for each row, with the fields at `pointers` that it has.
-fn lines(list: &Value, pointers: &str) -> Vec<String> {
+pub(super) fn lines(list: &Value, pointers: &str) -> Vec<String> {
     let line = |row: &Value| {
         let fields = pointers.split(' ').filter_map(|at| row.pointer(&format!("/{at}")).filter(|it| !it.is_null()));
         Vec::from_iter(fields.map(|it| it.to_string().replace('"', ""))).join(" ")

@@ -58,34 +58,11 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    /// Without an `audited` change, the scope tells whether there is one.
     pub fn answer(&self, run: &Run, audited: Option<&Change>) -> Result<RuntimeCoverage, Error> {
-        let mut observations = self.read(run, run.session)?;
-        let Project { host, root, config, .. } = &run.session.project;
-        let reasons = run.scope_params.reasons(run.scope);
-        let since = run.scope_params.request(run.context, config).changed_since;
-        let since = since.filter(|_| reasons.contains(&"changed-since"));
-        let of_ref = since.map(|name| Change::read(host, root, Base::Named { name: &name, source: "--changed-since" }));
-        let of_ref = of_ref.transpose()?;
-        let (change, has_diff) = (audited.or(of_ref.as_ref()), reasons.contains(&"diff-filter"));
-
-        // A capture from production shows the code before the change. A diff names no base, so the usual one is tried.
-        let stale = observations.files.iter().filter(|file| file.is_stale);
-        let stale = Vec::from_iter(stale.map(|file| &run.session.modules[file.module].path));
-        let needs_base = has_diff && change.is_none() && !stale.is_empty();
-        let guessed = needs_base.then(|| Change::read(host, root, Base::Default).ok()).flatten();
-        if let Some(change) = change.or(guessed.as_ref()).filter(|it| stale.iter().any(|path| it.touches(path))) {
-            let before = run.load_base(Prepared::new(Project::open(change.with_old_texts()?, run.options)?), change);
-            fallow_runtime::carry_over(run.session, &mut observations, &before, &self.read(run, &before)?);
-        }
-        let lines = change.map(|change| changed_lines(run.session, change));
-        let touched = lines.as_ref().map(Touched::Lines).or(has_diff.then_some(Touched::InScope));
-        self.settings.report(run, &observations, RuntimeDataSource::Local, touched)
-    }
-
-    fn read(&self, run: &Run, session: &Session) -> Result<Observations, Error> {
-        let path = session.project.root.join(self.path);
-        run.stage("captures", || fallow_captures::read(session, &path, self.coverage_root))
+        self.settings.answer(run, audited, RuntimeDataSource::Local, |session| {
+            let path = session.project.root.join(self.path);
+            run.stage("captures", || fallow_captures::read(session, &path, self.coverage_root))
+        })
     }
 }
 
@@ -101,6 +78,38 @@ pub(crate) fn changed_lines(session: &Session, change: &Change) -> ChangedLines 
 }
 
 impl Settings {
+    /// `read` gives the counts for a state of the project. Without an `audited` change, the scope tells whether
+    /// there is one.
+    pub fn answer(
+        &self,
+        run: &Run,
+        audited: Option<&Change>,
+        data_source: RuntimeDataSource,
+        mut read: impl FnMut(&Session) -> Result<Observations, Error>,
+    ) -> Result<RuntimeCoverage, Error> {
+        let mut observations = read(run.session)?;
+        let Project { host, root, config, .. } = &run.session.project;
+        let reasons = run.scope_params.reasons(run.scope);
+        let since = run.scope_params.request(run.context, config).changed_since;
+        let since = since.filter(|_| reasons.contains(&"changed-since"));
+        let of_ref = since.map(|name| Change::read(host, root, Base::Named { name: &name, source: "--changed-since" }));
+        let of_ref = of_ref.transpose()?;
+        let (change, has_diff) = (audited.or(of_ref.as_ref()), reasons.contains(&"diff-filter"));
+
+        // A capture from production shows the code before the change. A diff names no base, so the usual one is tried.
+        let stale = observations.files.iter().filter(|file| file.is_stale);
+        let stale = Vec::from_iter(stale.map(|file| &run.session.modules[file.module].path));
+        let needs_base = has_diff && change.is_none() && !stale.is_empty();
+        let guessed = needs_base.then(|| Change::read(host, root, Base::Default).ok()).flatten();
+        if let Some(change) = change.or(guessed.as_ref()).filter(|it| stale.iter().any(|path| it.touches(path))) {
+            let before = run.load_base(Prepared::new(Project::open(change.with_old_texts()?, run.options)?), change);
+            fallow_runtime::carry_over(run.session, &mut observations, &before, &read(&before)?);
+        }
+        let lines = change.map(|change| changed_lines(run.session, change));
+        let touched = lines.as_ref().map(Touched::Lines).or(has_diff.then_some(Touched::InScope));
+        self.report(run, &observations, data_source, touched)
+    }
+
     /// The session needs [`fallow_runtime::WANTED`].
     pub fn report(
         &self,

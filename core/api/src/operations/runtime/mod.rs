@@ -1,7 +1,11 @@
 //! `fallow coverage`: the tool `check_runtime_coverage`, and four that each answer with one of its lists.
 
+pub mod cloud;
 mod inquiry;
+mod labels;
 mod request;
+mod server;
+pub mod upload;
 
 use fallow_findings::Headline;
 use fallow_health::Debts;
