@@ -16,6 +16,10 @@ const SHARED: &[&str] = &["root", "config", "production", "cursor", "max_output_
 const SHARED_BY_DOCS: &[&str] = &["pr_url", "base", "head", "files", "with", "repo", "offset", "limit"];
 const FIRST_DOCS_TOOL: &str = "check_changes";
 
+/// The same for the runtime tools, with [`FIRST_RUNTIME_TOOL`].
+const SHARED_BY_RUNTIME: &[&str] = &["coverage_root", "max_crap", "top", "changed_since", "workspace", "group_by"];
+const FIRST_RUNTIME_TOOL: &str = "check_runtime_coverage";
+
 /// Parameters that an agent seldom needs. They are accepted, and only the guide shows them.
 const RARE: &[&str] = &[
     "allow_remote_extends",
@@ -24,6 +28,7 @@ const RARE: &[&str] = &[
     "changed_workspaces",
     "cross_language",
     "dead_code_baseline",
+    "dir",
     "dupes_baseline",
     "explain_skipped",
     "health_baseline",
@@ -31,7 +36,9 @@ const RARE: &[&str] = &[
     "fail_on_regression",
     "ignore_imports",
     "ignore_symlinks",
+    "low_traffic_threshold",
     "max_file_size",
+    "min_observation_volume",
     "no_baseline",
     "no_cache",
     "no_create_config",
@@ -41,6 +48,7 @@ const RARE: &[&str] = &[
     "production_dupes",
     "production_health",
     "regression_baseline",
+    "repos",
     "save_regression_baseline",
     "shallow_directories",
     "threads",
@@ -141,6 +149,14 @@ impl Tool {
         is_central || !(is_idle || is_minor || RARE.contains(&parameter))
     }
 
+    fn is_described_earlier(&self, parameter: &str) -> bool {
+        match self.family {
+            Family::Docs => self.name != FIRST_DOCS_TOOL && SHARED_BY_DOCS.contains(&parameter),
+            Family::Runtime => self.name != FIRST_RUNTIME_TOOL && SHARED_BY_RUNTIME.contains(&parameter),
+            _ => false,
+        }
+    }
+
     /// The schema for `tools/list`. It leaves parameters out, so it must not forbid further ones.
     pub fn short_schema(&self) -> Map<String, Value> {
         let mut schema = self.schema.clone();
@@ -148,7 +164,7 @@ impl Tool {
             let shorten = |(name, property): (&str, &Value)| {
                 let mut property =
                     if SHARED.contains(&name) { json!({ "type": property["type"] }) } else { property.clone() };
-                if self.family == Family::Docs && self.name != FIRST_DOCS_TOOL && SHARED_BY_DOCS.contains(&name) {
+                if self.is_described_earlier(name) {
                     remove_descriptions(&mut property);
                 }
                 (name.to_owned(), property)

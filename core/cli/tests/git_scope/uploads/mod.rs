@@ -20,6 +20,8 @@ const STORED: &[u8] = include_bytes!("../../../../../tests/stored/uploads/v1/upl
 const KEY: &str = "s3cret-key";
 const UPLOAD: &str = "coverage upload --runtime-coverage captures";
 const READ: &str = "coverage analyze --cloud";
+const FINDINGS: [&str; 3] =
+    ["safe_to_delete legacy", "review_required refund [static_proof]", "review_required steps.<arrow> [static_proof]"];
 
 struct Team {
     sandbox: Sandbox,
@@ -100,7 +102,7 @@ fn what_is_read_back_is_the_local_report() {
     let mut local = team.json("coverage analyze --runtime-coverage captures")["runtime_coverage"].take();
     local["summary"]["data_source"] = "cloud".into();
     assert_eq!(team.block(), local);
-    assert_eq!(findings(&local), ["safe_to_delete legacy", "review_required refund [static_proof]"]);
+    assert_eq!(findings(&local), FINDINGS);
 
     let state = team.server.state();
     let upload = state.uploads.values().next().unwrap();
@@ -116,7 +118,7 @@ fn the_stored_upload_still_fits_its_project_with_any_line_breaks() {
     team.server.state().uploads.insert(String::new(), Upload::parse(STORED).unwrap());
     let block = team.block();
     assert_eq!(hot(&block), ["total 6000", "steps.<arrow> 6000"]);
-    assert_eq!(findings(&block), ["safe_to_delete legacy", "review_required refund [static_proof]"]);
+    assert_eq!(findings(&block), FINDINGS);
     assert!(codes(&block).is_empty());
     team.edit("\n", "\r\n");
     team.edit("// Prices", "\u{feff}// Prices");
@@ -144,7 +146,11 @@ fn counts_survive_edits_to_other_functions_and_prove_nothing_there() {
     assert_eq!(hot(&block), ["total 6000", "steps.<arrow> 6000"]);
     assert_eq!(
         findings(&block),
-        ["review_required legacy [current_source]", "coverage_unavailable refund stale_source"]
+        [
+            "review_required legacy [current_source]",
+            "review_required steps.<arrow> [static_proof,current_source]",
+            "coverage_unavailable refund stale_source"
+        ]
     );
     assert_eq!(codes(&block), ["cloud_functions_unmatched", "stale_source"]);
     assert_eq!(team.run(&format!("{READ} --debug-unmatched"), &[]).stderr, b"unmatched: src/shop.js refund\n");
