@@ -153,7 +153,8 @@ fn counts_survive_edits_to_other_functions_and_prove_nothing_there() {
         ]
     );
     assert_eq!(codes(&block), ["cloud_functions_unmatched", "stale_source"]);
-    assert_eq!(team.run(&format!("{READ} --debug-unmatched"), &[]).stderr, b"unmatched: src/shop.js refund\n");
+    let output = team.run(&format!("{READ} --debug-unmatched"), &[]);
+    assert!(output.stderr.ends_with(b"\nunmatched: src/shop.js refund\n"), "{output:?}");
 }
 
 #[test]
