@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { buildSync } from "esbuild";
 import { connect, jsonOf } from "../support/connect.mjs";
 import { ENGINES, install, userEnv } from "../support/install.mjs";
-import { CLEAN, project, repository, writeFiles } from "../support/project.mjs";
+import { CLEAN, repository, writeFiles } from "../support/project.mjs";
 import { startServer } from "../support/server.mjs";
 
 const installed = install();
@@ -47,9 +47,8 @@ for (let order = 0; order < 3000; order++) cart.sum += total([1, 2, 3]);
     execFileSync(process.execPath, ["dist/main.js"], { cwd: root, env: userEnv({ NODE_V8_COVERAGE: "captures" }) });
   };
   capture();
-  const server = await startServer({ cwd: repository(CLEAN), args: [], env: { FALLOW_SERVE_TOKEN: KEY, FALLOW_CACHE_DIR: project({}) } });
-  t.after(() => server.stop());
-  const env = { FALLOW_API_URL: new URL(server.url).origin, FALLOW_API_KEY: KEY, FALLOW_REPO: REPO };
+  const server = await startServer(t, installed, { cwd: repository(CLEAN), env: { FALLOW_SERVE_TOKEN: KEY } });
+  const env = { FALLOW_API_URL: server.url, FALLOW_API_KEY: KEY, FALLOW_REPO: REPO };
   const run = (args, options) => {
     const { stdout, stderr } = installed.fallow([...args, "--format", "json"], { cwd: root, ...options, env: { ...env, ...options?.env } });
     assert.ok(!`${stdout}${stderr}`.includes(KEY));
