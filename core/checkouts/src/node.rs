@@ -31,7 +31,7 @@ enum Reply {
 }
 
 pub(crate) fn run(host: &dyn Host, script: &str, request: &Value) -> Result<Value, Failure> {
-    let sources = sources!("api.js", "cache.js", "failure.js", "git.js", "lock.js", "token.js");
+    let sources = sources!("api.js", "cache.js", "failure.js", "git.js", "head.js", "lock.js", "token.js");
     boot(host, &sources, script, request)
 }
 

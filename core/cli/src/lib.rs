@@ -9,6 +9,8 @@ macro_rules! with_own_commands {
         $callback! {
             commands:
             fallow_api::operations::runtime::upload::UploadCoverage,
+            fallow_api::operations::docs::index::IndexRepos,
+            fallow_mcp::http::Serve,
             fallow_api::operations::similar::upkeep::SetUpModel,
             fallow_api::operations::similar::upkeep::ShowModelStatus,
             fallow_api::operations::similar::upkeep::ClearVectors,
