@@ -15,4 +15,5 @@ pub use bounds::Bounds;
 pub use cache::cached;
 pub use head::{Head, with_head};
 pub use name::name_of;
+pub use node::{Failure, run_script};
 pub use pull_request::{PullRequest, fetch, repo_of_pull};

@@ -8,6 +8,7 @@ macro_rules! with_own_commands {
     ($callback:ident) => {
         $callback! {
             commands:
+            fallow_api::operations::runtime::upload::UploadCoverage,
             fallow_api::operations::docs::index::IndexRepos,
             fallow_mcp::http::Serve,
             fallow_api::operations::similar::upkeep::SetUpModel,

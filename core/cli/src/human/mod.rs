@@ -30,6 +30,7 @@ mod styling;
 mod suppressions;
 mod team;
 mod trace;
+mod uploads;
 mod view;
 
 use fallow_api::Operation;
