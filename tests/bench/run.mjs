@@ -9,6 +9,7 @@ import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
 import { DOCS_HEADER, docsRow } from "./docs.mjs";
 import { NAVIGATION_HEADER, navigationRow } from "./navigation.mjs";
+import { SECURITY_HEADER, securityRow } from "./security.mjs";
 import { SESSION_HEADER, sessionRow } from "./session.mjs";
 import { CHECKOUT, npm } from "./setup.mjs";
 import { HEADER, row } from "./table.mjs";
@@ -24,6 +25,7 @@ const TABLES = /** @type {const} */ ([
   ["audit", AUDIT_HEADER, auditRow],
   ["navigation", NAVIGATION_HEADER, navigationRow],
   ["docs", DOCS_HEADER, docsRow],
+  ["security", SECURITY_HEADER, securityRow],
 ]);
 
 const USAGE = `Usage: npm run bench -- [options] [folder...]
@@ -36,6 +38,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
   --audit         time audits of recent commits instead; each folder must be a git repository
   --navigation    time the navigation tools over MCP instead
   --docs          time the docs commands instead, on a generated target
+  --security      time security beside dead-code instead
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -71,6 +74,7 @@ async function main() {
       audit: { type: "boolean" },
       navigation: { type: "boolean" },
       docs: { type: "boolean" },
+      security: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },

@@ -2,31 +2,20 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
-import Ajv from "ajv-draft-04";
-import addFormats from "ajv-formats";
 import { ENGINES, install } from "../support/install.mjs";
 import { CLEAN, SHOP, project, writeFiles } from "../support/project.mjs";
+import { validRunOf } from "../support/sarif.mjs";
 
 const { fallow } = install();
-
-const schema = createRequire(import.meta.url)("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-// One of the schema's patterns is not valid in Unicode mode.
-const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }));
-const validate = ajv.compile(schema);
 
 const ODD_FILE = "src/[é] 100%#.ts";
 const repository = project({ ".git/HEAD": "" });
 const shop = join(repository, "apps", "my shop");
 writeFiles(shop, { ...SHOP, [ODD_FILE]: "console.log(1);\n", CODEOWNERS: "* @shop/web\n" });
 
-function validRun(args, cwd) {
-  const log = JSON.parse(fallow([...args, "--format", "sarif"], { cwd }).stdout);
-  assert.ok(validate(log), ajv.errorsText(validate.errors));
-  return log.runs[0];
-}
+const validRun = (args, cwd) => validRunOf(fallow([...args, "--format", "sarif"], { cwd }).stdout);
 
 for (const args of [[], ["dead-code"], ["dupes"], ["health"], ["dead-code", "--group-by", "owner"]]) {
   test(`${["fallow", ...args].join(" ")} writes SARIF that fits the schema`, () => {

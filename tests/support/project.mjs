@@ -91,7 +91,7 @@ export const SHOP = {
   "README.md": '# Shop\n\n```ts\nimport { cents, euros } from "@shop/money";\n```\n',
   "crash.txt": "Error: no zone\n    at shippingZone (/app/src/shipping.ts:2:3)\n",
   "knip.json": { ignore: ["scripts/**"] },
-  "scripts/seed.js": "console.log('seeded');\n",
+  "scripts/seed.js": "console.log('seeded', eval(process.argv[2]));\n",
   "src/index.ts": `import { cents } from "@shop/money";
 import { vat } from "~/tax.js";
 import { cartTotal } from "./cart";
@@ -141,6 +141,7 @@ export const OPERATIONS = [
   { command: ["review", "--base", "HEAD"], function: "review", type: "ReviewOutput", params: { base: "HEAD" } },
   { command: ["decision-surface", "--base", "HEAD"], tool: "decision_surface", function: "decisionSurface", type: "DecisionSurfaceOutput", params: { base: "HEAD" } },
   { command: ["flags"], tool: "feature_flags", function: "featureFlags", type: "FeatureFlagsOutput" },
+  { command: ["security", "--surface"], tool: "security_candidates", function: "securityCandidates", type: "SecurityOutput", params: { surface: true } },
   { command: ["inspect", "--symbol", "src/tax.ts:vat"], tool: "inspect_target", function: "inspectTarget", type: "InspectOutput", params: { target: { type: "symbol", file: "src/tax.ts", export_name: "vat" } } },
   { command: ["map", "--focus", "src"], tool: "map", function: "map", type: "MapOutput", params: { format: "json", focus: "src" } },
   { command: ["change-impact", "--changed"], tool: "change_impact", function: "changeImpact", type: "ChangeImpactOutput", params: { format: "json", changed: true } },

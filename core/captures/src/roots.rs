@@ -34,11 +34,13 @@ impl Roots {
         relative.into_iter().chain(self.0.iter().filter_map(below))
     }
 
-    /// Whether a recorded path leads into a dependency. The project itself may lie in a `node_modules`.
+    /// Whether a recorded path leads into a dependency or a package manager. The project itself may lie in a `node_modules`.
     pub fn is_dependency(&self, path: &SlashPath) -> bool {
         let rest = self.place(path).map(|(_, rest)| rest);
         let path = rest.as_ref().unwrap_or(path);
-        path.split('/').any(|name| matches!(name, "node_modules" | ".yarn"))
+        let is_package_manager =
+            path.contains("/node/corepack/") || path.ends_with(".pnp.cjs") || path.ends_with(".pnp.loader.mjs");
+        is_package_manager || path.split('/').any(|name| matches!(name, "node_modules" | ".yarn"))
     }
 
     /// Adds the folders that stand for the root in `paths`: each time the one that explains the most paths, unless

@@ -6,6 +6,7 @@ mod flags;
 mod formats;
 mod git_scope;
 mod nesting;
+mod security;
 mod traces;
 
 use std::sync::Arc;

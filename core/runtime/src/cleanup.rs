@@ -68,11 +68,18 @@ impl Judge<'_> {
     fn cold(&self, file: &File, function: &Function) -> Candidate {
         let (volume, least) = (self.survey.volume, self.survey.options.limits.min_observation_volume);
         let too_few = format!("only {} of the {} needed were observed", grouped_count(volume), counted_calls(least));
+        let observations = self.survey.observations;
+        // A bundle without its map may hold a copy of the function, and calls that were not counted.
+        let lost = match observations.problems.is_empty() {
+            false => Some("some input could not be read"),
+            true => (!observations.unmatched_scripts.is_empty())
+                .then_some("a script that matches no file may hold a copy of it"),
+        };
         let gaps = [
             (volume < least, "observation_volume", too_few.as_str()),
             (function.mapping().is_approximate(), "exact_mapping", "no source map leads exactly to it"),
             (file.is_stale(), "current_source", "its file has changed since a capture"),
-            (!self.survey.observations.problems.is_empty(), "complete_captures", "some input could not be read"),
+            (lost.is_some(), "complete_captures", lost.unwrap_or_default()),
         ];
         let (mut missing, mut causes): (Vec<_>, Vec<_>) =
             gaps.into_iter().filter(|gap| gap.0).map(|(_, name, cause)| (name, cause.to_owned())).unzip();

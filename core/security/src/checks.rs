@@ -1,7 +1,10 @@
 //! Which values a test proves harmless.
 
+use std::rc::Rc;
+
 use fallow_graph::ModuleId;
 use fallow_syntax::flow::{Comparison, GuardId, Outcome, Value, ValueId};
+use rustc_hash::FxHashMap;
 
 use crate::catalogue::{Hazard, Role};
 use crate::looks::is_allow_list;
@@ -9,9 +12,10 @@ use crate::program::{RoutineRef, Spot};
 use crate::resolve::{Resolver, roles};
 use crate::sketch::{HOLE, closes_origin};
 
-/// How many tests before a sink are looked at.
-const MOST_GUARDS: usize = 256;
-const MOST_STEPS: u32 = 4096;
+/// How many proofs are kept, from the sink outwards.
+const MOST_PROOFS: usize = 128;
+/// For one test.
+const MOST_STEPS: u32 = 1024;
 const MOST_DEPTH: u32 = 24;
 
 const HOST_PARTS: [&str; 3] = ["hostname", "host", "origin"];
@@ -26,6 +30,10 @@ pub struct Proof {
     pub by_look_of: Option<ValueId>,
 }
 
+/// What is known to hold under each guard. Every call that stands as a statement is one, so chains are long.
+#[derive(Default)]
+pub struct Proven(FxHashMap<(ModuleId, GuardId, Hazard), Rc<[Proof]>>);
+
 pub struct Prover<'r, 'p, 's> {
     resolver: &'r mut Resolver<'p, 's>,
     hazard: Hazard,
@@ -39,9 +47,28 @@ impl<'r, 'p, 's> Prover<'r, 'p, 's> {
     }
 
     /// What the guard and those around it prove.
-    pub fn under(&mut self, module: ModuleId, guard: Option<GuardId>) -> Vec<Proof> {
-        let guards = self.resolver.program.flows(module).guards_from(guard).take(MOST_GUARDS);
-        guards.flat_map(|guard| self.given(Spot { module, value: guard.test }, guard.outcome)).collect()
+    pub fn under(&mut self, module: ModuleId, guard: Option<GuardId>) -> Rc<[Proof]> {
+        let (guards, hazard) = (&self.resolver.program.flows(module).guards, self.hazard);
+        let (mut proofs, mut unproven) = (Rc::default(), Vec::new());
+        for id in std::iter::successors(guard, |id| guards[*id].outer) {
+            if let Some(known) = self.resolver.proven.0.get(&(module, id, hazard)) {
+                proofs = Rc::clone(known);
+                break;
+            }
+            unproven.push(id);
+        }
+        for id in unproven.into_iter().rev() {
+            // A test that leads back to itself adds nothing.
+            self.resolver.proven.0.insert((module, id, hazard), Rc::clone(&proofs));
+            let steps = std::mem::take(&mut self.steps);
+            let own = self.given(Spot { module, value: guards[id].test }, guards[id].outcome);
+            self.steps = steps;
+            if !own.is_empty() {
+                proofs = own.iter().chain(&*proofs).copied().take(MOST_PROOFS).collect();
+                self.resolver.proven.0.insert((module, id, hazard), Rc::clone(&proofs));
+            }
+        }
+        proofs
     }
 
     fn given(&mut self, test: Spot, outcome: Outcome) -> Vec<Proof> {
@@ -152,12 +179,13 @@ impl<'r, 'p, 's> Prover<'r, 'p, 's> {
             && !name.contains("invalid")
             && !name.contains("unsafe")
         {
-            for argument in &call.arguments {
-                let suspected = self.whole(spot.to(*argument)).into_iter();
-                proofs.extend(suspected.map(|proof| Proof { by_look_of: Some(spot.value), ..proof }));
-            }
+            call.arguments.iter().for_each(|argument| proofs.extend(self.suspected(spot.to(*argument), spot)));
         }
         proofs
+    }
+
+    fn suspected(&mut self, subject: Spot, call: Spot) -> Vec<Proof> {
+        self.whole(subject).into_iter().map(|proof| Proof { by_look_of: Some(call.value), ..proof }).collect()
     }
 
     fn method(&mut self, spot: Spot, name: &str, is_true: bool) -> Vec<Proof> {
@@ -170,6 +198,8 @@ impl<'r, 'p, 's> Prover<'r, 'p, 's> {
         match (name, is_true, self.hazard) {
             ("includes" | "has", false, Hazard::Key) => self.whole(first),
             ("includes" | "startsWith", false, Hazard::Path) if is("..") => self.whole(receiver),
+            // It leaves the backslash, and `..` by itself.
+            ("includes", false, Hazard::Path) if texts == ["/"] => self.suspected(receiver, spot),
             ("startsWith", false, Hazard::Redirect) if is("//") => self.whole(receiver),
             ("includes" | "has" | "hasOwnProperty", true, _) => self.whole(first),
             ("hasOwn", true, _) => self.whole(last),
@@ -199,7 +229,7 @@ impl<'r, 'p, 's> Prover<'r, 'p, 's> {
     fn by_routine(&mut self, call: Spot, routine: RoutineRef, outcome: Outcome) -> Vec<Proof> {
         let program = self.resolver.program;
         let inside = match (outcome, &program.routine(routine).returns[..]) {
-            (Outcome::Returned, _) => self.under(routine.module, program.routine(routine).final_guard),
+            (Outcome::Returned, _) => self.under(routine.module, program.routine(routine).final_guard).to_vec(),
             (Outcome::Truthy, _) => self.when_true(routine),
             (Outcome::Falsy, &[only]) => self.given(routine.spot(only), outcome),
             (Outcome::Falsy, _) => Vec::new(),
@@ -228,7 +258,7 @@ impl<'r, 'p, 's> Prover<'r, 'p, 's> {
             {
                 continue;
             }
-            let mut proofs = self.under(routine.module, guard);
+            let mut proofs = self.under(routine.module, guard).to_vec();
             proofs.extend(self.given(routine.spot(value), Outcome::Truthy));
             proofs.retain(|proof| common.as_ref().is_none_or(|common| common.contains(proof)));
             common = Some(proofs);

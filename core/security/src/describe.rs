@@ -51,8 +51,9 @@ impl Describer<'_, '_> {
             .filter(|_| is_url)
             .map(|found| if found.is_in_path { UrlShape::FixedOriginDynamicPath } else { UrlShape::DynamicOrigin });
         let controls = Vec::from_iter(found.and_then(|found| self.control(found.control?)));
+        let is_remote = is_untrusted && source.is_some_and(|source| !source.is_local);
         let severity = match found {
-            Some(found) if is_untrusted && !found.is_in_path && controls.is_empty() => ReviewPriority::High,
+            Some(found) if is_remote && !found.is_in_path && controls.is_empty() => ReviewPriority::High,
             Some(found) if source.is_none() && (untrusted.is_none() || found.origin < Origin::Spliced) => {
                 ReviewPriority::Low
             }

@@ -13,6 +13,7 @@ mod leaks;
 mod looks;
 mod operands;
 mod program;
+mod prototypes;
 mod reach;
 mod resolve;
 mod scan;

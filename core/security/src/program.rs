@@ -195,6 +195,13 @@ impl<'s> Program<'s> {
         inline.into_iter().chain(self.handed_to.get(&routine).into_iter().flatten().copied())
     }
 
+    pub fn is_for_browser(&self, module: ModuleId) -> bool {
+        let flows = self.flows(module);
+        let is_of_page = |value: &Value| matches!(value, Value::Global(name) if name == "window" || name == "document");
+        let reads_page = |value: &Value| matches!(value, Value::Member(object, _) if is_of_page(&flows[*object]));
+        flows.directives.iter().any(|it| it == "use client") || flows.values.iter().any(|it| reads_page(&it.value))
+    }
+
     /// Whether the users of a published package can call it.
     pub fn is_public(&self, routine: RoutineRef) -> bool {
         self.public.contains(&routine)
@@ -212,6 +219,8 @@ impl std::ops::Index<Spot> for Program<'_> {
 /// Tests, stories, declarations and the configs of tools.
 fn is_for_development(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let is_tool_config = !path.contains("src/") && name.split('.').skip(1).any(|mark| mark == "config");
+    let is_task_file = ["Gruntfile.", "gulpfile."].iter().any(|start| name.starts_with(start));
+    let is_tool_config =
+        is_task_file || (!path.contains("src/") && name.split('.').skip(1).any(|mark| mark == "config"));
     is_test_path(path) || is_tool_config || name.contains(".stories.") || fallow_syntax::is_declaration_file(path)
 }

@@ -1,12 +1,13 @@
 //! What a value is: something that the catalogue names, or something that the project writes.
 
 use fallow_graph::ModuleId;
-use fallow_syntax::ImportId;
 use fallow_syntax::flow::{CallStyle, Key, Property, RoutineId, UNDEFINED, Value};
+use fallow_syntax::{ImportId, Name};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::catalogue::{ACTION_ARGUMENT, ANY, ApiId, CATALOGUE, EXPORT, GLOBAL, PARAMETER, Role, Step};
+use crate::checks::Proven;
 use crate::imports::Imported;
 use crate::program::{Program, RoutineRef, Spot};
 
@@ -28,7 +29,9 @@ pub type Things = SmallVec<[Thing; 3]>;
 /// Each thread has its own. What it knows of callers is what `program` knows so far.
 pub struct Resolver<'p, 's> {
     pub program: &'p Program<'s>,
+    pub proven: Proven,
     known: FxHashMap<Spot, Things>,
+    forwarded: FxHashMap<(Spot, Option<Name>), Things>,
     depth: u32,
 }
 
@@ -63,7 +66,13 @@ fn add(all: &mut Things, more: impl IntoIterator<Item = Thing>) {
 
 impl<'p, 's> Resolver<'p, 's> {
     pub fn new(program: &'p Program<'s>) -> Self {
-        Self { program, known: FxHashMap::default(), depth: 0 }
+        Self {
+            program,
+            proven: Proven::default(),
+            known: FxHashMap::default(),
+            forwarded: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     /// Nothing for `undefined`.
@@ -136,7 +145,7 @@ impl<'p, 's> Resolver<'p, 's> {
         for found in imported {
             let things = match found {
                 Imported::Value(spot, None) => self.things(spot),
-                Imported::Value(spot, Some(member)) => self.read(spot, Some(member)),
+                Imported::Value(spot, Some(member)) => self.read_forwarded(spot, Some(member)),
                 Imported::Module(module) => smallvec![Thing::Module(module)],
                 Imported::Package(specifier, name) => self.member_of_package(specifier, name),
                 Imported::Missing => smallvec![Thing::Opaque],
@@ -164,6 +173,23 @@ impl<'p, 's> Resolver<'p, 's> {
             add(&mut all, self.stored(object, name));
         }
         all
+    }
+
+    /// A read through a spread or `module.exports`. It has no value of its own to mark, and may lead in a circle.
+    fn read_forwarded(&mut self, object: Spot, name: Option<&str>) -> Things {
+        let key = (object, name.map(Name::from));
+        if let Some(known) = self.forwarded.get(&key) {
+            return known.clone();
+        }
+        if self.depth > MOST_DEPTH {
+            return smallvec![Thing::Opaque];
+        }
+        self.forwarded.insert(key.clone(), Things::new());
+        self.depth += 1;
+        let things = self.read(object, name);
+        self.depth -= 1;
+        self.forwarded.insert(key, things.clone());
+        things
     }
 
     /// Nothing if all of them are literals that lack it.
@@ -200,7 +226,7 @@ impl<'p, 's> Resolver<'p, 's> {
             Value::Object(properties) => {
                 for Property { key, value, .. } in properties.iter().rev() {
                     match key {
-                        Key::Spread => add(&mut all, self.read(object.to(*value), name)),
+                        Key::Spread => add(&mut all, self.read_forwarded(object.to(*value), name)),
                         Key::Named(key) if name.is_some_and(|name| name != key) => continue,
                         _ => add(&mut all, self.things(object.to(*value))),
                     }
@@ -231,6 +257,10 @@ impl<'p, 's> Resolver<'p, 's> {
         }
         if roles(&callees).any(|role| matches!(role, Role::Wrapper)) {
             return self.all_of(call.arguments.first().map(|it| spot.to(*it)));
+        }
+        if roles(&callees).any(|role| matches!(role, Role::Injector)) {
+            let classes = self.all_of(call.arguments.first().map(|it| spot.to(*it)));
+            return or_opaque(self.instances(&classes));
         }
         if roles(&callees).any(|role| matches!(role, Role::Joiner)) {
             return smallvec![Thing::Own(spot)];

@@ -1,7 +1,7 @@
 //! One file's sinks, each with what reaches it.
 
 use fallow_graph::ModuleId;
-use fallow_syntax::flow::{GuardId, Key, Property, Value};
+use fallow_syntax::flow::{GuardId, Property, Value};
 use heck::ToSnakeCase;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
@@ -109,7 +109,10 @@ impl<'p, 's> Scanner<'p, 's> {
             return;
         }
         let callees = self.resolver.things(callee);
-        if matches!(program[callee], Value::Index(..)) && callees.contains(&Thing::Opaque) {
+        // A position, as in `const [count, setCount] = useState()`, is not computed.
+        let is_computed =
+            matches!(program[callee], Value::Index(_, key) if !matches!(program[callee.to(key)], Value::Scalar(_)));
+        if is_computed && callees.contains(&Thing::Opaque) {
             self.scanned.computed_calls.push(program.offset(spot));
         }
         for role in roles(&callees) {
@@ -134,34 +137,18 @@ impl<'p, 's> Scanner<'p, 's> {
 
     fn store(&mut self, object: Spot, property: &Property, guard: Option<GuardId>) {
         self.property(property, guard);
-        match &property.key {
-            Key::Named(name) if CATALOGUE.sink_names.contains(name) => {
-                let objects = self.resolver.things(object);
-                for role in roles(&self.resolver.member_of(&objects, name)) {
-                    if let Role::StoreSink(sink) = role {
-                        self.try_sink(sink, name, property.offset, &single(object.to(property.value), guard));
-                    }
+        if let Some(name) = property.key.name().filter(|name| CATALOGUE.sink_names.contains(*name)) {
+            let objects = self.resolver.things(object);
+            for role in roles(&self.resolver.member_of(&objects, name)) {
+                if let Role::StoreSink(sink) = role {
+                    self.try_sink(sink, name, property.offset, &single(object.to(property.value), guard));
                 }
             }
-            Key::Computed(key) => {
-                let operands = Operands { receiver: Some(object), ..single(object.to(*key), guard) };
-                if !self.lacks_prototype(object) {
-                    self.try_unbound(
-                        |sink| sink.sink.computed_stores,
-                        "an assignment to a computed key",
-                        property.offset,
-                        &operands,
-                    );
-                }
-            }
-            _ => {}
         }
-    }
-
-    fn lacks_prototype(&self, object: Spot) -> bool {
-        let program = self.resolver.program;
-        let made = if let Value::Typed(value, _) = program[object] { object.to(value) } else { object };
-        program.call(made).is_some_and(|call| call.written == "Object.create")
+        for key in self.resolver.program.keys_to_prototype(object, &property.key) {
+            let written = "an assignment under a computed key";
+            self.try_unbound(|sink| sink.sink.computed_stores, written, property.offset, &single(key, guard));
+        }
     }
 
     fn property(&mut self, Property { key, value, offset }: &Property, guard: Option<GuardId>) {
@@ -232,6 +219,9 @@ impl<'p, 's> Scanner<'p, 's> {
             }
             found = search.run().filter(|found| found.origin >= sink.needs.unwrap_or(category.needs));
             self.scanned.unfinished.extend((search.gave_up && sink.from == Class::Untrusted).then_some(offset));
+            found.take_if(|it| {
+                category.on_server && it.source.is_none() && self.resolver.program.is_for_browser(self.module)
+            });
             if found.is_none() {
                 return;
             }

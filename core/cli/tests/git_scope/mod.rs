@@ -7,6 +7,7 @@ mod flags;
 mod hotspots;
 mod impact;
 mod runtime;
+mod security;
 
 use std::fs;
 use std::path::PathBuf;

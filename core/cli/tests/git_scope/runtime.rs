@@ -149,6 +149,14 @@ fn each_missing_piece_of_evidence_is_named() {
     shop.0.write("captures/coverage-1-2-0.json", r#"{"result": [{"scriptId"#);
     assert_eq!(shop.finding("legacy")["evidence"]["missing"], json!(["complete_captures"]));
 
+    let shop = Shop::with(&[(".gitignore", "dist\n")], 2000);
+    shop.0.write(".yarn/releases/yarn-4.0.0.cjs", "(() => 1)();\n");
+    shop.capture(".yarn/releases/yarn-4.0.0.cjs");
+    assert_eq!(shop.finding("legacy")["verdict"], "safe_to_delete");
+    shop.0.write("dist/bundle.js", &format!("{SHOP}legacy();\n"));
+    shop.capture("dist/bundle.js");
+    assert_eq!(shop.finding("legacy")["evidence"]["missing"], json!(["complete_captures"]));
+
     let shop = Shop::new();
     shop.0.write("src/shop.js", &format!("// A new first line.\n{SHOP}"));
     let block = shop.block("coverage cleanup");

@@ -18,6 +18,7 @@ pub struct Entries {
     pub trusted: Vec<String>,
     pub wrappers: Vec<String>,
     pub joiners: Vec<String>,
+    pub injectors: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -35,11 +36,14 @@ pub struct Category {
     /// It runs only when the config includes it.
     #[serde(default)]
     pub opt_in: bool,
+    /// In a file for the browser, only a source counts.
+    #[serde(default)]
+    pub on_server: bool,
     pub sink: Vec<Sink>,
 }
 
 /// What makes a value dangerous, and so what cleans it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Hazard {
     /// Any free text. In a list of what is cleaned, it stands for each hazard that [`Self::is_of_text`].
@@ -110,7 +114,7 @@ pub struct Sink {
     pub properties: Vec<String>,
     /// Variables, properties and functions, by their name in `snake_case`.
     pub named: Option<Pattern>,
-    /// Assignments to a computed key. Operand 0 is the key.
+    /// Assignments into an object that a computed key picks. Operand 0 is the key.
     pub computed_stores: bool,
     /// Every string.
     pub strings: bool,
@@ -191,6 +195,9 @@ pub struct Source {
     /// It is the program's own address, so only a piece of it can name another host.
     #[serde(default)]
     pub is_own_url: bool,
+    /// It comes from whoever starts the program, who is seldom a stranger.
+    #[serde(default)]
+    pub is_local: bool,
 }
 
 /// A function whose result is clean or, as a check, whose success proves its first argument clean.
@@ -213,6 +220,9 @@ pub struct Carrier {
     /// The result is only a part of the input, so a test of it says nothing of the rest.
     #[serde(default)]
     pub is_partial: bool,
+    /// The result has the input among other text.
+    #[serde(default)]
+    pub splices: bool,
     /// The result holds the properties of the input.
     #[serde(default)]
     pub deep: bool,

@@ -45,6 +45,8 @@ pub enum Role {
     Wrapper,
     /// Its result reads as its arguments with slashes between them.
     Joiner,
+    /// Gives an instance of the class that is its first argument.
+    Injector,
 }
 
 pub struct Catalogue {
@@ -77,6 +79,7 @@ impl Catalogue {
             paths.give_role(&entries.trusted, Role::Trusted);
             paths.give_role(&entries.wrappers, Role::Wrapper);
             paths.give_role(&entries.joiners, Role::Joiner);
+            paths.give_role(&entries.injectors, Role::Injector);
             named_sources.extend(entries.source.iter().filter(|source| source.values.is_empty()));
             for category in &entries.category {
                 for sink in &category.sink {

@@ -7,6 +7,7 @@ use crate::catalogue::{CATALOGUE, Carrier, Role};
 use crate::operands::{ITEM, Members, Operands};
 use crate::program::{RoutineRef, Spot};
 use crate::resolve::{Thing, roles};
+use crate::sketch::closes_origin;
 
 const MOST_FRAMES: usize = 8;
 
@@ -123,14 +124,23 @@ impl<'s> Search<'_, '_, 's> {
     }
 
     fn enter_carrier(&mut self, state: &State<'s>, carrier: &'static Carrier, operands: &Operands) {
+        let is_piece = state.is_piece() || (carrier.is_partial && !self.puts_path_in(state.spot));
         for (spot, taken) in carrier.of.iter().flat_map(|operand| operands.pick(operand)) {
             let mut members = if carrier.keeps_shape { state.members.clone() } else { Members::new() };
             members.extend(taken);
-            let is_spliced = state.is_spliced
-                || self.program.method(state.spot).is_some_and(|(_, name)| matches!(name, "join" | "concat"));
-            let is_piece = state.is_piece() || carrier.is_partial;
+            let is_spliced = state.is_spliced || carrier.splices;
             self.push(State { spot, members, is_spliced, is_piece, deep: state.deep || carrier.deep, ..state.clone() });
         }
+    }
+
+    /// `url.replace(/^\/old/, "/new")` brings no later part of the URL to its start.
+    fn puts_path_in(&self, call: Spot) -> bool {
+        let (Some((_, "replace")), Some([_, new])) =
+            (self.program.method(call), self.program.call(call).map(|it| &*it.arguments))
+        else {
+            return false;
+        };
+        matches!(&self.program[call.to(*new)], Value::Text(new) if closes_origin(new))
     }
 
     /// Whether it is a `replace` of all the characters that make the hazard.

@@ -24,7 +24,8 @@ impl<'s> Search<'_, '_, 's> {
         if let Some(call) = handed_to {
             self.leave_callback(state, routine.spot(call), at);
         } else if callers.is_empty() || program.is_public(routine) {
-            let is_for_library = program.handed_to(routine).next().is_some();
+            let is_for_library = program.handed_to(routine).next().is_some()
+                || (program.routine(routine).is_callback && !program.is_public(routine));
             if is_for_library { self.note_unknown(state) } else { self.note(state, Origin::Open, None) }
         }
         let outside = State { frame: None, ..state.clone() };

@@ -81,6 +81,9 @@ impl<'a> Walker<'_, 'a> {
 
     pub(super) fn give_back(&mut self, value: ValueId) {
         if let Some(id) = self.routine {
+            if let Value::Routine(result) = self.flows[value] {
+                self.flows.routines[result].is_callback |= self.flows.routines[result].name.is_empty();
+            }
             let value = self.guarded(value, None);
             self.flows.routines[id].returns.push(value);
         }

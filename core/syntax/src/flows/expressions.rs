@@ -269,6 +269,20 @@ impl<'a> Walker<'_, 'a> {
                 self.flows.routines[routine].passed_to.get_or_insert(id);
             }
         }
+        // What is written after the callee is written for this call.
+        let first = self.flows.routines.raw.partition_point(|routine| routine.span.start <= name_offset);
+        let mut options = if first < self.flows.routines.len() { arguments.clone() } else { Vec::new() };
+        while let Some(option) = options.pop() {
+            let placed = &self.flows.values[option];
+            match &placed.value {
+                Value::Object(properties) if placed.offset >= name_offset => {
+                    let written_here = properties.iter().filter(|it| self.flows.values[it.value].offset >= it.offset);
+                    options.extend(written_here.map(|it| it.value));
+                }
+                Value::Routine(routine) if routine.index() >= first => self.flows.routines[*routine].is_callback = true,
+                _ => {}
+            }
+        }
         let call = Call { callee, arguments: arguments.into(), style, written, name_offset, guard: self.guard };
         self.add(Value::Call(Box::new(call)), offset)
     }

@@ -158,6 +158,8 @@ pub struct Routine {
     pub final_guard: Option<GuardId>,
     /// The call that it is written as an argument of.
     pub passed_to: Option<ValueId>,
+    /// It is written among the options or props of a call, or as the result of another function.
+    pub is_callback: bool,
 }
 
 /// A test that came out one way, after all those of `outer`.
@@ -194,9 +196,30 @@ impl Flows {
         })
     }
 
-    /// A guard and those around it, from the inside out.
-    pub fn guards_from(&self, innermost: Option<GuardId>) -> impl Iterator<Item = &Guard> {
-        std::iter::successors(innermost.map(|id| &self.guards[id]), |guard| guard.outer.map(|id| &self.guards[id]))
+    /// Whether they are one value, or one chain of methods and items that is written twice.
+    pub fn is_same(&self, mut a: ValueId, mut b: ValueId) -> bool {
+        const MOST_LINKS: usize = 16;
+        const TAKING: [&str; 4] = ["shift", "pop", "next", "read"];
+        let is_equal = |a: &ValueId, b: &ValueId| match (&self[*a], &self[*b]) {
+            (Value::Text(a), Value::Text(b)) | (Value::Scalar(a), Value::Scalar(b)) => a == b,
+            _ => a == b && *a != UNKNOWN,
+        };
+        for _ in 0..MOST_LINKS {
+            (a, b) = match (&self[a], &self[b]) {
+                _ if a == b => return true,
+                (Value::Member(a, x), Value::Member(b, y)) if x == y && !TAKING.contains(&x.as_str()) => (*a, *b),
+                (Value::Index(a, x), Value::Index(b, y)) if is_equal(x, y) => (*a, *b),
+                (Value::Call(a), Value::Call(b))
+                    if matches!(self[a.callee], Value::Member(..))
+                        && a.arguments.len() == b.arguments.len()
+                        && a.arguments.iter().zip(&b.arguments).all(|(x, y)| is_equal(x, y)) =>
+                {
+                    (a.callee, b.callee)
+                }
+                _ => return false,
+            };
+        }
+        false
     }
 
     /// The innermost routine with a name around `offset`.

@@ -8,6 +8,8 @@ use oxc_syntax::scope::ScopeFlags;
 use super::facts::{Comparison, Outcome, UNDEFINED, UNKNOWN, Value, ValueId};
 use super::{Ending, Walker};
 
+const NEVER_RETURNING: [&str; 4] = ["process.exit", "exit", "Deno.exit", "ctx.throw"];
+
 impl<'a> Visit<'a> for Walker<'_, 'a> {
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         self.value(expression);
@@ -17,8 +19,10 @@ impl<'a> Visit<'a> for Walker<'_, 'a> {
 
     fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
         let value = self.value(&statement.expression);
-        if matches!(&self.flows[value], Value::Call(call) if !call.arguments.is_empty()) {
-            self.assume(value, Outcome::Returned);
+        match &self.flows[value] {
+            Value::Call(call) if NEVER_RETURNING.contains(&call.written.as_str()) => self.ending = Ending::Leaves,
+            Value::Call(call) if !call.arguments.is_empty() => self.assume(value, Outcome::Returned),
+            _ => {}
         }
     }
 
