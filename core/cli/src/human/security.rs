@@ -59,7 +59,9 @@ fn candidate(view: &mut View, found: &SecurityCandidate) {
     view.screen.gap();
     view.screen.put(style, priority).put(PLAIN, "  ").put(STRONG, &place).put(PLAIN, &format!("  {}", found.title));
     view.screen.put(FAINT, &format!(" ({}{cwe})", found.category)).end();
-    view.paragraph(found.evidence.trim_start_matches("Unverified: "));
+    let mut evidence = found.evidence.trim_start_matches("Unverified: ").to_owned();
+    evidence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    view.paragraph(&evidence);
     let between = found
         .trace
         .iter()

@@ -1,6 +1,6 @@
 //! One step back, for each form of value.
 
-use fallow_syntax::flow::{Key, Property, Value, ValueId};
+use fallow_syntax::flow::{Key, Property, UNDEFINED, Value, ValueId};
 
 use super::{Search, State};
 use crate::catalogue::{Hazard, Origin};
@@ -9,6 +9,20 @@ use crate::operands::{ITEM, Members};
 use crate::program::RoutineRef;
 use crate::sketch::closes_origin;
 
+impl State<'_> {
+    /// Whether what an object holds under this key is part of what is followed.
+    fn asks_for(&self, key: &Key) -> bool {
+        match (key, self.members.last()) {
+            (Key::Spread | Key::Computed(UNDEFINED), _) => true,
+            // MongoDB takes what stands under `$eq` as a value, whatever it is.
+            (Key::Named(name), None) if name == "$eq" => false,
+            (_, None) => self.deep,
+            (Key::Named(name), Some(wanted)) => name == wanted || *wanted == ITEM,
+            (Key::Computed(_), Some(_)) => true,
+        }
+    }
+}
+
 impl<'s> Search<'_, '_, 's> {
     pub(super) fn expand(&mut self, state: &State<'s>) {
         let (spot, hazard) = (state.spot, self.goal.hazard);
@@ -16,7 +30,8 @@ impl<'s> Search<'_, '_, 's> {
         if self.is_settled(state, value) {
             return;
         }
-        for store in self.program.flows(spot.module).stores_into(spot.value) {
+        let stores = self.program.flows(spot.module).stores_into(spot.value);
+        for store in stores.iter().filter(|store| state.asks_for(&store.property.key)) {
             let proofs = self.guarded(spot.module, store.guard, state.proofs);
             self.enter_property(&State { proofs, ..state.clone() }, &store.property);
         }
@@ -114,15 +129,10 @@ impl<'s> Search<'_, '_, 's> {
     }
 
     fn enter_property(&mut self, state: &State<'s>, Property { key, value, .. }: &Property) {
-        let is_item = *key == Key::Computed(fallow_syntax::flow::UNDEFINED);
         match (key, state.members.split_last()) {
-            (Key::Spread, _) => self.follow(state, *value),
-            // MongoDB takes what stands under `$eq` as a value, whatever it is.
-            (Key::Named(name), None) if name == "$eq" => {}
-            (_, None) if state.deep || is_item => self.follow(state, *value),
-            (Key::Named(name), Some((wanted, _))) if name != wanted && *wanted != ITEM => {}
+            _ if !state.asks_for(key) => {}
+            (Key::Spread, _) | (_, None) => self.follow(state, *value),
             (_, Some((_, rest))) => self.follow(&State { members: rest.into(), ..state.clone() }, *value),
-            (_, None) => {}
         }
     }
 

@@ -75,6 +75,8 @@ impl Walker<'_, '_> {
 
     pub(super) fn assign(&mut self, symbol: SymbolId, value: ValueId) {
         self.set(symbol, value);
+        // Code that runs later sees the value without the branch that it was assigned in.
+        let value = if self.semantic.scoping().symbol_is_mutated(symbol) { self.guarded(value, None) } else { value };
         self.variables.assigned.push((symbol, value));
     }
 
