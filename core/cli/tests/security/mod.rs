@@ -43,7 +43,7 @@ fn app() -> MemoryHost {
 }
 
 fn configured(config: Value) -> MemoryHost {
-    app().with_file(".fallowrc.json", &config.to_string())
+    app().with_file(".fallowrc.json", config.to_string())
 }
 
 /// A line for each row, with the fields at `pointers` that it has.
@@ -139,12 +139,12 @@ fn the_surface_has_each_way_from_a_source_with_its_checks() {
 
 #[test]
 fn an_id_is_the_sarif_fingerprint_and_outlives_other_edits() {
-    let twice = || app().with_file("old.js", &format!("{OLD}createHash('md5');\n"));
+    let twice = || app().with_file("old.js", format!("{OLD}createHash('md5');\n"));
     let ids = found(twice(), "", "finding_id");
     assert_eq!(std::collections::BTreeSet::from_iter(&ids).len(), 7);
     assert!(ids.iter().all(|id| id.len() == 16 && u64::from_str_radix(id, 16).is_ok()));
     assert_eq!(found(twice(), "", "stable_finding_id")[0], format!("sec1:{}", ids[0]));
-    let moved = twice().with_file("main.js", &format!("\u{feff}// é\n\n{MAIN}").replace('\n', "\r\n"));
+    let moved = twice().with_file("main.js", format!("\u{feff}// é\n\n{MAIN}").replace('\n', "\r\n"));
     assert_eq!(found(moved, "", "finding_id"), ids);
 
     let log = &json(twice(), "security -f sarif")["runs"][0];
@@ -178,7 +178,7 @@ fn candidates_fail_a_run_only_when_asked_to() {
 fn a_diff_is_enough_for_the_gate_on_new_candidates() {
     let with_diff = |line: usize| {
         let added = MAIN.lines().nth(line - 1).unwrap();
-        app().with_file("x.diff", &format!("--- a/main.js\n+++ b/main.js\n@@ -{},0 +{line} @@\n+{added}\n", line - 1))
+        app().with_file("x.diff", format!("--- a/main.js\n+++ b/main.js\n@@ -{},0 +{line} @@\n+{added}\n", line - 1))
     };
     let gate = "--gate new --diff-file x.diff";
     assert_eq!(found(with_diff(5), gate, "path"), ["shell.js"]);
@@ -192,7 +192,7 @@ fn a_comment_at_the_sink_hides_it_and_one_at_the_source_does_not() {
     let above =
         |text: &str, line: &str, comment: &str| text.replace(line, &format!("// fallow-ignore-{comment}\n{line}"));
     let is_found = |host: MemoryHost| found(host, "", "category").contains(&"command-injection".to_owned());
-    let at_sink = |comment| app().with_file("shell.js", &above(SHELL, "export const", comment));
+    let at_sink = |comment| app().with_file("shell.js", above(SHELL, "export const", comment));
     for comment in
         ["next-line security-sink -- checked", "next-line security-sink:command-injection", "file security-sink"]
     {
@@ -200,7 +200,7 @@ fn a_comment_at_the_sink_hides_it_and_one_at_the_source_does_not() {
         assert_eq!(json(at_sink(comment), "dead-code -f json")["stale_suppressions"], json!([]), "{comment}");
     }
     assert!(is_found(at_sink("next-line security-sink:ssrf")));
-    assert!(is_found(app().with_file("main.js", &above(MAIN, "app.get('/files'", "next-line security-sink"))));
+    assert!(is_found(app().with_file("main.js", above(MAIN, "app.get('/files'", "next-line security-sink"))));
 }
 
 #[test]
@@ -233,9 +233,10 @@ fn a_secret_is_sought_on_request_and_never_printed() {
         "const apiKey = '{SECRET}';\nfetch('http://a.example/?key={SECRET}', {{ body: process.env.DB_PASSWORD }});\n\
          connect('postgres://app:{SECRET}@db.example/app');\n"
     );
-    assert_eq!(found(app().with_file("old.js", &code), "--file old.js", "category"), ["cleartext-transport"]);
+    assert_eq!(found(app().with_file("old.js", code.as_str()), "--file old.js", "category"), ["cleartext-transport"]);
     let include = ["hardcoded-secret", "secret-to-network", "cleartext-transport"];
-    let host = || configured(json!({"security": {"categories": {"include": include}}})).with_file("old.js", &code);
+    let host =
+        || configured(json!({"security": {"categories": {"include": include}}})).with_file("old.js", code.as_str());
     let mut all = found(host(), "", "line category");
     all.sort();
     assert_eq!(all, ["1 hardcoded-secret", "2 cleartext-transport", "2 secret-to-network", "3 hardcoded-secret"]);
