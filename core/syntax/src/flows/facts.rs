@@ -224,8 +224,8 @@ impl Flows {
 
     /// The innermost routine with a name around `offset`.
     pub fn named_routine_at(&self, offset: u32) -> Option<&Routine> {
-        let around = self.routines.iter().filter(|it| !it.name.is_empty() && it.span.contains(&offset));
-        around.max_by_key(|routine| routine.span.start)
+        let started = &self.routines.raw[..self.routines.raw.partition_point(|it| it.span.start <= offset)];
+        started.iter().rev().find(|it| !it.name.is_empty() && it.span.contains(&offset))
     }
 }
 
