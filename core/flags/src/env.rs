@@ -44,7 +44,9 @@ pub(crate) fn is_environment(outside: &Outside, length: usize) -> bool {
         ("process" | "node:process" | "bun" | "std-env" | "cloudflare:workers", ["env"]) => true,
         ("$env/dynamic/private" | "$env/dynamic/public", ["env"]) => true,
         ("$env/static/private" | "$env/static/public" | "astro:env/client" | "astro:env/server", []) => true,
-        ("@env" | "react-native-config", []) | ("envalid", ["cleanEnv", CALLED]) => true,
+        ("@env" | "react-native-config", []) | ("envalid", ["cleanEnv", CALLED]) | ("vite", ["loadEnv", CALLED]) => {
+            true
+        }
         (source, ["createEnv", CALLED]) => source.starts_with("@t3-oss/env-"),
         _ => false,
     }

@@ -37,6 +37,10 @@ fn environment_gates() {
             "FEATURE_A FF_B ENABLE_C",
         ),
         ("const { FEATURE_A, FLAG_B: b = '1', HOME } = process.env; if (FEATURE_A) go()", "FEATURE_A FLAG_B"),
+        (
+            "import { loadEnv } from 'vite'; const vars = loadEnv(mode, '.'); vars.VITE_APP_ENABLE_A",
+            "VITE_APP_ENABLE_A",
+        ),
         ("import.meta.env.VITE_FEATURE_A; import.meta.env.VITE_URL; Bun.env.TOGGLE_B", "VITE_FEATURE_A TOGGLE_B"),
         ("Deno.env.get('FEATURE_A'); Deno.env.get('HOME'); Deno.env.set('FEATURE_B', '1')", "FEATURE_A"),
         ("import { env as e } from 'node:process'; e.NEXT_PUBLIC_ENABLE_A", "NEXT_PUBLIC_ENABLE_A"),
