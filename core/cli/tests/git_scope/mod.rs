@@ -7,6 +7,7 @@ mod flags;
 mod hotspots;
 mod impact;
 mod runtime;
+mod security;
 mod uploads;
 
 use std::fs;
