@@ -3,6 +3,7 @@
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { installChromium } from "./lib/chromium.mjs";
 import { ENGINES } from "./lib/engines.mjs";
 import { NO_FALKORDB, installFalkorDb } from "./lib/falkordb.mjs";
 import { pack } from "./lib/pack.mjs";
@@ -34,8 +35,10 @@ const STEPS = {
   async types() {
     await ENGINES.wasm();
     check(process.execPath, ["node_modules/typescript/bin/tsc"]);
+    check(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "npm/viz"]);
   },
   async e2e() {
+    installChromium();
     for (const build of Object.values(ENGINES)) await build();
     const folder = mkdtempSync(join(tmpdir(), "fallow-pack-"));
     try {

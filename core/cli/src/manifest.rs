@@ -38,6 +38,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_ORG", "The default of --org."),
     ("FALLOW_DATA_DIR", "The folder of the team's store without a database."),
     ("FALLOW_SERVE_TOKEN", "The bearer token that `fallow serve` demands."),
+    ("BROWSER", "The program that `viz --open` starts, in place of the system's choice."),
     ("FALLOW_SUGGESTIONS", "off leaves out next steps."),
     ("FALLOW_ENGINE", "auto, native or wasm: the engine that the npm package runs."),
     ("FALLOW_TIMEOUT_SECS", "How long one MCP call may run (default 120)."),

@@ -8,6 +8,7 @@ mod git_scope;
 mod nesting;
 mod security;
 mod traces;
+mod viz;
 
 use std::sync::Arc;
 

@@ -32,6 +32,7 @@ mod team;
 mod trace;
 mod uploads;
 mod view;
+mod viz;
 
 use fallow_api::Operation;
 
