@@ -21,6 +21,9 @@ pub enum ErrorCode {
     InvalidFlagState,
     ChangedFilesFailed,
     PullRequestFailed,
+    CloudApiKeyMissing,
+    CloudApiUrlMissing,
+    CloudRequestFailed,
     TraceTargetNotFound,
     AmbiguousTarget,
     TypeScriptUnavailable,
@@ -33,6 +36,11 @@ pub enum ErrorCode {
     AlreadyExists,
     InvalidImpactStore,
     InvalidDocsRecord,
+    StoreUnavailable,
+    NotIndexed,
+    IndexingFailed,
+    ServeFailed,
+    RequestRefused,
     Internal,
 }
 
@@ -49,6 +57,9 @@ impl ErrorCode {
             Self::InvalidFlagState => "FALLOW_FLAG_STATE_INVALID",
             Self::ChangedFilesFailed => "FALLOW_CHANGED_FILES_FAILED",
             Self::PullRequestFailed => "FALLOW_PULL_REQUEST_FAILED",
+            Self::CloudApiKeyMissing => "cloud_api_key_missing",
+            Self::CloudApiUrlMissing => "cloud_api_url_missing",
+            Self::CloudRequestFailed => "FALLOW_CLOUD_REQUEST_FAILED",
             Self::TraceTargetNotFound => "FALLOW_TRACE_TARGET_NOT_FOUND",
             Self::AmbiguousTarget => "FALLOW_AMBIGUOUS_TARGET",
             Self::TypeScriptUnavailable => "FALLOW_TYPESCRIPT_UNAVAILABLE",
@@ -61,6 +72,11 @@ impl ErrorCode {
             Self::AlreadyExists => "FALLOW_ALREADY_EXISTS",
             Self::InvalidImpactStore => "FALLOW_INVALID_IMPACT_STORE",
             Self::InvalidDocsRecord => "FALLOW_INVALID_DOCS_RECORD",
+            Self::StoreUnavailable => "FALLOW_STORE_UNAVAILABLE",
+            Self::NotIndexed => "FALLOW_NOT_INDEXED",
+            Self::IndexingFailed => "FALLOW_INDEXING_FAILED",
+            Self::ServeFailed => "FALLOW_SERVE_FAILED",
+            Self::RequestRefused => "FALLOW_REQUEST_REFUSED",
             Self::Internal => "FALLOW_INTERNAL_ERROR",
         }
     }

@@ -28,7 +28,9 @@ mod sifted;
 mod similar;
 mod styling;
 mod suppressions;
+mod team;
 mod trace;
+mod uploads;
 mod view;
 mod viz;
 

@@ -7,6 +7,8 @@ mod flags;
 mod hotspots;
 mod impact;
 mod runtime;
+mod security;
+mod uploads;
 
 use std::fs;
 use std::path::PathBuf;

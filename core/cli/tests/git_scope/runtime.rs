@@ -101,12 +101,12 @@ impl Shop {
     }
 }
 
-fn row<'a>(list: &'a Value, function: &str) -> &'a Value {
+pub(super) fn row<'a>(list: &'a Value, function: &str) -> &'a Value {
     list.as_array().unwrap().iter().find(|row| row["function"] == function).unwrap_or_else(|| panic!("{list}"))
 }
 
 /// A line for each row, with the fields at `pointers` that it has.
-fn lines(list: &Value, pointers: &str) -> Vec<String> {
+pub(super) fn lines(list: &Value, pointers: &str) -> Vec<String> {
     let line = |row: &Value| {
         let fields = pointers.split(' ').filter_map(|at| row.pointer(&format!("/{at}")).filter(|it| !it.is_null()));
         Vec::from_iter(fields.map(|it| it.to_string().replace('"', ""))).join(" ")
@@ -147,6 +147,14 @@ fn each_missing_piece_of_evidence_is_named() {
 
     let shop = Shop::new();
     shop.0.write("captures/coverage-1-2-0.json", r#"{"result": [{"scriptId"#);
+    assert_eq!(shop.finding("legacy")["evidence"]["missing"], json!(["complete_captures"]));
+
+    let shop = Shop::with(&[(".gitignore", "dist\n")], 2000);
+    shop.0.write(".yarn/releases/yarn-4.0.0.cjs", "(() => 1)();\n");
+    shop.capture(".yarn/releases/yarn-4.0.0.cjs");
+    assert_eq!(shop.finding("legacy")["verdict"], "safe_to_delete");
+    shop.0.write("dist/bundle.js", &format!("{SHOP}legacy();\n"));
+    shop.capture("dist/bundle.js");
     assert_eq!(shop.finding("legacy")["evidence"]["missing"], json!(["complete_captures"]));
 
     let shop = Shop::new();
