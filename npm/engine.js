@@ -1,16 +1,16 @@
 // Chooses between the two engines, the native addon and WebAssembly, as FALLOW_ENGINE asks.
 "use strict";
 
-const { existsSync } = require("node:fs");
+const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 
 /**
  * @typedef {import("./dist/wasm/core.js").CliTerminal} Terminal
  * @typedef {import("./dist/wasm/core.js").CallAnswer} Answer
- * @typedef {{ stdout: string | Buffer, stderr: string | Buffer, exitCode: number }} Outcome
+ * @typedef {{ stdout: string | Buffer, stderr: string | Buffer, exitCode: number, watched: string[] }} Outcome
  *
  * @typedef {object} Engine
- * @property {(args: string[], terminal: Terminal) => Outcome | Promise<Outcome>} cli
+ * @property {(args: string[], terminal: Terminal, touched: string[]) => Outcome | Promise<Outcome>} cli
  * @property {(tool: string, paramsJson: string) => Promise<Answer>} call
  * @property {(args: string[]) => number | Promise<number>} serveMcp Gives the exit code.
  *
@@ -60,9 +60,16 @@ function nativePaths(libc) {
   };
 }
 
-/** Trying each is much quicker than asking Node which C library it runs on. */
+/** The likeliest first. */
 function possibleNativePaths() {
-  return process.platform === "linux" ? [nativePaths("gnu"), nativePaths("musl")] : [nativePaths()];
+  if (process.platform !== "linux") return [nativePaths()];
+  const [gnu, musl] = [nativePaths("gnu"), nativePaths("musl")];
+  return existsSync(musl.addon) && runsOnMusl() ? [musl, gnu] : [gnu, musl];
+}
+
+/** Much quicker than asking Node for a report. */
+function runsOnMusl() {
+  return existsSync("/proc/self/maps") && readFileSync("/proc/self/maps", "latin1").includes("/ld-musl-");
 }
 
 /**

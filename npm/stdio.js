@@ -26,12 +26,13 @@ function describeTerminal() {
  * Writes everything before it returns, however slow the reader. A reader that has left is no error.
  * @param {Stream} stream
  * @param {string | Uint8Array} data
+ * @returns {boolean} Whether the reader is still there.
  */
 function write(stream, data) {
   if (process.platform === "win32" && isTerminal(stream)) {
     // A Windows console reads raw bytes in its own code page.
     process[stream].write(data);
-    return;
+    return true;
   }
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let written = 0; written < bytes.length; ) {
@@ -39,11 +40,12 @@ function write(stream, data) {
       written += writeSync(DESCRIPTORS[stream], bytes, written);
     } catch (error) {
       const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-      if (code === "EPIPE" || code === "ECONNRESET") return;
+      if (code === "EPIPE" || code === "ECONNRESET") return false;
       if (code !== "EAGAIN") throw writeError(stream, /** @type {Error} */ (error));
       pause();
     }
   }
+  return true;
 }
 
 /**

@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, LazyLock};
 
 use fallow_api::{Engine, error_json};
+use fallow_cli::Watcher;
 use fallow_host::OsHost;
 use napi::bindgen_prelude::{AsyncTask, Buffer};
 use napi::{Env, Task};
@@ -14,6 +15,7 @@ use napi_derive::napi;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(Arc::new(OsHost::default())));
+static WATCHER: LazyLock<Watcher> = LazyLock::new(Watcher::default);
 
 #[napi(object)]
 pub struct Terminal {
@@ -27,6 +29,7 @@ pub struct Outcome {
     pub stdout: Buffer,
     pub stderr: Buffer,
     pub exit_code: u8,
+    pub watched: Vec<String>,
 }
 
 #[napi(object)]
@@ -37,12 +40,13 @@ pub struct Answer {
 
 /// Runs the command line on the calling thread.
 #[napi(catch_unwind)]
-pub fn cli(args: Vec<String>, terminal: Terminal) -> Outcome {
+pub fn cli(args: Vec<String>, terminal: Terminal, touched: Vec<String>) -> Outcome {
     let Terminal { stdout_is_tty, stderr_is_tty, columns } = terminal;
     let terminal = fallow_cli::Terminal { stdout_is_tty, stderr_is_tty, columns };
     let progress = Arc::new(|text: &str| drop(io::stderr().write_all(text.as_bytes())));
-    let outcome = fallow_cli::run(Arc::new(OsHost::default()), args, &terminal, progress);
-    Outcome { stdout: outcome.stdout.into(), stderr: outcome.stderr.into(), exit_code: outcome.exit_code }
+    let fallow_cli::Outcome { stdout, stderr, exit_code, watched } =
+        WATCHER.run(Arc::new(OsHost::default()), args, &terminal, progress, &touched);
+    Outcome { stdout: stdout.into(), stderr: stderr.into(), exit_code, watched }
 }
 
 /// Runs one operation off the event loop; `params` is JSON.

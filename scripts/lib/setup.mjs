@@ -86,6 +86,17 @@ function installWasmBindgen() {
   return join(root, "bin");
 }
 
+/** The environment in which `actionlint` is on the PATH, if it is installed or micromamba can install it. */
+export function actionlintEnvironment() {
+  const prefix = join(TOOLS, "actionlint");
+  const env = { ...process.env, PATH: [join(prefix, "bin"), process.env.PATH].join(delimiter) };
+  if (!spawnSync("actionlint", ["-version"], { env }).error) return env;
+  if (spawnSync("micromamba", ["--version"]).error) return undefined;
+  announce(`Installing actionlint from conda-forge into ${prefix}`);
+  run("micromamba", ["create", "--yes", "--quiet", "-p", prefix, "-c", "conda-forge", "actionlint", "shellcheck"]);
+  return env;
+}
+
 /** @param {string} file */
 function readJson(file) {
   return JSON.parse(readFileSync(join(CHECKOUT, file), "utf8"));

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -10,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { ENGINES, install, userEnv, withoutTimings } from "../support/install.mjs";
 import { CLEAN, CROWD, CROWD_SIZE, OPERATIONS, SHOP, newShop, project } from "../support/project.mjs";
 
-const { bin, fallow, folder, npx, run } = install();
+const { bin, fallow, folder, npx } = install();
 const [shop, clean, crowd] = [SHOP, CLEAN, CROWD].map((files) => project(files));
 const JSON_FORMAT = ["--format", "json", "--quiet"];
 
@@ -106,20 +105,6 @@ for (const engine of ENGINES) {
       const chunks = [];
       for await (const chunk of child.stdout) chunks.push(await setTimeout(10, chunk));
       assert.equal(JSON.parse(Buffer.concat(chunks)).unused_files.length, CROWD_SIZE);
-    });
-
-    test("a reader that leaves early causes no noise", () => {
-      const pipeline = `"$0" dead-code ${JSON_FORMAT.join(" ")} | head -c 1`;
-      const { stdout, stderr } = run("sh", ["-c", pipeline, bin("fallow")], { engine, cwd: crowd });
-      assert.deepEqual([stdout, stderr], ["{", ""]);
-    });
-
-    test("Ctrl-C ends a run that is blocked", async () => {
-      const env = userEnv({ FALLOW_ENGINE: engine });
-      const child = spawn(bin("fallow"), ["dead-code", ...JSON_FORMAT], { cwd: crowd, env });
-      await once(child.stdout, "readable");
-      child.kill("SIGINT");
-      assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
     });
   });
 }

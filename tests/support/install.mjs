@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pack } from "../../scripts/lib/pack.mjs";
 import { npm } from "../../scripts/lib/run.mjs";
 import { project } from "./project.mjs";
@@ -20,7 +20,7 @@ export function userEnv(extra) {
 /** Installs the package, leaving out the engines named in `without`. */
 export function install({ without = [] } = {}) {
   const home = project({ "package.json": { name: "consumer", private: true } });
-  const tarball = process.env.FALLOW_TEST_TARBALL ?? pack(project({}));
+  const tarball = resolve(process.env.FALLOW_TEST_TARBALL ?? pack(project({})));
   npm(["install", "--save-dev", "--offline", "--no-audit", "--loglevel=error", tarball], { cwd: home, env: userEnv() });
   const folder = join(home, "node_modules", "fallow");
   for (const engine of without) rmSync(join(folder, "npm", "dist", engine), { recursive: true });

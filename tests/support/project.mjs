@@ -13,7 +13,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 let count = 0;
 
-/** Writes `files` (text, or an object for JSON) into a new folder, and gives its path. */
+/** Writes `files` (text, bytes, or an object for JSON) into a new folder, and gives its path. */
 export function project(files, name = "project") {
   const root = join(scratch, String(++count), name);
   mkdirSync(root, { recursive: true });
@@ -24,7 +24,7 @@ export function project(files, name = "project") {
 export function writeFiles(root, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), typeof content === "string" ? content : JSON.stringify(content, null, 2));
+    writeFileSync(join(root, path), typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2));
   }
 }
 
@@ -113,6 +113,25 @@ ${lines(25, (index) => `  if (code === ${index}) return "zone ${index}";`)}
   "src/pong.ts": 'import { ping } from "./ping";\nexport const pong = (): unknown => ping;\n',
   "src/orphan.ts": "export const forgotten = true;\n",
   "src/broken.ts": "export const = {;\n",
+};
+
+/** The shop with something for security, flags and styling too, and a change to it for an audit and the docs. */
+export const BUSY_SHOP = {
+  ...SHOP,
+  "src/index.ts": `${SHOP["src/index.ts"]}import "./server";\nimport "./theme.css";\nimport "./Badge.vue";\n`,
+  "src/server.ts": `import { exec } from "node:child_process";
+// cafe
+
+export function used(req) {
+  if (process.env.FEATURE_ECHO) exec("echo " + req.query.text);
+}
+`,
+  "src/theme.css": ":root {\n  --brand: #c00;\n}\n.badge {\n  color: var(--brand);\n}\n",
+  "src/Badge.vue": '<script setup>\nconst text = "new";\n</script>\n<template>\n  <b class="badge">{{ text }}</b>\n</template>\n',
+};
+export const BUSY_SHOP_CHANGE = {
+  "src/tax.ts": `${SHOP["src/tax.ts"]}export const newVat = 22;\n`,
+  "packages/money/index.ts": "export const pennies = 100;\n",
 };
 
 /** Enough unused files that the report outgrows any pipe, and the analysis any ping. */

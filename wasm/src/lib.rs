@@ -31,6 +31,7 @@ pub struct CliOutcome {
     stdout: String,
     stderr: String,
     exit_code: u8,
+    watched: Vec<String>,
 }
 
 /// An operation's response, or its error when `failed`.
@@ -57,6 +58,7 @@ pub fn catalogue() -> Result<JsValue, JsError> {
 pub struct Core {
     host: Arc<NodeHost>,
     engine: fallow_api::Engine,
+    watcher: fallow_cli::Watcher,
 }
 
 #[wasm_bindgen]
@@ -64,17 +66,23 @@ impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(host: NodeHost) -> Self {
         let host = Arc::new(host);
-        Self { engine: fallow_api::Engine::new(host.clone()), host }
+        Self { engine: fallow_api::Engine::new(host.clone()), watcher: fallow_cli::Watcher::default(), host }
     }
 
     /// Runs the command line.
-    pub fn cli(&self, args: Vec<String>, terminal: Ts<CliTerminal>) -> Result<Ts<CliOutcome>, JsError> {
+    pub fn cli(
+        &self,
+        args: Vec<String>,
+        terminal: Ts<CliTerminal>,
+        touched: Vec<String>,
+    ) -> Result<Ts<CliOutcome>, JsError> {
         let CliTerminal { stdout_is_tty, stderr_is_tty, columns } = terminal.to_rust()?;
         let terminal = fallow_cli::Terminal { stdout_is_tty, stderr_is_tty, columns };
         let host = self.host.clone();
         let progress = Arc::new(move |text: &str| host.progress(text));
-        let outcome = fallow_cli::run(self.host.clone(), args, &terminal, progress);
-        Ok(CliOutcome { stdout: outcome.stdout, stderr: outcome.stderr, exit_code: outcome.exit_code }.into_ts()?)
+        let fallow_cli::Outcome { stdout, stderr, exit_code, watched } =
+            self.watcher.run(self.host.clone(), args, &terminal, progress, &touched);
+        Ok(CliOutcome { stdout, stderr, exit_code, watched }.into_ts()?)
     }
 
     /// Runs one operation; `params` is JSON.

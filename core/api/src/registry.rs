@@ -186,6 +186,11 @@ pub fn catalogue() -> Vec<OperationInfo> {
 }
 
 fn call<O: Operation>(context: &Context, params: Value) -> Result<String, Error> {
+    let threads = params["threads"].as_u64().and_then(|count| count.try_into().ok());
+    fallow_host::parallel::with_workers(threads, || answer::<O>(context, params))?
+}
+
+fn answer<O: Operation>(context: &Context, params: Value) -> Result<String, Error> {
     let text = O::TEXT.filter(|_| context.prefers_text && params["format"] != "json");
     let response = O::run(context, &params::decode(O::TOOL, params)?)?;
     match (text, O::BLOCKS.filter(|_| context.prefers_text)) {

@@ -9,6 +9,7 @@ use fallow_project::{find_repository, find_root};
 use crate::failure::usage_error;
 use crate::nesting::{self, Typed};
 use crate::output::OutputFlags;
+use crate::{completions, watch};
 
 /// The id of the optional path that stands for `--within` or `--root`.
 pub(crate) const FOLDER: &str = "folder";
@@ -33,6 +34,7 @@ pub(crate) fn command() -> Command {
         (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)*] };
     }
     let all = fallow_api::with_operations!(commands).into_iter().chain(with_own_commands!(commands));
+    let all = all.chain([watch::command(), completions::command()]);
     let (mut bare, subcommands): (Vec<_>, Vec<_>) = all.partition(|(name, _)| name.is_empty());
     let (_, bare) = bare.pop().expect("the registry has a bare command");
     let subcommands = nesting::nest(subcommands, &bare, with_idle_flags);
@@ -59,7 +61,7 @@ pub(crate) fn command() -> Command {
         .subcommands(subcommands)
 }
 
-fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
+pub(crate) fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
     let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
     let folder = Arg::new(FOLDER).value_name("PATH").help("The project folder, or one file to report on");
@@ -108,6 +110,10 @@ pub(crate) fn reject_misplaced_flags(command: &Command, matches: &ArgMatches) ->
 
 fn value(matches: &ArgMatches, id: &str) -> Option<String> {
     matches.try_get_one::<String>(id).ok().flatten().cloned()
+}
+
+pub(crate) fn threads(matches: &ArgMatches) -> Option<usize> {
+    matches.get_raw("threads")?.next_back()?.to_str()?.parse().ok()
 }
 
 /// Each PATH, before or after the command.

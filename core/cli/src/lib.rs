@@ -19,6 +19,7 @@ macro_rules! with_own_commands {
 }
 
 mod args;
+mod completions;
 mod failure;
 mod formats;
 mod human;
@@ -32,6 +33,7 @@ mod report;
 mod rerun;
 mod screen;
 mod spellings;
+mod watch;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -39,13 +41,15 @@ use std::sync::Arc;
 use clap::builder::StyledStr;
 use clap::{ArgMatches, Command, FromArgMatches};
 use fallow_api::{Context, Operation, Policy};
-use fallow_host::{Error, Host};
+use fallow_host::{Error, Host, parallel};
 
 use crate::human::Human;
 use crate::nesting::Typed;
 use crate::output::Output;
 use crate::progress::ProgressLine;
 use crate::report::Report;
+use crate::watch::Warm;
+pub use crate::watch::Watcher;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Terminal {
@@ -59,6 +63,8 @@ pub struct Outcome {
     pub stdout: String,
     pub stderr: String,
     pub exit_code: u8,
+    /// The folders to watch before the next round; see [`Watcher::run`].
+    pub watched: Vec<String>,
 }
 
 type Sink = Arc<dyn Fn(&str) + Send + Sync>;
@@ -67,6 +73,16 @@ type Sink = Arc<dyn Fn(&str) + Send + Sync>;
 ///
 /// The analysis is not freed, since the process is expected to end. A long-lived caller uses `fallow_api::Engine`.
 pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress: Sink) -> Outcome {
+    run_in(host, args, terminal, progress, None)
+}
+
+fn run_in(
+    host: Arc<dyn Host>,
+    args: Vec<String>,
+    terminal: &Terminal,
+    progress: Sink,
+    watcher: Option<(&Watcher, &[String])>,
+) -> Outcome {
     let args = spellings::respell(args);
     let mut command = args::command();
     let parsed = command.try_get_matches_from_mut(&args).and_then(|matches| {
@@ -80,7 +96,11 @@ pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress
     let outcome = match parsed {
         Ok(matches) => match Typed::of(&command, &matches) {
             group if nesting::is_group(&group.name) => show_help(group.command.clone().render_help()),
-            _ => dispatch(&Invocation { host: &host, command: &command, matches: &matches, terminal, progress }),
+            _ => {
+                let (host, args, command, matches) = (&host, &args[..], &command, &matches);
+                let invocation = || Invocation { host, args, command, matches, terminal, progress, warm: None };
+                parallel::with_workers(args::threads(matches), || dispatch(&invocation(), watcher)).flatten()
+            }
         },
         Err(error) if error.use_stderr() => Err(failure::from_clap(&error)),
         Err(help) => show_help(help.render()),
@@ -90,13 +110,16 @@ pub fn run(host: Arc<dyn Host>, args: Vec<String>, terminal: &Terminal, progress
 
 struct Invocation<'a> {
     host: &'a Arc<dyn Host>,
+    args: &'a [String],
     command: &'a Command,
     matches: &'a ArgMatches,
     terminal: &'a Terminal,
     progress: Sink,
+    /// Present in a round of `fallow watch`.
+    warm: Option<&'a Warm>,
 }
 
-fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
+fn dispatch(invocation: &Invocation, watcher: Option<(&Watcher, &[String])>) -> Result<Outcome, Error> {
     args::reject_misplaced_flags(invocation.command, invocation.matches)?;
     let name = Typed::of(invocation.command, invocation.matches).name;
     macro_rules! execute_named {
@@ -108,11 +131,15 @@ fn dispatch(invocation: &Invocation) -> Result<Outcome, Error> {
     }
     fallow_api::with_operations!(execute_named);
     with_own_commands!(execute_named);
-    unreachable!("the grammar is built from the same two lists")
+    match name.as_str() {
+        watch::COMMAND => watch::round(invocation, watcher),
+        completions::COMMAND => Ok(completions::script(invocation)),
+        _ => unreachable!("the grammar is built from the same lists"),
+    }
 }
 
 fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
-    let &Invocation { host, command, matches, terminal, ref progress } = invocation;
+    let &Invocation { host, command, matches, terminal, ref progress, warm, .. } = invocation;
     let own_matches = Typed::of(command, matches).matches;
     let request = O::Request::from_arg_matches(own_matches).map_err(|error| failure::from_clap(&error))?;
     let output = Output::new(own_matches, &**host)?;
@@ -122,7 +149,8 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
         root: args::root(command, matches, &**host)?,
         policy: Policy { fail_on_issues: output.fail_on_issues, for_person: output.format.is_for_person() },
         progress: progress.as_ref().map(ProgressLine::callback),
-        one_shot: true,
+        one_shot: warm.is_none(),
+        store: warm.map(|warm| warm.store.clone()),
         from_command_line: true,
         confirm: human::confirmation(host, terminal, &invocation.progress),
         ..Context::new(host.clone())
@@ -130,6 +158,7 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     let response = O::run(&context, &request);
     progress.inspect(|line| line.finish());
     let response = response?;
+    warm.inspect(|warm| warm.findings.set(O::findings(&response)));
 
     let root = context.root.as_deref();
     let report = Report::<O> {

@@ -66,7 +66,7 @@ impl<O: Human> Report<'_, O> {
         let timings = footer.map(|footer| human::timings(&footer.performance)).unwrap_or_default();
         let verdict = if footer.is_some_and(|footer| footer.failed_gates().next().is_some()) { EXIT_FAILED } else { 0 };
         let exit_code = if failures.is_empty() { verdict } else { EXIT_ERROR };
-        Ok(Outcome { stdout, stderr: stderr.finish() + &timings, exit_code })
+        Ok(Outcome { stdout, stderr: stderr.finish() + &timings, exit_code, ..Outcome::default() })
     }
 
     fn text(&self, format: Format, colour: bool, lean: bool) -> Result<String, Error> {

@@ -7,6 +7,7 @@ mod formats;
 mod git_scope;
 mod nesting;
 mod traces;
+mod watch;
 
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Finds an export by name, through `export *` chains of any depth.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use fallow_syntax::{Export, ExportId, ExportSource, ImportKind, Name};
 use oxc_index::IndexVec;
@@ -18,14 +18,19 @@ pub struct ExportRef {
 /// A name has several exports when stars clash, or lead to one file for each platform.
 type Table = FxHashMap<Name, SmallVec<[ExportRef; 1]>>;
 
+/// Up to this many re-exports are quicker to follow again than to remember.
+const SHORT_CHAIN: usize = 16;
+
 /// A table is built when a module is first asked about, so barrels that nobody imports from cost nothing.
 pub struct ExportIndex {
     tables: IndexVec<ModuleId, OnceLock<Table>>,
+    /// Whether each export far down a chain leads to a type, or asking about all would take the square of its length.
+    far_types: Mutex<FxHashMap<ExportRef, bool>>,
 }
 
 impl ExportIndex {
     pub(crate) fn new(modules: &IndexVec<ModuleId, Module>) -> Self {
-        Self { tables: modules.iter().map(|_| OnceLock::new()).collect() }
+        Self { tables: modules.iter().map(|_| OnceLock::new()).collect(), far_types: Mutex::default() }
     }
 }
 
@@ -60,7 +65,19 @@ impl Session {
 
     /// A re-export need not say `type` to forward one.
     pub fn is_type(&self, export: ExportRef) -> bool {
-        self.forwarding_chain(export).any(|export| self.export(export).is_type)
+        let mut chain = self.forwarding_chain(export).peekable();
+        let is_near = chain.by_ref().take(SHORT_CHAIN).any(|export| self.export(export).is_type);
+        if is_near || chain.peek().is_none() {
+            return is_near;
+        }
+        let mut known = self.exports().far_types.lock().expect("nothing panics under this lock");
+        let mut passed = Vec::new();
+        let answer = chain.find_map(|export| {
+            passed.push(export);
+            known.get(&export).copied().or(self.export(export).is_type.then_some(true))
+        });
+        known.extend(passed.into_iter().map(|export| (export, answer == Some(true))));
+        answer == Some(true)
     }
 
     fn export_table(&self, module: ModuleId) -> &Table {

@@ -2,6 +2,7 @@
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
+use rustc_hash::FxHashSet;
 
 use super::effects::Effects;
 use super::outline::{Names, Outline, bound_names, own_name};
@@ -15,12 +16,16 @@ struct Unexport<'p, 's, 'a> {
     outline: &'p Outline<'s>,
     surroundings: &'p Surroundings<'p>,
     mentioned: Names<'s>,
+    /// The items that have no effects.
+    pure: FxHashSet<Span>,
     dead: &'p Names<'p>,
 }
 
 pub(super) fn unexport(pass: &mut Pass, dead: &Names) {
     let Pass { body, effects, outline, surroundings } = pass;
-    let mut unexport = Unexport { body, effects, outline, surroundings, mentioned: outline.mentioned_names(), dead };
+    let pure = outline.items.iter().filter(|item| !item.has_effects).map(|item| item.span).collect();
+    let mut unexport =
+        Unexport { body, effects, outline, surroundings, mentioned: outline.mentioned_names(), pure, dead };
     (0..unexport.body.statements.len()).for_each(|index| unexport.statement(index));
 }
 
@@ -111,8 +116,7 @@ impl<'a> Unexport<'_, '_, 'a> {
             goes_private.push(is_private);
         }
         let is_removable = |variable: &VariableDeclarator| {
-            let is_pure = self.outline.items.iter().any(|item| item.span == variable.span && !item.has_effects);
-            is_pure && bound_names(&variable.id).into_iter().all(is_idle)
+            self.pure.contains(&variable.span) && bound_names(&variable.id).into_iter().all(is_idle)
         };
         let list: Vec<_> =
             variables.declarations.iter().map(|variable| (variable.span, is_removable(variable))).collect();

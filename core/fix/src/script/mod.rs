@@ -201,7 +201,8 @@ impl Job<'_> {
 
     fn verify(&self, pass: &Pass, original: &Original, after: &ModuleFacts, dead: &Names) -> Result<(), Refusal> {
         let before = &self.surroundings.module.facts.module;
-        let is_exported = |name: &str| after.exports.iter().any(|export| export.name == name);
+        let exported: Names = after.exports.iter().map(|export| export.name.as_str()).collect();
+        let is_exported = |name: &str| exported.contains(name);
         let refuse = |hold, reason: &str| Err((hold, reason.to_owned()));
         if before.exports.iter().any(|export| is_exported(&export.name) == dead.contains(export.name.as_str())) {
             return refuse(Hold::SharedDeclaration, "it cannot be parted from the code that it is declared in");
@@ -221,7 +222,8 @@ impl Job<'_> {
             let exports = before.exports.iter().filter(move |export| dead.contains(export.name.as_str()) == is_dead);
             exports.filter_map(|export| export.local_name())
         };
-        let private: Vec<&str> = locals(true).filter(|name| !locals(false).any(|other| other == *name)).collect();
+        let public: Names = locals(false).collect();
+        let private: Vec<&str> = locals(true).filter(|name| !public.contains(name)).collect();
         if self.surroundings.emits_declarations() && leaks::may_leak(pass, &private) {
             return refuse(
                 Hold::DeclarationEmit,

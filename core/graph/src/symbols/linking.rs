@@ -2,7 +2,9 @@
 
 use fallow_host::parallel::prelude::*;
 use fallow_project::{Role, is_test_path};
-use fallow_syntax::{DeclKind, Definition, DefinitionId, DefinitionKind, Language, Name, SymbolFacts, Term};
+use fallow_syntax::{
+    DeclKind, Definition, DefinitionId, DefinitionKind, ImportKind, Language, Name, SymbolFacts, Term,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::infer::Inference;
@@ -10,7 +12,11 @@ use super::referents::{Referents, Search};
 use super::ty::Ty;
 use super::{DeclRef, SymbolGraph, UnitId, hopeful};
 use crate::linked::{DefinitionRef, LinkedFile, LinkedUse};
-use crate::{Module, ModuleId, Session};
+use crate::{ExportRef, Module, ModuleId, Session};
+
+/// How many `export *` may lead to a barrel that still has aliases for what its own stars forward. To give them to
+/// every barrel of a chain would take the square of its length.
+const DEEPEST_BARREL: usize = 16;
 
 struct Linker<'g> {
     graph: &'g SymbolGraph<'g>,
@@ -21,6 +27,7 @@ struct Linker<'g> {
     /// By class.
     constructors: FxHashMap<DefinitionRef, DefinitionRef>,
     entries: FxHashMap<ModuleId, String>,
+    deep_barrels: FxHashSet<ModuleId>,
 }
 
 impl Session {
@@ -28,7 +35,7 @@ impl Session {
     pub fn linked_files(&self) -> Vec<LinkedFile> {
         let graph = &SymbolGraph::new(self);
         let (methods, names, constructors, entries) = Default::default();
-        let mut linker = Linker { graph, methods, names, constructors, entries };
+        let mut linker = Linker { graph, methods, names, constructors, entries, deep_barrels: self.deep_barrels() };
         for (id, module) in self.sources() {
             for (definition, facts) in module.facts.outline.definitions.iter_enumerated() {
                 linker.names.insert(&facts.name);
@@ -50,6 +57,22 @@ impl Session {
             .with_max_len(4)
             .map(|(id, module)| linker.link(id, module))
             .collect()
+    }
+
+    /// The modules that only a chain of more than [`DEEPEST_BARREL`] stars leads to.
+    fn deep_barrels(&self) -> FxHashSet<ModuleId> {
+        let targets = |id: ModuleId, is_star: bool| {
+            let imports = self.modules[id].imports().filter(move |(it, _)| (it.kind == ImportKind::Star) == is_star);
+            imports.flat_map(|(_, link)| link.targets.iter().copied())
+        };
+        let mut deep: FxHashSet<ModuleId> = self.modules.indices().flat_map(|id| targets(id, true)).collect();
+        let mut level: Vec<ModuleId> = self.modules.indices().filter(|id| !deep.contains(id)).collect();
+        let named = self.modules.indices().flat_map(|id| targets(id, false)).chain(self.entries().map(|(id, _)| id));
+        level.extend(named.filter(|id| deep.remove(id)));
+        for _ in 0..DEEPEST_BARREL {
+            level = level.into_iter().flat_map(|id| targets(id, true)).filter(|id| deep.remove(id)).collect();
+        }
+        deep
     }
 }
 
@@ -90,7 +113,10 @@ impl Linker<'_> {
 
     fn add_aliases(&self, id: ModuleId, module: &Module, file: &mut LinkedFile) {
         let (session, facts) = (self.graph.session, &module.facts.symbols);
-        let mut exports = Vec::from_iter(session.visible_exports(id));
+        let mut exports: Vec<ExportRef> = match self.deep_barrels.contains(&id) {
+            true => module.facts.module.exports.indices().map(|export| ExportRef { module: id, export }).collect(),
+            false => session.visible_exports(id).collect(),
+        };
         exports.sort_unstable_by_key(|it| (it.module, it.export));
         for export in exports {
             let name = &session.export(export).name;

@@ -68,16 +68,17 @@ impl Ty {
 
     pub fn union(types: impl IntoIterator<Item = Self>) -> Self {
         let mut parts: Vec<Self> = Vec::new();
-        let mut is_empty = true;
+        let (mut is_empty, mut has_unknown, mut has_primitive) = (true, false, false);
         for ty in types {
             is_empty = false;
             for part in ty.parts() {
-                let is_repeat = |other: &Self| {
-                    matches!((part, other), (Self::Unknown, Self::Unknown) | (Self::Primitive, Self::Primitive))
+                let is_wanted = match part {
+                    Self::Nothing => false,
+                    Self::Unknown => !std::mem::replace(&mut has_unknown, true),
+                    Self::Primitive => !std::mem::replace(&mut has_primitive, true),
+                    _ => true,
                 };
-                if !matches!(part, Self::Nothing) && !parts.iter().any(is_repeat) {
-                    parts.push(part.clone());
-                }
+                parts.extend(is_wanted.then(|| part.clone()));
             }
         }
         match parts.len() {

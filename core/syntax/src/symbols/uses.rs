@@ -59,8 +59,15 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn note_return(&mut self, exit: NodeId) {
-        let function = self.semantic.nodes().ancestor_ids(exit).find(|above| self.kind(*above).is_function_like());
-        self.returns.entry(function.unwrap_or(exit)).or_default().push(exit);
+        self.returns.entry(self.function_at(exit)).or_default().push(exit);
+    }
+
+    /// The function that is or holds `node`, or else `node`. Scopes lead there sooner than a long `else if` does.
+    fn function_at(&self, node: NodeId) -> NodeId {
+        let scoping = self.semantic.scoping();
+        let scopes = scoping.scope_ancestors(self.semantic.nodes().get_node(node).scope_id());
+        let mut holders = std::iter::once(node).chain(scopes.map(|scope| scoping.get_node_id(scope)));
+        holders.find(|holder| self.kind(*holder).is_function_like()).unwrap_or(node)
     }
 
     /// Types name members too, and stop compiling without them.
@@ -251,10 +258,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn sink_of_result(&mut self, exit: NodeId, in_literal: bool) -> Sink {
         let nodes = self.semantic.nodes();
-        let function = std::iter::once(exit)
-            .chain(nodes.ancestor_ids(exit))
-            .find(|above| self.kind(*above).is_function_like())
-            .unwrap_or(exit);
+        let function = self.function_at(exit);
         match (self.kind(function), nodes.parent_kind(function)) {
             (AstKind::Function(Function { return_type: Some(declared), .. }), _)
             | (AstKind::ArrowFunctionExpression(ArrowFunctionExpression { return_type: Some(declared), .. }), _) => {
