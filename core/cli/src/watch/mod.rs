@@ -93,8 +93,8 @@ pub(crate) fn round(invocation: &Invocation, watcher: Option<(&Watcher, &[String
     }
 
     let witness = Arc::new(Witness::after(&earlier.seen, host.clone()));
-    let (watching, warm): (Arc<dyn Host>, _) =
-        (witness.clone(), Warm { store: earlier.store.clone(), findings: Cell::default() });
+    let watching: Arc<dyn Host> = witness.clone();
+    let warm = Warm { store: earlier.store.clone(), findings: Cell::default() };
     let progress = invocation.progress.clone();
     let result = execute::<Combined>(&Invocation { host: &watching, warm: Some(&warm), progress, ..*invocation });
     let (mut outcome, error) = match result {

@@ -59,11 +59,11 @@ impl<'a> Builder<'_, 'a> {
     }
 
     pub(super) fn note_return(&mut self, exit: NodeId) {
-        self.returns.entry(self.function_at(exit)).or_default().push(exit);
+        self.returns.entry(self.function_around(exit)).or_default().push(exit);
     }
 
     /// The function that is or holds `node`, or else `node`. Scopes lead there sooner than a long `else if` does.
-    fn function_at(&self, node: NodeId) -> NodeId {
+    fn function_around(&self, node: NodeId) -> NodeId {
         let scoping = self.semantic.scoping();
         let scopes = scoping.scope_ancestors(self.semantic.nodes().get_node(node).scope_id());
         let mut holders = std::iter::once(node).chain(scopes.map(|scope| scoping.get_node_id(scope)));
@@ -258,7 +258,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn sink_of_result(&mut self, exit: NodeId, in_literal: bool) -> Sink {
         let nodes = self.semantic.nodes();
-        let function = self.function_at(exit);
+        let function = self.function_around(exit);
         match (self.kind(function), nodes.parent_kind(function)) {
             (AstKind::Function(Function { return_type: Some(declared), .. }), _)
             | (AstKind::ArrowFunctionExpression(ArrowFunctionExpression { return_type: Some(declared), .. }), _) => {
