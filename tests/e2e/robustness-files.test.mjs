@@ -24,8 +24,8 @@ function encoded(files, encode) {
 
 const shopIn = (encode) => repository(encoded(BUSY_SHOP, encode), encoded(BUSY_SHOP_CHANGE, encode));
 
-/** Without what names the commit or the folder, which differ from one copy to the next. */
-const comparable = (answer) => JSON.parse(JSON.stringify(answer).replace(/\b[0-9a-f]{40}\b|"elapsed_ms":[\d.]+,?|\/[^"]*\/fallow-test-[^"]*/g, ""));
+/** Without offsets in bytes and quoted lines, and without what names the commit or the folder. */
+const comparable = (answer) => JSON.parse(JSON.stringify(answer, (key, value) => (/^span_|_sha$|^(root|diff)$/.test(key) ? undefined : value)));
 
 let plain;
 

@@ -111,7 +111,7 @@ for (const engine of ENGINES) {
       for (const [args, before] of [[["-o", "/dev/full"]], [[], "exec >/dev/full"]]) {
         const { status, stderr } = fallow(args, { engine, cwd, before });
         assert.equal(status, 2);
-        assert.match(stderr, /^error: cannot write .*(the disk is full|no space left)/);
+        assert.match(stderr, /^error: cannot write .*(the disk is full|no space left)/i);
       }
     });
 

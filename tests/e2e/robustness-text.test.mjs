@@ -1,12 +1,12 @@
 // A project's text stays text: in git's arguments, in Markdown, on a terminal and in the commands that a report suggests.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { WHOLE_PRODUCT, capped } from "../support/capped.mjs";
 import { ENGINES, install } from "../support/install.mjs";
-import { BUSY_SHOP, SHOP, repository } from "../support/project.mjs";
+import { BUSY_SHOP, SHOP, project, repository } from "../support/project.mjs";
 
 const installed = install();
 const { fallow, reports } = capped(installed);
@@ -28,7 +28,7 @@ function shopNamed(text) {
     [`${name}cart.ts`]: SHOP["src/cart.ts"],
     [`${name}invoice.ts`]: SHOP["src/invoice.ts"],
     [`${name}zone.ts`]: SHOP["src/shipping.ts"],
-    [`${name}server.ts`]: BUSY_SHOP["src/server.ts"].replace("used", "serve").replace(".FEATURE_ECHO", `[${JSON.stringify(`FEATURE_${text}`)}]`),
+    [`${name}server.ts`]: BUSY_SHOP["src/server.ts"].replace(".FEATURE_ECHO", `[${JSON.stringify(`FEATURE_${text}`)}]`),
     [`${name}values.ts`]: `const a = 1;\nexport { a as ${quoted} };\n`,
     [`${name}orphan.ts`]: "export {};\n",
     [`${name}broken.ts`]: "export const = {;\n",
@@ -84,10 +84,12 @@ for (const engine of ENGINES) {
 }
 
 test("a suggested command runs as it stands, whatever the names in it", () => {
-  const cwd = shopNamed("a b'\"$(touch x)`touch y`;touch z&*!");
-  const before = readdirSync(cwd);
+  const text = "a b'\"$(touch x)`touch y`;touch z&*!";
+  const cwd = project({});
+  renameSync(shopNamed(text), join(cwd, text));
   const commands = new Set();
-  JSON.stringify(reports({ cwd }), (key, value) => {
+  const asked = [[], ["dead-code", "--changed-since", "HEAD"], ["health"], ["audit", "--base", "HEAD"], ["security"], ["docs", "check"]];
+  JSON.stringify(reports({ cwd }, asked.map((args) => [...args, "--root", text])), (key, value) => {
     if (key === "command" && String(value).startsWith("fallow ")) commands.add(value);
     return value;
   });
@@ -98,5 +100,5 @@ test("a suggested command runs as it stands, whatever the names in it", () => {
     const { status, stdout, stderr } = installed.run("sh", ["-c", command], { cwd, env });
     assert.ok(status < 2, `${command}: ${stdout}${stderr}`);
   }
-  assert.deepEqual(readdirSync(cwd), before);
+  assert.deepEqual(readdirSync(cwd), [text]);
 });

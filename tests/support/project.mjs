@@ -118,7 +118,7 @@ ${lines(25, (index) => `  if (code === ${index}) return "zone ${index}";`)}
 /** The shop with something for security, flags and styling too, and a change to it for an audit and the docs. */
 export const BUSY_SHOP = {
   ...SHOP,
-  "src/index.ts": `${SHOP["src/index.ts"]}import "./server";\nimport "./theme.css";\nimport "./Badge.vue";\n`,
+  "src/index.ts": `${SHOP["src/index.ts"]}export { used } from "./server";\nimport "./theme.css";\nimport "./Badge.vue";\n`,
   "src/server.ts": `import { exec } from "node:child_process";
 // cafe
 
