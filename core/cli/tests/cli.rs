@@ -9,6 +9,7 @@ mod nesting;
 mod security;
 mod traces;
 mod viz;
+mod watch;
 
 use std::sync::Arc;
 
