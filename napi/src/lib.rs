@@ -83,3 +83,10 @@ impl Task for Call {
         Ok(answer)
     }
 }
+
+/// For the benchmark; see [`fallow_graph::floor`].
+#[napi(catch_unwind)]
+pub fn floor() -> napi::Result<u32> {
+    let files = fallow_graph::floor(Arc::new(OsHost::default()));
+    files.map(|files| files as u32).map_err(|error| napi::Error::from_reason(error.message))
+}

@@ -57,7 +57,7 @@ export async function docsRow(tool, { name, folder: original, runs }) {
     for (const [command, kind] of /** @type {const} */ ([["check", "check_changes"], ["audit", "audit_docs"]])) {
       const times = [];
       for (let run = 0; run < runs; run++) {
-        times.push((await measure(tool, ["docs", command], { folder, cache: folder, watchMemory: false, kind })).ms);
+        times.push((await measure(tool, ["docs", command, "--no-cache"], { folder, cache: folder, watchMemory: false, kind })).ms);
       }
       cells.push(`${Math.round(median(times))} ms`);
     }

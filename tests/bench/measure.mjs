@@ -19,9 +19,7 @@ import { jscpdArgs } from "./tools.mjs";
  * @returns {Promise<Measured>}
  */
 export async function measure(tool, args, { folder, cache, watchMemory, kind = args.find((arg) => !arg.startsWith("-")) ?? "combined" }) {
-  // Extra certificates add some 80 ms to every start of Node, and the caller's FALLOW_* would change the work.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(NODE_EXTRA_CA_CERTS$|FALLOW_)/.test(name));
-  const env = { ...Object.fromEntries(inherited), ...tool.env, FALLOW_CACHE_DIR: cache };
+  const env = { ...environmentOf(tool), FALLOW_CACHE_DIR: cache };
 
   // jscpd has one command and no cache, and writes its report to a file.
   const reportFile = tool.name === "jscpd" ? join(cache, "jscpd-report.json") : undefined;
@@ -49,6 +47,13 @@ export async function measure(tool, args, { folder, cache, watchMemory, kind = a
     throw new Error(`it gave no report and ended with ${signal ?? `exit code ${code}`}.\n${said}`);
   }
   return measured;
+}
+
+/** @param {import("./tools.mjs").Tool} tool */
+export function environmentOf(tool) {
+  // Extra certificates add some 80 ms to every start of Node, and the caller's FALLOW_* would change the work.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(NODE_EXTRA_CA_CERTS$|FALLOW_)/.test(name));
+  return { ...Object.fromEntries(inherited), ...tool.env };
 }
 
 /** @param {Buffer} report */

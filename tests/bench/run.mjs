@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { AUDIT_HEADER, auditRow } from "./audit.mjs";
 import { compare } from "./compare.mjs";
 import { DOCS_HEADER, docsRow } from "./docs.mjs";
+import { FLOOR_HEADER, floorRow } from "./floor.mjs";
 import { NAVIGATION_HEADER, navigationRow } from "./navigation.mjs";
 import { SECURITY_HEADER, securityRow } from "./security.mjs";
 import { SERVE_HEADER, serveRows } from "./serve.mjs";
@@ -27,6 +28,7 @@ const TABLES = /** @type {const} */ ([
   ["audit", AUDIT_HEADER, auditRow],
   ["navigation", NAVIGATION_HEADER, navigationRow],
   ["docs", DOCS_HEADER, docsRow],
+  ["floor", FLOOR_HEADER, floorRow],
   ["security", SECURITY_HEADER, securityRow],
 ]);
 
@@ -42,6 +44,7 @@ const USAGE = `Usage: npm run bench -- [options] [folder...]
   --navigation    time the navigation tools over MCP instead
   --docs          time the docs commands instead, on a generated target
   --security      time security beside dead-code instead
+  --floor         time start-up and bare parsing beside dead-code instead
   --wasm          time our WebAssembly engine too
   --no-build      use the engines as they are built now`;
 
@@ -79,6 +82,7 @@ async function main() {
       navigation: { type: "boolean" },
       docs: { type: "boolean" },
       security: { type: "boolean" },
+      floor: { type: "boolean" },
       wasm: { type: "boolean" },
       "no-build": { type: "boolean" },
       help: { type: "boolean", short: "h" },

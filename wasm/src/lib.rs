@@ -48,6 +48,14 @@ fn throw_on_panic() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
+/// The allocator grows the memory by what one request lacks, and V8 may collect garbage each time. What it has once
+/// had it keeps, and only the pages that get used cost memory.
+fn reserve_heap() {
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve_exact(512 << 20);
+    std::hint::black_box(block);
+}
+
 /// Every operation, for the script that generates the Node API.
 #[wasm_bindgen]
 pub fn catalogue() -> Result<JsValue, JsError> {
@@ -65,6 +73,7 @@ pub struct Core {
 impl Core {
     #[wasm_bindgen(constructor)]
     pub fn new(host: NodeHost) -> Self {
+        reserve_heap();
         let host = Arc::new(host);
         Self { engine: fallow_api::Engine::new(host.clone()), watcher: fallow_cli::Watcher::default(), host }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use fallow_findings::Scope;
-use fallow_graph::{FactStore, Prepared, Session};
+use fallow_graph::{Keeping, Prepared, Session};
 use fallow_history::History;
 use fallow_host::{Error, parallel};
 use fallow_project::{Analysis, Diagnostic, DiagnosticKind, OpenOptions, Project};
@@ -32,7 +32,7 @@ pub(crate) struct Run<'a> {
     /// Present in an audit.
     pub auditor: Option<&'a Auditor<'a>>,
     pub wanted: Wanted,
-    store: Option<&'a FactStore>,
+    keeping: Keeping<'a>,
     common: &'a CommonParams,
     pub options: &'a OpenOptions,
     suggest: bool,
@@ -92,7 +92,12 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run, Option<Prepared>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        let store = self.store.as_deref().filter(|_| !opening.common.no_cache);
+        let keeping = match &self.store {
+            _ if opening.common.no_cache => Keeping::Nowhere,
+            Some(store) => Keeping::InMemory(store),
+            None if self.one_shot => Keeping::OnDisk,
+            None => Keeping::Nowhere,
+        };
         let (started_ms, common) = (self.host.clock_ms(), opening.common);
         let options = &common.options_for(self, opening.analysis)?;
         let suggest = env::switch(&*self.host, "FALLOW_SUGGESTIONS")?.unwrap_or(true);
@@ -108,7 +113,7 @@ impl Context {
             let today = change.map(|change| (change, project.config.clone()));
             let base = || today.map(|(change, config)| change.project_before(&config, options).map(Prepared::new));
             let ((base, session), history) = parallel::join(
-                || parallel::join(base, || Session::load_with(project, wanted, store)),
+                || parallel::join(base, || Session::load_with(project, wanted, keeping)),
                 || reader.map(|reader| self.timed(|| reader.read())),
             );
             self.with_session(session, |session| {
@@ -123,7 +128,7 @@ impl Context {
                     scope_params,
                     auditor: None,
                     wanted,
-                    store,
+                    keeping,
                     common,
                     options,
                     suggest,
@@ -164,7 +169,7 @@ impl Run<'_> {
     pub fn in_other_mode<T>(&self, wanted: Wanted, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
         let options = OpenOptions { production: Some(!self.session.project.production), ..self.options.clone() };
         let project = Project::open(self.context.host.clone(), &options)?;
-        let session = Session::load_with(project, wanted, self.store);
+        let session = Session::load_with(project, wanted, self.keeping);
         self.context.with_session(session, |session| work(&Run { session, ..*self }))
     }
 

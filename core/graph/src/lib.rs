@@ -1,9 +1,11 @@
 //! The module graph, and the [`Session`] that walks and parses a project once for every analysis.
 
 mod auto_imports;
+mod cache;
 mod doubts;
 mod exports;
 pub mod fit;
+mod floor;
 pub mod linked;
 mod load;
 mod module;
@@ -22,9 +24,10 @@ use rustc_hash::FxHashMap;
 
 pub use auto_imports::AutoImported;
 pub use exports::{ExportIndex, ExportRef};
+pub use floor::floor;
 pub use module::{Link, Module, ModuleId};
 pub use roots::{Root, RootCause};
-pub use store::FactStore;
+pub use store::{FactStore, Keeping};
 pub use usage::{Liveness, Usage};
 
 pub struct Session {
@@ -61,12 +64,12 @@ impl Prepared {
 
 impl Session {
     pub fn load(project: Project, wanted: Wanted) -> Self {
-        Self::load_with(project, wanted, None)
+        Self::load_with(project, wanted, Keeping::Nowhere)
     }
 
-    /// Parses only the files whose bytes `store` has not seen.
-    pub fn load_with(project: Project, wanted: Wanted, store: Option<&FactStore>) -> Self {
-        Self::load_by(store::Parser::new(store, &project.root), project, None, wanted)
+    /// Parses only the files whose facts are not kept.
+    pub fn load_with(project: Project, wanted: Wanted, keeping: Keeping) -> Self {
+        Self::load_by(store::Parser::new(keeping, &project, wanted), project, None, wanted)
     }
 
     /// Another state of this project, loaded with the same `wanted`. Only what `is_changed` or is new here is read.
@@ -80,7 +83,8 @@ impl Session {
             let module = &self.modules[self.module_at(path).filter(|_| !is_changed(path))?];
             (module.is_own == is_own && module.unreadable.is_none()).then(|| module.facts.clone())
         };
-        Self::load_by(store::Parser::new(None, &project.root).reusing(&unchanged), project, Some(setup), wanted)
+        let parser = store::Parser::new(Keeping::Nowhere, &project, wanted).reusing(&unchanged);
+        Self::load_by(parser, project, Some(setup), wanted)
     }
 
     fn load_by(parser: store::Parser, project: Project, setup: Option<Setup>, wanted: Wanted) -> Self {

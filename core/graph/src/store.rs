@@ -11,6 +11,8 @@ use fallow_project::Project;
 use fallow_syntax::{FileFacts, Language, Wanted};
 use rustc_hash::FxHashMap;
 
+use crate::cache::FactCache;
+
 const MOST_PROJECTS: usize = 4;
 const MOST_SOURCE_BYTES: usize = 256 << 20;
 
@@ -66,6 +68,14 @@ impl FactStore {
     }
 }
 
+/// Where facts wait for a later session.
+#[derive(Clone, Copy)]
+pub enum Keeping<'s> {
+    Nowhere,
+    InMemory(&'s FactStore),
+    OnDisk,
+}
+
 /// Gives the facts of a file, own or not, that need not even be read.
 type Unchanged<'s> = &'s (dyn Fn(&SlashPath, bool) -> Option<Arc<FileFacts>> + Sync);
 
@@ -73,15 +83,22 @@ type Unchanged<'s> = &'s (dyn Fn(&SlashPath, bool) -> Option<Arc<FileFacts>> + S
 pub(crate) struct Parser<'s> {
     store: Option<&'s FactStore>,
     known: Arc<Files>,
+    cache: Option<FactCache>,
     pub unchanged: Option<Unchanged<'s>>,
     fresh: Mutex<Vec<(Key, Parsed)>>,
 }
 
 impl<'s> Parser<'s> {
-    pub fn new(store: Option<&'s FactStore>, root: &SlashPath) -> Self {
+    pub fn new(keeping: Keeping<'s>, project: &Project, wanted: Wanted) -> Self {
+        let (store, cache) = match keeping {
+            Keeping::Nowhere => (None, None),
+            Keeping::InMemory(store) => (Some(store), None),
+            Keeping::OnDisk => (None, FactCache::open(project, wanted)),
+        };
         Self {
             store,
-            known: store.map(|store| store.files_of(root)).unwrap_or_default(),
+            known: store.map(|store| store.files_of(&project.root)).unwrap_or_default(),
+            cache,
             unchanged: None,
             fresh: Mutex::default(),
         }
@@ -92,9 +109,12 @@ impl<'s> Parser<'s> {
     }
 
     pub fn facts_of(&self, path: &SlashPath, bytes: &[u8], language: Language, wanted: Wanted) -> Arc<FileFacts> {
-        let parse = |wanted| Arc::new(FileFacts::extract(&fallow_host::decode(bytes), language, wanted));
+        let parse = |wanted| FileFacts::extract(&fallow_host::decode(bytes), language, wanted);
+        if let Some(cache) = &self.cache {
+            return Arc::new(cache.facts_of(path, bytes, wanted, || parse(wanted)));
+        }
         if self.store.is_none() {
-            return parse(wanted);
+            return Arc::new(parse(wanted));
         }
         let content = xxhash_rust::xxh3::xxh3_128(bytes);
         let key = (path.clone(), wanted.modules && !matches!(language, Language::Script(_)));
@@ -104,13 +124,16 @@ impl<'s> Parser<'s> {
         if let Some(known) = known.filter(|known| known.content == content && known.wanted == wanted) {
             return known.facts.clone();
         }
-        let parsed = Parsed { content, size: bytes.len(), wanted, facts: parse(wanted) };
+        let parsed = Parsed { content, size: bytes.len(), wanted, facts: Arc::new(parse(wanted)) };
         self.fresh.lock().expect("nothing panics under this lock").push((key, parsed.clone()));
         parsed.facts
     }
 
     /// Hands the store what was parsed, and drops the files that are gone.
     pub fn finish(self, project: &Project, is_loaded: impl Fn(&SlashPath) -> bool) {
+        if let Some(cache) = self.cache {
+            cache.save();
+        }
         let Some(store) = self.store else { return };
         let fresh = self.fresh.into_inner().expect("nothing panics under this lock");
         let is_there = |path: &SlashPath| is_loaded(path) || project.listing.has_file(path);
@@ -140,7 +163,7 @@ mod tests {
     fn load(host: &Arc<MemoryHost>, store: &FactStore, root: &str, wanted: Wanted) -> Session {
         let project =
             Project::open(host.clone(), &OpenOptions { root: Some(root.to_owned()), ..OpenOptions::default() });
-        Session::load_with(project.unwrap(), wanted, Some(store))
+        Session::load_with(project.unwrap(), wanted, Keeping::InMemory(store))
     }
 
     /// For each file, whether the second session took the facts of the first.

@@ -4,7 +4,7 @@ use std::io;
 
 use fallow_host::{Host, SlashPath};
 
-use crate::CacheConfig;
+use crate::{CacheConfig, find_repository};
 
 const DEFAULT_MAX_SIZE_MB: u32 = 256;
 
@@ -31,6 +31,17 @@ impl CacheConfig {
     pub fn max_bytes(&self) -> u64 {
         u64::from(self.max_size_mb.unwrap_or(DEFAULT_MAX_SIZE_MB)) << 20
     }
+}
+
+/// The git folder of the work tree that holds `root`. In a linked work tree or a submodule, `.git` is a file that names it.
+pub fn git_folder(host: &dyn Host, root: &SlashPath) -> Option<SlashPath> {
+    let top = find_repository(host, root)?;
+    let dot_git = top.join(".git");
+    match host.read_text(&dot_git, 4096) {
+        Ok(text) => Some(top.join(text.strip_prefix("gitdir:")?.trim())),
+        Err(_) => Some(dot_git),
+    }
+    .filter(|folder| host.kind(&folder.join("HEAD")).is_ok())
 }
 
 /// Not `Host::write`, which follows a link that a repository may have put in the file's place.

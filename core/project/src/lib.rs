@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use fallow_host::{EntryKind, Error, ErrorCode, Host, SlashPath, describe_io_error};
 
-pub use cache::write_cache_file;
+pub use cache::{git_folder, write_cache_file};
 pub use catalogs::{Catalog, Catalogs, DEFAULT_CATALOG, catalog_name};
 pub use config::*;
 pub use conventions::{Folder, is_test_path};

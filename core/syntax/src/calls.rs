@@ -3,6 +3,7 @@
 use oxc_ast::AstKind;
 use oxc_ast::ast::{BindingPattern, Expression, IdentifierReference};
 use oxc_semantic::{Semantic, SymbolId};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::module::Origins;
@@ -17,7 +18,7 @@ pub const GLOBAL_OBJECTS: &[&str] = &["globalThis", "window", "self", "global"];
 pub type CalleePath = SmallVec<[Name; 2]>;
 
 /// A call, a `new` expression or a tagged template.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallSite {
     pub offset: u32,
     pub root: CalleeRoot,
@@ -30,7 +31,7 @@ pub struct CallSite {
     pub is_new: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CalleeRoot {
     /// An `import`, a `require()` or an awaited `import()`.
     Import(ImportId),

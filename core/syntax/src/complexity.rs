@@ -8,10 +8,11 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 const THRESHOLD_MARKER: &str = "fallow-override-threshold-next-line";
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FunctionMetrics {
     /// Its own name, or that of what it is given to; else `<arrow>` or `<anonymous>`.
     pub name: CompactString,
@@ -40,7 +41,7 @@ pub struct Increment {
 }
 
 /// A `fallow-override-threshold-next-line` comment.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ThresholdComment {
     /// The offset just past the comment.
     pub end: u32,

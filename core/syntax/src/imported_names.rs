@@ -2,10 +2,11 @@
 
 use oxc_ast::ast::{ImportDeclarationSpecifier, Program, Statement};
 use oxc_span::GetSpan;
+use serde::{Deserialize, Serialize};
 
 use crate::Name;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ImportedName {
     /// The [`crate::Import::specifier_offset`] of its statement.
     pub specifier_offset: u32,

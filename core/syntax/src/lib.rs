@@ -22,6 +22,8 @@ mod symbols;
 mod tokens;
 mod value;
 
+use serde::{Deserialize, Serialize};
+
 pub use calls::{CallSite, CalleePath, CalleeRoot, GLOBAL_OBJECTS};
 pub use complexity::*;
 pub use components::facts as component;
@@ -93,7 +95,7 @@ impl Wanted {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct FileFacts {
     pub lines: LineIndex,
     pub module: ModuleFacts,
@@ -112,7 +114,7 @@ pub struct FileFacts {
 }
 
 /// Why a file's facts are missing or suspect.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Problem {
     /// With `recovered`, the parser still saw the whole file and the facts are complete.
     Syntax {
@@ -131,6 +133,17 @@ impl Problem {
 }
 
 impl FileFacts {
+    /// Changes with the source of this crate and the versions of its dependencies. Bytes are good for one format only.
+    pub const FORMAT: &str = env!("FALLOW_FACTS_FORMAT");
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("every list of facts knows its length")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
     pub fn extract(text: &str, language: Language, wanted: Wanted) -> Self {
         let mut facts = Self { lines: LineIndex::new(text), ..Self::default() };
         facts.suppressions = Suppression::find_all(text, &facts.lines);

@@ -1,5 +1,7 @@
 //! Byte offsets to lines and columns.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// From 1.
@@ -8,7 +10,7 @@ pub struct Position {
     pub col: u32,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct LineIndex {
     /// The offset after each line break.
     breaks: Box<[u32]>,
@@ -17,7 +19,7 @@ pub struct LineIndex {
 }
 
 /// A piece of a template, which the parser saw at `start`, past the end of the text.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub start: u32,
     pub source: u32,

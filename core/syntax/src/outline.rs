@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use oxc_index::IndexVec;
+use serde::{Deserialize, Serialize};
 
 use crate::{Name, NameId, TermId};
 
 oxc_index::define_index_type! { pub struct DefinitionId = u32; }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     /// By start, the outer before the inner.
     pub definitions: IndexVec<DefinitionId, Definition>,
@@ -31,7 +32,7 @@ pub struct Outline {
 }
 
 /// What is assigned to a member of a definition, as in `Menu.Item = Item`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Attachment {
     pub owner: DefinitionId,
     pub name: NameId,
@@ -63,7 +64,7 @@ impl Outline {
 }
 
 /// Something with a name that a reader would look for. Parameters and local values are none.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Definition {
     pub name: Name,
     pub kind: DefinitionKind,
@@ -77,7 +78,7 @@ pub struct Definition {
     pub parent: Option<DefinitionId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum DefinitionKind {
     Function,
     Method,
@@ -93,7 +94,7 @@ pub enum DefinitionKind {
     Property,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Reference {
     pub target: TermId,
     /// The last name as it is written.

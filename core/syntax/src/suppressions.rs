@@ -1,13 +1,14 @@
 //! `fallow-ignore` comments, in the comment syntax of any language we read.
 
 use oxc_ast::Comment;
+use serde::{Deserialize, Serialize};
 
 use crate::{LineIndex, Name};
 
 const MARKER: &str = "fallow-ignore-";
 const COMMENT_OPENERS: &[&str] = &["//", "/*", "<!--", "*", "#"];
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Suppression {
     /// Where the word `fallow-ignore` starts.
     pub offset: u32,
@@ -24,7 +25,7 @@ pub struct Suppression {
     pub next_line_is_blank: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extent {
     NextLine,
     File,

@@ -11,12 +11,13 @@ use std::ops::Range;
 use oxc_ast::ast::Program;
 use oxc_parser::Kind;
 use oxc_span::Span;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use outline::Outline;
 pub use outline::{Unit, UnitKind};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Tokens {
     tokens: Box<[Token]>,
     /// For each token, the gap before it and then its length, in LEB128.
@@ -92,8 +93,8 @@ impl Tokens {
 }
 
 /// From the highest bit down: 25 bits of the text's hash, the class, and five flags.
-#[derive(Debug, Clone, Copy)]
-pub struct Token(u32);
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Token(#[serde(with = "postcard::fixint::le")] u32);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenClass {

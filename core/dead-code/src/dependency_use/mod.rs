@@ -112,7 +112,7 @@ impl<'s> Ledger<'s> {
     fn read_module(&mut self, module: &'s Module, is_test: bool, undeclared: &mut Vec<Undeclared<'s>>) {
         for (import, link) in module.imports().filter(|(import, _)| import.kind != ImportKind::Guess) {
             let implied = |how| Cause::Implied(module, Some(import.offset), how);
-            if let ImportKind::TestEnvironment(runner) = import.kind {
+            if let ImportKind::TestEnvironment(runner) = &import.kind {
                 self.credit(
                     module.package,
                     &format!("{runner}-environment-{}", import.specifier),

@@ -1,11 +1,13 @@
 //! What a file declares and does in the terms of UI frameworks. Nothing here is resolved.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AngularTemplate, ImportId, Name};
 
 /// The name of a declaration that is the file itself, or its anonymous default export.
 pub const DEFAULT: &str = "default";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ComponentFacts {
     pub components: Vec<Component>,
     pub stores: Vec<Store>,
@@ -19,7 +21,7 @@ pub struct ComponentFacts {
     pub roams: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Framework {
     Angular,
     Astro,
@@ -40,7 +42,7 @@ impl Framework {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Component {
     /// Its top-level name, or [`DEFAULT`].
     pub name: Name,
@@ -64,14 +66,14 @@ impl Component {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct AngularView {
     /// The element and attribute names in its selector. Empty if something else can match it too.
     pub selector: Vec<Name>,
     pub template: TemplateSource,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum TemplateSource {
     /// A directive has none.
     Absent,
@@ -80,7 +82,7 @@ pub enum TemplateSource {
     Computed,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Member {
     pub name: Name,
     pub offset: u32,
@@ -99,19 +101,19 @@ impl Member {
 }
 
 /// A Pinia store, under the name of the function that returns it.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Store {
     pub name: Name,
     pub members: Vec<Member>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Mention {
     pub referent: Referent,
     pub roles: Vec<Role>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Referent {
     /// With the name of the export.
     Import(ImportId, Name),
@@ -120,7 +122,7 @@ pub enum Referent {
 }
 
 /// What one use does with a component, store or key.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Rendered(Box<Element>),
     /// A router or the application's start renders it.
@@ -138,7 +140,7 @@ pub enum Role {
 }
 
 /// One place where a component is rendered.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     pub offset: u32,
     /// With `children` last if it has content.

@@ -1,6 +1,7 @@
 //! Angular templates as plain JavaScript, in which `this` is the component.
 
 use oxc_span::SourceType;
+use serde::{Deserialize, Serialize};
 
 use super::angular_expression::{Locals, local_name, translate};
 use super::document::sorted;
@@ -16,7 +17,7 @@ const MAX_SCOPES: usize = 200;
 const LOOP_VARIABLES: &[&str] = &["$index", "$count", "$first", "$last", "$even", "$odd"];
 
 /// What a template does and names. The lists are sorted.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct AngularTemplate {
     /// Statements for the body of a method. Their only free name is `$pipe`, as in `$pipe(value, ...arguments)`.
     pub script: String,

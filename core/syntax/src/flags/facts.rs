@@ -4,12 +4,13 @@
 
 use oxc_index::IndexVec;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{ImportId, Name};
 
 oxc_index::define_index_type! { pub struct RecipeId = u32; }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FlagFacts {
     pub recipes: IndexVec<RecipeId, Recipe>,
     pub probes: Vec<Probe>,
@@ -17,7 +18,7 @@ pub struct FlagFacts {
     pub exports: FxHashMap<Name, RecipeId>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Recipe {
     Unknown,
     Text(Name),
@@ -57,7 +58,7 @@ pub enum Recipe {
 }
 
 /// A place that may read a flag: a call, a read of a member, or a name in capitals.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Probe {
     pub offset: u32,
     pub recipe: RecipeId,
@@ -68,14 +69,14 @@ pub struct Probe {
     pub holder: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Guard {
     pub start: u32,
     pub end: u32,
     pub branches: Branches,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Branches {
     Distinct,
     Identical,

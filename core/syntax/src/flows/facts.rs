@@ -4,6 +4,7 @@
 //! same member of the same value twice gives the same node, so that a test of one read speaks for the other.
 
 use oxc_index::IndexVec;
+use serde::{Deserialize, Serialize};
 
 use crate::{ImportId, Name};
 
@@ -15,7 +16,7 @@ oxc_index::define_index_type! { pub struct GuardId = u32; }
 pub const UNKNOWN: ValueId = ValueId::from_raw_unchecked(0);
 pub const UNDEFINED: ValueId = ValueId::from_raw_unchecked(1);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Flows {
     pub values: IndexVec<ValueId, Placed>,
     pub routines: IndexVec<RoutineId, Routine>,
@@ -30,13 +31,13 @@ pub struct Flows {
     pub directives: Vec<Name>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Placed {
     pub value: Value,
     pub offset: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Value {
     Unknown,
     /// A string; only the start of a long one.
@@ -83,7 +84,7 @@ pub enum Value {
     Under(GuardId, ValueId),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     /// The left is the smaller.
@@ -92,7 +93,7 @@ pub enum Comparison {
     Other,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Call {
     pub callee: ValueId,
     /// A spread stands as any of its items. An element has one argument, its props.
@@ -105,7 +106,7 @@ pub struct Call {
     pub guard: Option<GuardId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CallStyle {
     Plain,
     New,
@@ -113,14 +114,14 @@ pub enum CallStyle {
     Element,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Property {
     pub key: Key,
     pub value: ValueId,
     pub offset: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Key {
     Named(Name),
     Computed(ValueId),
@@ -134,7 +135,7 @@ impl Key {
 }
 
 /// An assignment to a member, or an item that `push`, `add` or `set` puts into a collection.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Store {
     pub object: ValueId,
     pub property: Property,
@@ -142,7 +143,7 @@ pub struct Store {
 }
 
 /// A function, method or arrow.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Routine {
     /// Its own name, or that of what it is given to; else empty.
     pub name: Name,
@@ -163,14 +164,14 @@ pub struct Routine {
 }
 
 /// A test that came out one way, after all those of `outer`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Guard {
     pub test: ValueId,
     pub outcome: Outcome,
     pub outer: Option<GuardId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     Truthy,
     Falsy,

@@ -62,13 +62,13 @@ impl Extractor<'_, '_> {
                 _ = self
                     .facts
                     .imports
-                    .push(Import::new(argument, ImportKind::TestEnvironment("jest"), offset).using_all())
+                    .push(Import::new(argument, ImportKind::TestEnvironment("jest".into()), offset).using_all())
             }
             "vitest-environment" => {
                 _ = self
                     .facts
                     .imports
-                    .push(Import::new(argument, ImportKind::TestEnvironment("vitest"), offset).using_all())
+                    .push(Import::new(argument, ImportKind::TestEnvironment("vitest".into()), offset).using_all())
             }
             "jsxImportSource" => {
                 let runtime = Import::new(&format!("{argument}/jsx-runtime"), ImportKind::Resolve, offset).using_all();

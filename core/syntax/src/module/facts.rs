@@ -2,6 +2,7 @@
 
 use oxc_index::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::Name;
@@ -9,7 +10,7 @@ use crate::Name;
 oxc_index::define_index_type! { pub struct ImportId = u32; }
 oxc_index::define_index_type! { pub struct ExportId = u32; }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ModuleFacts {
     pub imports: IndexVec<ImportId, Import>,
     pub exports: IndexVec<ExportId, Export>,
@@ -54,7 +55,7 @@ impl ModuleFacts {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Import {
     pub specifier: Name,
     pub kind: ImportKind,
@@ -99,7 +100,7 @@ impl Import {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ImportKind {
     /// `import`, `export ... from` a list of names, and import types.
     Static,
@@ -127,7 +128,7 @@ pub enum ImportKind {
     /// `/// <reference types>`.
     TypesReference,
     /// `@jest-environment` or `@vitest-environment`, with the runner's name.
-    TestEnvironment(&'static str),
+    TestEnvironment(Name),
     /// A string that may be the path of a file or folder. `anchored` ones are built from the file's own location.
     PathString {
         anchored: bool,
@@ -137,7 +138,7 @@ pub enum ImportKind {
 }
 
 /// When the target is loaded, which decides whether an import can be part of a cycle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Timing {
     /// While the importing file itself loads.
     Eager,
@@ -151,13 +152,13 @@ pub enum Timing {
 /// An export name, then the members read from it. Empty for the module object itself.
 pub type UsePath = SmallVec<[Name; 1]>;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Use {
     pub path: UsePath,
     pub reach: Reach,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Reach {
     /// The name must exist, but nothing inside it is read.
     Name,
@@ -165,7 +166,7 @@ pub enum Reach {
     Whole,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Export {
     pub name: Name,
     /// The name, or the statement for a default export.
@@ -192,7 +193,7 @@ impl Export {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExportSource {
     /// With the name of the top-level declaration, unless it is an expression.
     Local(Option<Name>),
@@ -201,7 +202,7 @@ pub enum ExportSource {
 }
 
 /// The tags of a JSDoc block.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct DocTags {
     /// Without `@`; `@api public` reads as `public`.
     pub names: Vec<Name>,
@@ -223,7 +224,7 @@ impl DocTags {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SignatureMention {
     /// A top-level name, `default` for an anonymous default export, or empty for an augmentation, which everyone sees.
     pub owner: Name,

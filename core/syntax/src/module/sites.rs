@@ -3,13 +3,14 @@
 use oxc_ast::AstKind;
 use oxc_semantic::{NodeId, SymbolId};
 use oxc_span::GetSpan;
+use serde::{Deserialize, Serialize};
 
 use super::facts::{ExportSource, ImportId, Use, UsePath};
 use super::uses::Follower;
 use super::{Extractor, outermost_wrapper};
 use crate::Name;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site {
     pub offset: u32,
     pub import: ImportId,
@@ -21,7 +22,7 @@ pub struct Site {
     pub defines: Option<Name>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SiteKind {
     /// A local name is bound to it.
     Binding,

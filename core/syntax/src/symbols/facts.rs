@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use oxc_index::IndexVec;
+use serde::{Deserialize, Serialize};
 
 use super::fine::{Contract, FineFacts, Form};
 use crate::{ImportId, Name};
@@ -11,7 +12,7 @@ oxc_index::define_index_type! { pub struct DeclId = u32; }
 oxc_index::define_index_type! { pub struct TermId = u32; }
 oxc_index::define_index_type! { pub struct NameId = u32; }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct SymbolFacts {
     pub names: IndexVec<NameId, Name>,
     pub terms: IndexVec<TermId, Term>,
@@ -55,14 +56,14 @@ impl SymbolFacts {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TermList {
     pub(super) start: u32,
     pub(super) len: u32,
 }
 
 /// How to find a type. Equal terms of a file share one id.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Term {
     /// We cannot tell. The list holds whatever it is made from.
     Opaque(TermList),
@@ -99,7 +100,7 @@ pub enum Term {
     Union(TermList),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Decl {
     pub name: NameId,
     pub kind: DeclKind,
@@ -112,7 +113,7 @@ pub struct Decl {
 }
 
 /// What only functions, classes and their kin have.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Details {
     pub members: Range<u32>,
     /// The type of each parameter; a class has those of its constructor.
@@ -130,7 +131,7 @@ impl Decl {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeclKind {
     Variable,
     Function,
@@ -148,7 +149,7 @@ pub enum DeclKind {
 }
 
 bitflags::bitflags! {
-    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct DeclFlags: u16 {
         const STATIC = 1;
         const PRIVATE = 1 << 1;
@@ -177,7 +178,7 @@ bitflags::bitflags! {
 }
 
 /// A member named in code, whether it is read, written or called.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Access {
     pub receiver: TermId,
     pub name: NameId,
@@ -185,13 +186,13 @@ pub struct Access {
 }
 
 /// A value going where its members can be reached without being named.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flow {
     pub value: TermId,
     pub sink: Sink,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sink {
     /// Into a slot, with its type when that is written out.
     Stored(TermId),
@@ -210,13 +211,13 @@ pub enum Sink {
 }
 
 /// Markup whose expressions are evaluated on an instance of `class`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Template {
     pub class: DeclId,
     pub source: TemplateSource,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum TemplateSource {
     Inline(String),
     /// Relative to the file.

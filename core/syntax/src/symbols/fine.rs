@@ -3,10 +3,11 @@
 //! A term with a form is a copy of the plain term under an id of its own, so whoever ignores forms sees no difference.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::facts::{DeclId, NameId, TermId, TermList};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct FineFacts {
     pub forms: FxHashMap<TermId, Form>,
     /// Of the declarations that have anything to put in one.
@@ -16,7 +17,7 @@ pub struct FineFacts {
 }
 
 /// What a term stands for exactly.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Form {
     Any(TermList),
     All(TermList),
@@ -44,7 +45,7 @@ pub enum Form {
     Parameter(TermId, u16),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Contract {
     pub parameters: Vec<Parameter>,
     /// The call signatures of an interface, as functions.
@@ -57,7 +58,7 @@ pub struct Contract {
     pub fallback: Option<TermId>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Parameter {
     /// A destructured one has none.
     pub name: Option<NameId>,
@@ -66,7 +67,7 @@ pub struct Parameter {
     pub need: Need,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Need {
     Required,
     Optional,

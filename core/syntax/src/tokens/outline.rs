@@ -6,11 +6,12 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, Program, Statement};
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
+use serde::{Deserialize, Serialize};
 
 use super::{ENDS_LOGIC, ENDS_UNIT, IMPORT, STARTS_UNIT, TYPE};
 
 /// A statement, member, row, JSX child or attribute; or a function, block or literal wherever it stands.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Unit {
     pub start: u32,
     /// Where it goes on after its name, for a definition that is the same under any name; otherwise `start`.
@@ -23,7 +24,7 @@ pub struct Unit {
     pub kind: UnitKind,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UnitKind {
     /// A function alone, without the statement or member that holds it.
     Function,
