@@ -24,7 +24,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_CHANGED_SINCE", "A git ref: report only the files changed since."),
     ("FALLOW_DIFF_FILE", "A unified diff: report only the lines that it changes."),
     ("FALLOW_MAX_FILE_SIZE", "The default of --max-file-size."),
-    ("FALLOW_CACHE_DIR", "The folder for the caches of git history, pull requests and vectors, and for the model."),
+    ("FALLOW_CACHE_DIR", "The folder for the caches of facts, git history, pull requests and vectors, and for the model."),
     ("FALLOW_EMBEDDER", "The program that runs the model of similar-code, in place of the package's own."),
     ("HF_ENDPOINT", "A mirror of the Hugging Face Hub, for `similar-code setup --local`."),
     ("GITHUB_API_URL", "The API that is asked about a pull request (default https://api.github.com)."),
