@@ -54,7 +54,7 @@ fn says_where_the_page_is_and_passes_despite_findings() {
         ("viz app --output-file=map.html --fail-on-issues", "map.html"),
     ] {
         let disk = Disk(Arc::new(shop_in("app")));
-        let Outcome { stdout, stderr, exit_code } = disk.run(line);
+        let Outcome { stdout, stderr, exit_code, .. } = disk.run(line);
         assert!(stdout.starts_with(&format!("✓ Wrote {written} · 4 files · 3 findings · ")), "{line}: {stdout}");
         assert!(stderr.starts_with("warning: There are no hotspots without a history."), "{line}: {stderr}");
         assert_eq!((stderr.lines().count(), exit_code), (1, 0), "{line}");
