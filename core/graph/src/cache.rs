@@ -134,7 +134,7 @@ mod tests {
 
     fn project_of(files: usize) -> Arc<MemoryHost> {
         let host = MemoryHost::new(&[(".git/HEAD", "")]);
-        Arc::new((0..files).fold(host, |host, n| host.with_file(&format!("{n}.ts"), &format!("export let a{n};"))))
+        Arc::new((0..files).fold(host, |host, n| host.with_file(&format!("{n}.ts"), format!("export let a{n};"))))
     }
 
     fn cache_of(host: &Arc<MemoryHost>) -> Option<FactCache> {
