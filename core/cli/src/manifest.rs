@@ -24,7 +24,10 @@ const VARIABLES: &[(&str, &str)] = &[
     ("FALLOW_CHANGED_SINCE", "A git ref: report only the files changed since."),
     ("FALLOW_DIFF_FILE", "A unified diff: report only the lines that it changes."),
     ("FALLOW_MAX_FILE_SIZE", "The default of --max-file-size."),
-    ("FALLOW_CACHE_DIR", "The folder for the caches of facts, git history, pull requests and vectors, and for the model."),
+    (
+        "FALLOW_CACHE_DIR",
+        "The folder for the caches of facts, git history, pull requests and vectors, and for the model.",
+    ),
     ("FALLOW_EMBEDDER", "The program that runs the model of similar-code, in place of the package's own."),
     ("HF_ENDPOINT", "A mirror of the Hugging Face Hub, for `similar-code setup --local`."),
     ("GITHUB_API_URL", "The API that is asked about a pull request (default https://api.github.com)."),
@@ -86,7 +89,13 @@ fn manifest(fallow: &Command) -> Map<String, Value> {
             "file": "// fallow-ignore-file <issue-type>",
         },
         "output_formats": formats.map(|format| format.get_name().to_owned()).collect::<Vec<_>>(),
-        "exit_codes": { "0": "The run passed.", "1": "Findings failed a gate.", "2": "The run could not be done." },
+        "exit_codes": {
+            "0": "The run passed.",
+            "1": "Findings failed a gate.",
+            "2": "The run could not be done.",
+            "3": "`config --path` found no config.",
+            "8": "Candidates failed the gate of `security`.",
+        },
         "environment_variables": variables,
         "severity_levels": ["error", "warn", "off"],
         "related_schemas": {

@@ -16,6 +16,7 @@ pub(crate) const SPELLINGS: &[Spelling] = &[
     Spelling { commands: DEAD_CODE, flag: "--trace-dependency", means: "trace-dependency" },
     Spelling { commands: DEAD_CODE, flag: "--impact-closure", means: "impact-closure" },
     Spelling { commands: &["audit"], flag: "--brief", means: "review" },
+    Spelling { commands: &["review"], flag: "--brief", means: "review" },
     Spelling { commands: &["dupes"], flag: "--trace", means: "trace-clone" },
     Spelling { commands: &["trace"], flag: "--path", means: "trace-path" },
     Spelling { commands: &["trace"], flag: "--dependency", means: "trace-dependency" },

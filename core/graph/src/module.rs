@@ -115,6 +115,10 @@ impl Module {
                     format!("{effect} a syntax error on line {line}: {message}. Correct it, {LEAVE_OUT}."),
                 )
             }
+            (None, Some(Problem::Foreign)) => (
+                DiagnosticKind::UnsupportedLanguage,
+                format!("Skipped: fallow cannot parse .{} files, so what it names is in doubt.", self.path.extension()),
+            ),
             (None, None) => return None,
         };
         let is_harmless = self.is_understood() || self.folder == Some(Folder::Fixtures);

@@ -109,6 +109,8 @@ impl Session {
             Some("sample or fixture")
         } else if module.language == Language::Html {
             Some("HTML page")
+        } else if module.language == Language::Foreign {
+            Some("unsupported language")
         } else if is_declaration_file(&module.path) {
             Some("declaration file")
         } else if top_folder().is_some_and(|top| SERVED_FOLDERS.contains(&top)) {

@@ -25,6 +25,7 @@ pub enum DiagnosticKind {
     FileTooLarge,
     NestingTooDeep,
     ParseError,
+    UnsupportedLanguage,
     InvalidManifest,
     InvalidToolConfig,
     UnmappedEntryPoint,

@@ -100,7 +100,7 @@ impl<'s> Document<'s> {
             Self { path, module, package, is_reported, code, sheets, script, is_preprocessed: false, lines };
         match Language::of(path) {
             Some(language) if language.is_stylesheet() => document.read_stylesheet(),
-            Some(Language::Script(_)) | None => {}
+            Some(Language::Script(_) | Language::Foreign) | None => {}
             Some(language) => document.read_style_blocks(language),
         }
         if let Some(module) = module {

@@ -18,6 +18,8 @@ pub enum Language {
     /// Both the `.scss` and the indented `.sass` syntax.
     Sass,
     Less,
+    /// One that can import scripts, and that we cannot parse. Its strings are taken for what it may import.
+    Foreign,
 }
 
 impl Language {
@@ -38,6 +40,7 @@ impl Language {
             "css" | "pcss" | "postcss" => Self::Css,
             "scss" | "sass" => Self::Sass,
             "less" => Self::Less,
+            "gts" | "gjs" | "marko" | "riot" | "svx" | "coffee" | "litcoffee" | "civet" | "imba" => Self::Foreign,
             _ => return None,
         })
     }

@@ -124,6 +124,8 @@ pub enum Problem {
     },
     TooDeep,
     TooLong,
+    /// See [`Language::Foreign`].
+    Foreign,
 }
 
 impl Problem {
@@ -149,6 +151,7 @@ impl FileFacts {
         facts.suppressions = Suppression::find_all(text, &facts.lines);
         match language {
             Language::Script(source_type) => facts.read_script(text, source_type, &Default::default(), wanted),
+            Language::Foreign => facts.problem = Some(Problem::Foreign),
             _ => embedded::extract(&mut facts, text, language, wanted),
         }
         if wanted.modules && facts.problem.as_ref().is_some_and(Problem::loses_facts) {

@@ -28,6 +28,7 @@ pub fn with_tree<T>(text: &str, language: Language, read: impl FnOnce(&Semantic)
     let read = |script: Script, semantic: &Semantic| script.recovered_error.is_none().then(|| read(semantic));
     let outcome = match language {
         Language::Script(source_type) => with_script(text, source_type, false, read),
+        Language::Foreign => return None,
         _ => {
             let (code, source_type) = embedded::virtual_script(text, language);
             with_script(&code, source_type, false, read)

@@ -126,7 +126,7 @@ fn a_package_offers_its_config_by_exports_main_or_name() {
 fn what_cannot_be_extended_is_refused_with_a_remedy() {
     let others = [("team/base.json", "{}"), ("loop.json", r#"{ "extends": "./app/.fallowrc.json" }"#)];
     for (written, expected) in [
-        (r#""https://example.com/a.json""#, "never uses the network"),
+        (r#""https://example.com/a.json""#, "never downloads a config"),
         (r#""./gone.json""#, "it does not exist"),
         (r#""/team/base.json""#, "the path is absolute"),
         (r#""npm:gone""#, "is not in node_modules | Install"),

@@ -152,7 +152,7 @@ fn a_review_never_fails_and_keeps_names_as_text() {
     let report = sandbox.answer("audit --brief --base HEAD");
     assert_eq!((&report["kind"], &report["verdict"]), (&json!("audit-brief"), &json!("fail")));
     assert_eq!(report["decisions"]["decisions"][0]["category"], "dependency");
-    assert!(sandbox.succeeding("review --base HEAD").trim_start().starts_with("Decisions"));
+    assert!(sandbox.succeeding("review --base HEAD --brief").trim_start().starts_with("Decisions"));
     let markdown = sandbox.succeeding("review --base HEAD --format markdown");
     assert!(markdown.contains("dependency `@team/x <b>`. What"), "{markdown}");
 }
@@ -167,7 +167,7 @@ fn evidence_is_bounded_and_narrowed_to_a_symbol() {
     assert_eq!(dead["data"]["unused_exports"].as_array().unwrap().len(), 20);
     assert_eq!(dead["omitted"]["unused_exports"], 10);
     assert_eq!(file["evidence"]["churn"]["data"]["observed_commits"], 1);
-    assert_eq!(file["evidence"]["security"]["status"], "unavailable");
+    assert_eq!(file["evidence"]["security"]["status"], "ok");
 
     let symbol = sandbox.answer("inspect --symbol src/barrel.ts:spare7 --symbol-chain");
     assert_eq!(symbol["identity"]["declared_in"], "src/infra/store.ts");

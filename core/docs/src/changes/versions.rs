@@ -47,7 +47,8 @@ pub(super) enum Pair<'v> {
 impl Versions {
     pub fn of(change: &Change) -> Self {
         let is_source = |path: &SlashPath| {
-            let is_code = |it: Language| !it.is_stylesheet() && !matches!(it, Language::Mdx | Language::Html);
+            let is_code =
+                |it: Language| !it.is_stylesheet() && !matches!(it, Language::Mdx | Language::Html | Language::Foreign);
             (Language::of(path).is_some_and(is_code) || path.extension() == "py")
                 && !is_test_path(path)
                 && Folder::of(path).is_none()

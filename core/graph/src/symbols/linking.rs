@@ -289,5 +289,6 @@ fn language_name(language: Language) -> &'static str {
         Language::Mdx => "mdx",
         Language::Html => "html",
         Language::Css | Language::Sass | Language::Less => "css",
+        Language::Foreign => "other",
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn resolve(
     };
     if specifier.contains("://") {
         return Err(refusal(
-            "fallow never uses the network, with or without --allow-remote-extends",
+            "fallow never downloads a config, with or without --allow-remote-extends",
             "Save that file in the repository and extend its relative path, or install it as a package and write `npm:NAME`.",
         ));
     }

@@ -14,7 +14,7 @@ use crate::conventions::OUTPUT_FOLDERS;
 use crate::{Listing, Project};
 
 /// Tried after the script extensions.
-const OTHER_EXTENSIONS: &[&str] = &["d.ts", "json", "vue", "svelte", "node"];
+const OTHER_EXTENSIONS: &[&str] = &["d.ts", "json", "vue", "svelte", "node", "gts", "gjs", "coffee"];
 
 /// What TypeScript tries when an import names the file that it will emit.
 const EMITTED_FROM: &[(&str, &[&str])] = &[

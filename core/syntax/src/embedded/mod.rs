@@ -66,6 +66,7 @@ fn read(text: &str, language: Language) -> Document<'_> {
             _ = css::read(&mut document, text, language != Language::Css)
         }
         Language::Script(_) => document.script(text),
+        Language::Foreign => {}
     }
     document.markup.instance = private;
     document.markup.framework = match language {
