@@ -199,7 +199,9 @@ impl<'s> Program<'s> {
         let flows = self.flows(module);
         let is_of_page = |value: &Value| matches!(value, Value::Global(name) if name == "window" || name == "document");
         let reads_page = |value: &Value| matches!(value, Value::Member(object, _) if is_of_page(&flows[*object]));
-        flows.directives.iter().any(|it| it == "use client") || flows.values.iter().any(|it| reads_page(&it.value))
+        flows.directives.iter().any(|it| it == "use client")
+            || flows.values.iter().any(|it| reads_page(&it.value))
+            || flows.stores.iter().any(|store| is_of_page(&flows[store.object]))
     }
 
     /// Whether the users of a published package can call it.

@@ -94,9 +94,13 @@ impl Falkor {
         Ok(graph)
     }
 
+    /// Drops those that readers have left alone for a while, apart from the `kept` that were used last.
     pub(super) fn drop_graphs(&self, repo: &str, kept: usize) -> Result<(), Error> {
-        let before = self.host.unix_time().saturating_sub(IDLE_SECONDS);
-        self.run(&queries::DROP_IDLE_GRAPHS, json!({ "repo": repo.to_lowercase(), "kept": kept, "before": before }))
+        let (repo, before) = (repo.to_lowercase(), self.host.unix_time().saturating_sub(IDLE_SECONDS));
+        let older: Vec<(String,)> = self.rows(&queries::OLDER_GRAPHS, json!({ "repo": repo, "kept": kept }))?;
+        older.into_iter().try_for_each(|(graph,)| {
+            self.run(&queries::DROP_IDLE_GRAPH, json!({ "repo": repo, "graph": graph, "before": before }))
+        })
     }
 }
 

@@ -198,14 +198,19 @@ pub(super) const FINISH_GRAPH: Query = query(
     "MATCH (g:Graph {digest: $digest}) WHERE g.key = $graph SET g.is_whole = true, g.used_at = $now RETURN g.key",
 );
 
-/// Those that readers have left alone for a while, apart from the few that were used last.
-pub(super) const DROP_IDLE_GRAPHS: Query = query(
-    "dropIdleGraphs",
+/// FalkorDB moves a filter in front of a `SKIP`, so the test for idleness is left to [`DROP_IDLE_GRAPH`].
+pub(super) const OLDER_GRAPHS: Query = query(
+    "olderGraphs",
+    Effect::Reads,
+    "MATCH (g:Graph {repo: $repo}) RETURN g.key ORDER BY g.used_at DESC SKIP $kept",
+);
+
+pub(super) const DROP_IDLE_GRAPH: Query = query(
+    "dropIdleGraph",
     Effect::Merges,
-    "MATCH (g:Graph {repo: $repo}) WITH g ORDER BY g.used_at DESC SKIP $kept
-WITH g, g.key AS graph WHERE g.used_at < $before
+    "MATCH (g:Graph {repo: $repo}) WHERE g.key = $graph AND g.used_at < $before
 DELETE g
-WITH graph
+WITH $graph AS graph
 CALL { WITH graph MATCH (code:Code {graph: graph}) DELETE code }
 CALL { WITH graph MATCH (section:Section {graph: graph}) DELETE section }",
 );
