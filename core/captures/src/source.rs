@@ -147,10 +147,10 @@ impl Function {
                     (start, name) = (Some(head), key_name(&property.key));
                 }
             }
-            AstKind::ObjectProperty(property) if property.value.span() == span => {
-                if property.method || property.kind != PropertyKind::Init {
-                    (head, start) = (property.span.start, Some(property.span.start));
-                }
+            AstKind::ObjectProperty(property)
+                if property.value.span() == span && (property.method || property.kind != PropertyKind::Init) =>
+            {
+                (head, start) = (property.span.start, Some(property.span.start));
             }
             AstKind::VariableDeclarator(variable) => {
                 name = variable.id.get_binding_identifier().map(|id| id.name.as_str().into())

@@ -16,7 +16,7 @@ impl Database {
         else {
             assert!(std::env::var_os("CI").is_none(), "CI must have FalkorDB; `npm test` sets it up");
             // Unlike `eprintln!`, this is shown for a test that passes.
-            writeln!(std::io::stderr(), "SKIPPED: this test needs FalkorDB, which `npm test -- rust` sets up").unwrap();
+            let _ = writeln!(std::io::stderr(), "SKIPPED: this test needs FalkorDB, which `npm test -- rust` sets up");
             return None;
         };
         let mut command = Command::new(program);
