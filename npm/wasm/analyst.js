@@ -22,6 +22,12 @@ class Analyst {
   #worker;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  #workerData;
+
+  /** @param {{ tunesCompiler: boolean }} workerData */
+  constructor(workerData) {
+    this.#workerData = workerData;
+  }
 
   /**
    * Calls a method of the core once earlier calls have ended.
@@ -43,7 +49,7 @@ class Analyst {
    */
   async #send(request, { signal, onProgress }) {
     signal?.throwIfAborted();
-    const worker = (this.#worker ??= startWorker("worker.js", { env: SHARE_ENV }));
+    const worker = (this.#worker ??= startWorker("worker.js", { env: SHARE_ENV, workerData: this.#workerData }));
     try {
       worker.ref();
       worker.postMessage(request);

@@ -1,10 +1,12 @@
 // The analyst's own side. An exception is left to end the thread, since it leaves the instance in an unknown state.
 "use strict";
 
-const { parentPort } = require("node:worker_threads");
-const { Core, McpAnalyst } = require("../dist/wasm/core.js");
+const { parentPort, workerData } = require("node:worker_threads");
 const { tryWrite } = require("./fate.js");
 const host = require("./host.js");
+
+if (workerData.tunesCompiler) require("./tuning.js").tuneCompiler();
+const { Core, McpAnalyst } = require("../dist/wasm/core.js");
 
 // The host reports a missing file by throwing, and collecting a trace each time is slow.
 Error.stackTraceLimit = 0;

@@ -43,7 +43,7 @@ for (const engine of ENGINES) {
     const isReported = (target) => {
       writeFileSync(join(cwd, "src/index.ts"), `import "./filler/${target}";`);
       utimesSync(join(cwd, "src/index.ts"), 1e9, 1e9);
-      return answer(["dead-code"], { cwd, engine }).includes('"path":"src/filler/f1.ts"');
+      return JSON.parse(answer(["dead-code"], { cwd, engine })).unused_files.some(({ path }) => path === "src/filler/f1.ts");
     };
     assert.ok(isReported("f2"));
     const before = shards(join(cwd, CACHE));

@@ -25,7 +25,7 @@ test("bash offers commands, their own flags and the values of those", () => {
     dea: "dead-code",
     "dead-code --unused-ex": "--unused-exports",
     "check --unused-ex": "--unused-exports",
-    "docs che": "check",
+    "docs check-c": "check-changes",
     "docs check --he": "--head --help",
     "dupes --mode s": "strict semantic",
     "watch --format j": "json",

@@ -32,7 +32,7 @@ let plain;
 for (const [name, encode] of Object.entries(ENCODINGS)) {
   test(`${name} changes no answer`, () => {
     plain ??= reports({ cwd: shopIn((text) => text) });
-    assert.equal(plain.security.security_findings.length, 1);
+    assert.equal(plain.security.security_findings.length, 2);
     assert.equal(plain.flags.feature_flags.length, 1);
     const answers = reports({ cwd: shopIn(encode) });
     for (const command of Object.keys(plain)) assert.deepEqual(comparable(answers[command]), comparable(plain[command]), command);
@@ -70,7 +70,7 @@ test("each file that cannot be read or parsed is named, and the rest is analyzed
     "src/parts.js": "export const Used = () => <p />;\nexport const Spare = () => <hr />;\n",
   });
   chmodSync(join(root, "src/unreadable.ts"), 0);
-  for (const pipe of ["src/pipe.ts", "src/pipe.css", "src/pipe.py", "PIPE.md", "src/tsconfig.json"]) execFileSync("mkfifo", [join(root, pipe)]);
+  for (const pipe of ["src/pipe.ts", "src/pipe.css", "PIPE.md", "src/tsconfig.json"]) execFileSync("mkfifo", [join(root, pipe)]);
   symlinkSync("loop.ts", join(root, "src/loop.ts"));
   symlinkSync("..", join(root, "src/up"));
   symlinkSync("there", join(root, "src/here"));

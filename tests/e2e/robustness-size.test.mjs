@@ -26,7 +26,7 @@ function changed(files) {
 test("what is past a limit is named, and the rest is analyzed", () => {
   const scripts = {
     "src/arrows.ts": nest("x => ", "", 20_000),
-    "src/brackets.ts": nest("[", "]", 1025),
+    "src/brackets.ts": `used = ${nest("[", "]", 1025)}`,
     "src/calls.ts": `used${".next()".repeat(200_000)}`,
     "src/labels.ts": nest("a: ", "", 50_000),
     "src/negations.ts": nest("!", "", 50_000),

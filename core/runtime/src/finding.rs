@@ -20,6 +20,7 @@ pub const RULES: &[&Rule] = &[
     &rule("runtime-coverage-unavailable", "Not covered", "The captures do not tell whether this code ran."),
 ];
 
+#[tsify::declare]
 pub type RuntimeFinding = Finding<CleanupCandidate>;
 
 #[derive(Debug, Clone, Serialize, Tsify)]
