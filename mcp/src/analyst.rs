@@ -85,6 +85,8 @@ impl CallHost {
 
 #[deny(clippy::missing_trait_methods, reason = "a default would hide what the real host can do")]
 impl Host for CallHost {
+    fallow_host::forward!(inner: cwd, env, clock_ms, unix_time);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         self.reader()?.read(path, max_bytes)
     }
@@ -115,22 +117,6 @@ impl Host for CallHost {
 
     fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
         self.reader()?.run_with_input(program, args, cwd, input)
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.inner.cwd()
-    }
-
-    fn env(&self, name: &str) -> Option<String> {
-        self.inner.env(name)
-    }
-
-    fn clock_ms(&self) -> f64 {
-        self.inner.clock_ms()
-    }
-
-    fn unix_time(&self) -> u64 {
-        self.inner.unix_time()
     }
 
     fn read_input(&self, _whole: bool) -> io::Result<String> {

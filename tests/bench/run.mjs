@@ -19,7 +19,7 @@ import { TARGETS } from "./targets.mjs";
 import { JSCPD, jscpd, ours, packageSize, published, PUBLISHED } from "./tools.mjs";
 
 /** @type {Record<string, string[]>} */
-const COMMANDS = { "dead-code": ["dead-code"], bare: [], dupes: ["dupes"] };
+const COMMANDS = { "dead-code": ["dead-code"], bare: [], dupes: ["dupes"], health: ["health"] };
 
 /** The tables that take the place of the commands' own, by flag. */
 const TABLES = /** @type {const} */ ([

@@ -181,5 +181,8 @@ fn execute<O: Human>(invocation: &Invocation) -> Result<Outcome, Error> {
     );
     outcome.stderr += &O::notes(&request, &response);
     outcome.exit_code = outcome.exit_code.max(O::exit_code(&request, &response));
+    if context.one_shot {
+        std::mem::forget(response);
+    }
     Ok(outcome)
 }

@@ -3,10 +3,14 @@
 use std::sync::Mutex;
 
 use fallow_graph::Session;
+use fallow_host::parallel::prelude::*;
 use fallow_project::{Globs, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Comments, Confidence, Finding, Place, Rule, Subject};
+
+/// Fewer findings are not worth handing to another thread.
+pub(crate) const BATCH: usize = 256;
 
 /// What a rule's check reports.
 pub struct Draft<S> {
@@ -69,38 +73,43 @@ impl<'s> Collector<'s> {
         if !S::IS_INVENTORY && !self.is_on(rule) {
             return Vec::new();
         }
-        let mut drafts: Vec<_> =
-            check().into_iter().map(|draft| (draft.subject.places(), draft.subject.identity(), draft)).collect();
+        let mut drafts: Vec<_> = check()
+            .into_par_iter()
+            .with_min_len(BATCH)
+            .map(|draft| (draft.subject.places(), draft.subject.identity(), draft))
+            .collect();
         self.record().rules_run.insert(rule.id);
         drafts.sort_by(|(a, a_identity, _), (b, b_identity, _)| (main(a), a_identity).cmp(&(main(b), b_identity)));
 
         let mut ids = Ids::default();
-        let finish = |(places, identity, Draft { mut subject, doubt }): (Vec<Place>, String, Draft<S>)| {
-            let finding_id = ids.next(rule, &identity);
-            // Comments come first: one that names a finding is in use even where the config hides that finding too.
-            let is_shown =
-                self.survives_comments(rule, &mut subject, &places) && !(S::IS_IGNORABLE && self.is_ignored(&places));
-            let effective_severity = if is_shown { self.severity(rule, &subject, &places) } else { Severity::Off };
-            if effective_severity == Severity::Off {
-                self.note_hidden(finding_id);
-                return None;
-            }
-            let mut actions = subject.actions(rule);
-            actions.iter_mut().for_each(|action| action.auto_fixable &= doubt.is_none());
-            let confidence = if doubt.is_some() { Confidence::Low } else { Confidence::High };
-            Some(Finding {
-                subject,
-                rule,
-                finding_id,
-                effective_severity,
-                confidence,
-                confidence_reason: doubt,
-                introduced: None,
-                attribution: None,
-                actions,
-            })
-        };
-        drafts.into_iter().filter_map(finish).collect()
+        let ids: Vec<String> = drafts.iter().map(|(_, identity, _)| ids.next(rule, identity)).collect();
+        let finish =
+            |((places, _, Draft { mut subject, doubt }), finding_id): ((Vec<Place>, String, Draft<S>), String)| {
+                // Comments come first: one that names a finding is in use even where the config hides that finding too.
+                let is_shown = self.survives_comments(rule, &mut subject, &places)
+                    && !(S::IS_IGNORABLE && self.is_ignored(&places));
+                let effective_severity = if is_shown { self.severity(rule, &subject, &places) } else { Severity::Off };
+                if effective_severity == Severity::Off {
+                    self.note_hidden(finding_id);
+                    return None;
+                }
+                let mut actions = subject.actions(rule);
+                actions.iter_mut().for_each(|action| action.auto_fixable &= doubt.is_none());
+                actions.shrink_to_fit();
+                let confidence = if doubt.is_some() { Confidence::Low } else { Confidence::High };
+                Some(Finding {
+                    subject,
+                    rule,
+                    finding_id,
+                    effective_severity,
+                    confidence,
+                    confidence_reason: doubt,
+                    introduced: None,
+                    attribution: None,
+                    actions,
+                })
+            };
+        drafts.into_par_iter().zip(ids).with_min_len(BATCH).filter_map(finish).collect()
     }
 
     fn survives_comments<S: Subject>(&self, rule: &Rule, subject: &mut S, places: &[Place]) -> bool {

@@ -9,6 +9,7 @@ mod place;
 pub mod scope;
 
 use fallow_host::SlashPath;
+use fallow_host::parallel::prelude::*;
 use fallow_project::Severity;
 use serde::Serialize;
 use tsify::Tsify;
@@ -52,7 +53,7 @@ pub enum Attribution {
 }
 
 /// What a finding is about. Each kind has fields of its own, which reports print beside the common ones.
-pub trait Subject {
+pub trait Subject: Send + Sync {
     /// Whether the config's `overrides` set its severity file by file.
     const TAKES_OVERRIDES: bool = true;
     /// Whether the config's `ignoreFindings` hides it.
@@ -217,7 +218,7 @@ impl<S: Subject + Clone> Findings for Vec<Finding<S>> {
     type Part = Self;
 
     fn headlines(&self) -> Vec<Headline> {
-        self.iter().map(Finding::headline).collect()
+        self.par_iter().with_min_len(collect::BATCH).map(Finding::headline).collect()
     }
 
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath, describe_io_error};
+use fallow_host::{DirEntry, EntryKind, Host, SlashPath, describe_io_error};
 use fallow_project::Project;
 use fallow_project::editing::{self, BOM, Encoding};
 use similar::{DiffOp, TextDiff};
@@ -129,6 +129,8 @@ impl Draft {
 }
 
 impl Host for Draft {
+    fallow_host::forward!(disk: run, cwd, env, clock_ms, unix_time);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self.change_at(path) {
             Some(change) => change.bytes_after().ok_or(io::ErrorKind::NotFound.into()),
@@ -148,25 +150,5 @@ impl Host for Draft {
 
     fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
         self.exists(path).and_then(|()| self.disk.real_path(path))
-    }
-
-    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.disk.run(program, args, cwd)
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.disk.cwd()
-    }
-
-    fn env(&self, name: &str) -> Option<String> {
-        self.disk.env(name)
-    }
-
-    fn clock_ms(&self) -> f64 {
-        self.disk.clock_ms()
-    }
-
-    fn unix_time(&self) -> u64 {
-        self.disk.unix_time()
     }
 }

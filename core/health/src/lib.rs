@@ -26,6 +26,7 @@ mod vitals;
 
 use fallow_findings::{Collector, Draft};
 use fallow_graph::Session;
+use fallow_host::parallel::prelude::*;
 
 pub use baseline::BASELINE;
 pub use breakdown::{ComplexityContribution, add_contributions};
@@ -72,10 +73,22 @@ pub fn find<'s>(
     let config = &session.project.config;
     let (limits, tests) = (Limits::new(config, options), TestReach::new(session));
     let files = measure::files(session, &limits, &tests, recorded);
-    let check = || files.iter().flat_map(|file| complexity::check(file, config, options)).map(Draft::sure).collect();
+    let check =
+        || files.par_iter().flat_map_iter(|file| complexity::check(file, config, options)).map(Draft::sure).collect();
     let mut findings = collector.collect(&RULE, check);
     options.sort.unwrap_or_default().apply(&mut findings);
     Found { findings, session, files, limits, tests, recorded }
+}
+
+impl Found<'_> {
+    /// The findings for a report to sift. Their actions, which are most of their size, move there and are not copied.
+    pub fn hand_out(&mut self) -> Vec<HealthFinding> {
+        let copy = |finding: &mut HealthFinding| {
+            let actions = std::mem::take(&mut finding.actions);
+            HealthFinding { actions, ..finding.clone() }
+        };
+        self.findings.par_iter_mut().map(copy).collect()
+    }
 }
 
 fn round(value: f64, decimals: i32) -> f64 {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use fallow_graph::{ModuleId, Session};
 use fallow_host::SlashPath;
+use fallow_host::parallel::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::is_dependency;
@@ -66,7 +67,7 @@ impl<'a> Survey<'a> {
         survey.add_imports();
         debts.dead_code.iter().for_each(|dead_code| survey.add_dead_code(dead_code));
         debts.duplication.iter().for_each(|duplication| survey.add_duplication(duplication));
-        survey.files.iter_mut().for_each(|file| file.score = file.compute_score());
+        survey.files.par_iter_mut().for_each(|file| file.score = file.compute_score());
         survey
     }
 
@@ -83,15 +84,15 @@ impl<'a> Survey<'a> {
     }
 
     fn add_imports(&mut self) {
-        let session = self.session;
-        for (id, module) in session.sources() {
+        let mut by_id: FxHashMap<_, _> = self.files.iter_mut().map(|file| (file.file.id, file)).collect();
+        for (id, module) in self.session.sources() {
             let links = module.imports().filter(|(import, _)| is_dependency(import));
             let targets: FxHashSet<ModuleId> =
                 links.flat_map(|(_, link)| &link.targets).copied().filter(|it| *it != id).collect();
-            self.note(&module.path, |file| file.fan_out = targets.len());
+            by_id.entry(id).and_modify(|file| file.fan_out = targets.len());
             let dependent = is_product(module).then_some(id);
             for target in targets {
-                self.note(&session.modules[target].path, |file| {
+                by_id.entry(target).and_modify(|file| {
                     file.fan_in += 1;
                     file.dependents.extend(dependent);
                 });

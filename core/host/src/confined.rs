@@ -38,6 +38,8 @@ impl Confined {
 }
 
 impl Host for Confined {
+    crate::forward!(inner: cwd, env, clock_ms, unix_time);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         self.reader(path)?.read(path, max_bytes)
     }
@@ -65,22 +67,6 @@ impl Host for Confined {
 
     fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
         self.runner(program, cwd)?.run_with_input(program, args, cwd, input)
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.inner.cwd()
-    }
-
-    fn env(&self, name: &str) -> Option<String> {
-        self.inner.env(name)
-    }
-
-    fn clock_ms(&self) -> f64 {
-        self.inner.clock_ms()
-    }
-
-    fn unix_time(&self) -> u64 {
-        self.inner.unix_time()
     }
 
     fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {

@@ -5,6 +5,7 @@
 
 mod confined;
 mod error;
+mod forward;
 pub mod markup;
 mod memory;
 #[cfg(not(target_family = "wasm"))]

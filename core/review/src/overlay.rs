@@ -145,6 +145,8 @@ impl Overlay {
 }
 
 impl Host for Overlay {
+    fallow_host::forward!(below: run_with_input, cwd, env, clock_ms, unix_time, read_input, read_pipe);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         match self.follow(path)? {
             (path, Some(blob)) => match self.content(&path, blob)? {
@@ -189,33 +191,5 @@ impl Host for Overlay {
         let Some((commit, at)) = self.commit.as_ref().zip(listing) else { return self.below.run(program, args, cwd) };
         // The last such option holds, so that of an overlay above this one.
         self.below.run(program, &[&args[..=at], &[&format!("--with-tree={commit}")], &args[at + 1..]].concat(), cwd)
-    }
-
-    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
-        self.below.run_with_input(program, args, cwd, input)
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.below.cwd()
-    }
-
-    fn env(&self, name: &str) -> Option<String> {
-        self.below.env(name)
-    }
-
-    fn clock_ms(&self) -> f64 {
-        self.below.clock_ms()
-    }
-
-    fn unix_time(&self) -> u64 {
-        self.below.unix_time()
-    }
-
-    fn read_input(&self, whole: bool) -> io::Result<String> {
-        self.below.read_input(whole)
-    }
-
-    fn read_pipe(&self, path: &SlashPath) -> io::Result<Vec<u8>> {
-        self.below.read_pipe(path)
     }
 }

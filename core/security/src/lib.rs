@@ -3,6 +3,7 @@
 //! What libraries do is data, in `catalogue/`. The code here knows only JavaScript. It reports places to read, and
 //! never that something can be exploited.
 
+mod absent;
 mod blind_spots;
 mod candidate;
 mod catalogue;

@@ -8,7 +8,8 @@ use fallow_syntax::flow::{Call, Flows, Routine, RoutineId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::catalogue::CATALOGUE;
+use crate::absent::absent_classes;
+use crate::catalogue::{CATALOGUE, Class};
 use crate::resolve::{Resolver, Thing};
 
 /// A value in a module.
@@ -43,6 +44,7 @@ pub struct Program<'s> {
     pub shipped: Vec<ModuleId>,
     /// The packages that those files import.
     pub packages: FxHashSet<&'s str>,
+    pub absent: Vec<Class>,
     callees: FxHashMap<Spot, SmallVec<[RoutineRef; 1]>>,
     callers: FxHashMap<RoutineRef, Vec<Spot>>,
     /// The library calls that a function is given to by name, such as a route's handler.
@@ -63,7 +65,8 @@ impl<'s> Program<'s> {
         let packages =
             shipped.iter().flat_map(|id| &session.modules[*id].links).filter_map(|it| it.package.as_deref()).collect();
         let (callees, callers, handed_to, public) = Default::default();
-        let mut program = Self { session, shipped, packages, callees, callers, handed_to, public };
+        let mut program =
+            Self { session, shipped, packages, absent: absent_classes(session), callees, callers, handed_to, public };
         let symbols = SymbolGraph::new(session);
         let routines = program.shipped.iter().flat_map(|id| &program.flows(*id).routines);
         let names = FxHashSet::from_iter(routines.map(|routine| routine.name.as_str()));

@@ -199,6 +199,7 @@ impl<'p, 's> Scanner<'p, 's> {
             || sink.packages.iter().any(|it| self.resolver.program.packages.contains(it.as_str()));
         if !(self.is_on)(category)
             || !is_in_use
+            || self.resolver.program.absent.contains(&sink.from)
             || !sink.when.iter().all(|condition| self.resolver.holds(condition, operands))
         {
             return;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use fallow_host::{DirEntry, EntryKind, Error, ErrorCode, Host, MemoryHost, ProcessOutput, SlashPath};
+use fallow_host::{Error, ErrorCode, Host, MemoryHost, ProcessOutput, SlashPath};
 use fallow_setup::agent::AgentAction::{Install, Status, Uninstall};
 use fallow_setup::agent::AgentHarness::{Claude, Codex, Cursor, Vscode, Windsurf};
 use fallow_setup::agent::{self, AgentAction, AgentChange, AgentEntryState, AgentHarness, AgentOutput, Options};
@@ -19,29 +19,13 @@ struct Computer {
 }
 
 impl Host for Computer {
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.disk.read(path, max_bytes)
-    }
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.disk.list(dir)
-    }
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.disk.kind(path)
-    }
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.disk.real_path(path)
-    }
+    fallow_host::forward!(disk: read, list, kind, real_path, cwd, env, remove);
+
     fn run(&self, program: &str, args: &[&str], _: &SlashPath) -> io::Result<ProcessOutput> {
         let line = format!("{program} {}", args.join(" "));
         let found = self.answers.iter().find(|(command, _)| line == format!("{command} --version"));
         let (_, answer) = found.ok_or(io::ErrorKind::NotFound)?;
         Ok(ProcessOutput { success: true, stdout: answer.as_bytes().to_vec(), stderr: Vec::new() })
-    }
-    fn cwd(&self) -> SlashPath {
-        self.disk.cwd()
-    }
-    fn env(&self, name: &str) -> Option<String> {
-        self.disk.env(name)
     }
     fn clock_ms(&self) -> f64 {
         0.0
@@ -52,9 +36,6 @@ impl Host for Computer {
         } else {
             self.disk.write(path, bytes)
         }
-    }
-    fn remove(&self, path: &SlashPath) -> io::Result<()> {
-        self.disk.remove(path)
     }
 }
 

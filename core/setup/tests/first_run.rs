@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use fallow_host::{DirEntry, EntryKind, ErrorCode, Host, MemoryHost, ProcessOutput, SlashPath};
+use fallow_host::{ErrorCode, Host, MemoryHost, ProcessOutput, SlashPath};
 use fallow_project::{Config, OpenOptions, Project};
 use fallow_setup::agent::{AgentChange, AgentEntryState};
 use fallow_setup::hooks::{self, HookTarget, HooksAction, HooksOutput};
@@ -17,39 +17,17 @@ struct Repository {
 }
 
 impl Host for Repository {
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.disk.read(path, max_bytes)
-    }
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.disk.list(dir)
-    }
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.disk.kind(path)
-    }
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.disk.real_path(path)
-    }
+    fallow_host::forward!(disk: read, list, kind, real_path, cwd, write, make_executable, remove);
+
     fn run(&self, _: &str, args: &[&str], _: &SlashPath) -> io::Result<ProcessOutput> {
         let folder = if args.contains(&"hooks") { self.hooks } else { ".git" };
         Ok(ProcessOutput { success: true, stdout: format!("{folder}\n").into(), stderr: Vec::new() })
-    }
-    fn cwd(&self) -> SlashPath {
-        self.disk.cwd()
     }
     fn env(&self, _: &str) -> Option<String> {
         None
     }
     fn clock_ms(&self) -> f64 {
         0.0
-    }
-    fn write(&self, path: &SlashPath, bytes: &[u8]) -> io::Result<()> {
-        self.disk.write(path, bytes)
-    }
-    fn make_executable(&self, path: &SlashPath) -> io::Result<()> {
-        self.disk.make_executable(path)
-    }
-    fn remove(&self, path: &SlashPath) -> io::Result<()> {
-        self.disk.remove(path)
     }
 }
 

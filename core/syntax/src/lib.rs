@@ -79,6 +79,17 @@ impl Wanted {
         complexity: false,
     };
 
+    pub const EVERYTHING: Self = Self {
+        modules: true,
+        calls: true,
+        flags: true,
+        sites: true,
+        outline: true,
+        flows: true,
+        tokens: true,
+        complexity: true,
+    };
+
     /// What serves both.
     #[must_use]
     pub fn and(self, other: Self) -> Self {

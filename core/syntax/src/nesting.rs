@@ -259,16 +259,7 @@ mod tests {
 
     fn problem(code: &str) -> Option<Problem> {
         let language = Language::of(&SlashPath::new("a.tsx")).unwrap();
-        let wanted = Wanted {
-            modules: true,
-            calls: true,
-            flags: true,
-            sites: true,
-            outline: true,
-            flows: true,
-            tokens: true,
-            complexity: true,
-        };
+        let wanted = Wanted::EVERYTHING;
         let with = |wanted| parallel::with_workers(Some(1), || FileFacts::extract(code, language, wanted).problem);
         let problem = with(wanted).unwrap();
         assert_eq!(with(Wanted { tokens: true, ..Wanted::default() }).unwrap(), problem, "without the binder");

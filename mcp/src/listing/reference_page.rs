@@ -47,7 +47,7 @@ fn overview_row(tool: &Tool) -> String {
     let writes = match tool {
         Tool { runs_code: true, .. } => "a record of the code that it runs",
         Tool { destructive: true, .. } => "source files",
-        Tool { saves: true, .. } => "a baseline, if asked",
+        Tool { saves: true, .. } => "a baseline, snapshot or check, if asked",
         Tool { read_only: false, .. } => "a record",
         _ => "",
     };
@@ -76,6 +76,6 @@ fn section(tool: &Tool, shared_rows: &[String]) -> String {
     for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
         section += &format!("\n{title}: `{}`.\n", names.join("`, `"));
     }
-    section.extend(tool.advice.iter().map(|(_, text)| format!("\n{text}\n")));
+    section.extend(tool.advice.iter().map(|(topic, text)| format!("\n*{topic}:* {text}\n")));
     section
 }

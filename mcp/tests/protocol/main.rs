@@ -9,7 +9,7 @@ use std::io;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-use fallow_host::{DirEntry, EntryKind, Host, MemoryHost, ProcessOutput, SlashPath};
+use fallow_host::{DirEntry, EntryKind, Host, MemoryHost, SlashPath};
 use fallow_mcp::{Executor, Server, Settings, ThreadExecutor, serve_streams};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream, Lines};
@@ -41,9 +41,8 @@ impl TrickyHost {
 }
 
 impl Host for TrickyHost {
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.files.read(path, max_bytes)
-    }
+    fallow_host::forward!(files: read, run, cwd, env, clock_ms);
+
     fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
         self.look_at(dir).list(dir)
     }
@@ -52,18 +51,6 @@ impl Host for TrickyHost {
     }
     fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
         self.look_at(path).real_path(path)
-    }
-    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.files.run(program, args, cwd)
-    }
-    fn cwd(&self) -> SlashPath {
-        self.files.cwd()
-    }
-    fn env(&self, name: &str) -> Option<String> {
-        self.files.env(name)
-    }
-    fn clock_ms(&self) -> f64 {
-        self.files.clock_ms()
     }
     fn read_input(&self, _whole: bool) -> io::Result<String> {
         panic!("a tool read the server's stdin")

@@ -8,17 +8,6 @@ use fallow_host::SlashPath;
 use fallow_prose::Page;
 use fallow_syntax::{AngularTemplate, FileFacts, Language, SnippetFacts, Wanted, evaluate_module, style_blocks};
 
-const EVERYTHING: Wanted = Wanted {
-    modules: true,
-    calls: true,
-    flags: true,
-    sites: true,
-    outline: true,
-    flows: true,
-    tokens: true,
-    complexity: true,
-};
-
 /// The scan for nesting looks only at a file that has this much that could nest.
 const LONG_PREAMBLE_BRACKETS: usize = 20_000;
 
@@ -26,10 +15,11 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let Some((extension, text)) = input.split_once('\n') else { return };
     let path = SlashPath::new(&format!("a.{extension}"));
     if let Some(language) = Language::of(&path) {
-        let facts = FileFacts::extract(text, language, EVERYTHING);
+        let facts = FileFacts::extract(text, language, Wanted::EVERYTHING);
         for import in &facts.module.imports {
             facts.lines.position(import.offset);
         }
+        assert!(FileFacts::from_bytes(&facts.to_bytes()).is_some());
         style_blocks(text, language);
     }
     match extension {

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use fallow_host::{DirEntry, EntryKind, Host, OsHost, ProcessOutput, SlashPath};
+use fallow_host::{EntryKind, Host, OsHost, ProcessOutput, SlashPath};
 use fallow_review::Change;
 use tempfile::TempDir;
 
@@ -20,18 +20,8 @@ struct Machine {
 }
 
 impl Host for Machine {
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.os.read(path, max_bytes)
-    }
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.os.list(dir)
-    }
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.os.kind(path)
-    }
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.os.real_path(path)
-    }
+    fallow_host::forward!(os: read, list, kind, real_path, cwd, clock_ms);
+
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
         self.run_with_input(program, args, cwd, &[])
     }
@@ -43,14 +33,8 @@ impl Host for Machine {
         child.stdin.take().unwrap().write_all(input)?;
         child.wait_with_output().map(Into::into)
     }
-    fn cwd(&self) -> SlashPath {
-        self.os.cwd()
-    }
     fn env(&self, name: &str) -> Option<String> {
         self.env.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.clone())
-    }
-    fn clock_ms(&self) -> f64 {
-        self.os.clock_ms()
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use fallow_host::{DirEntry, EntryKind, Host, ProcessOutput, SlashPath};
+use fallow_host::{DirEntry, EntryKind, Host, SlashPath};
 use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,6 +123,8 @@ impl Witness {
 }
 
 impl Host for Witness {
+    fallow_host::forward!(host: real_path, run, run_with_input, cwd, env, clock_ms, unix_time, make_dirs);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         self.note((path, Question::Content { max_bytes }), self.host.read(path, max_bytes), |bytes| xxh3_64(bytes))
     }
@@ -140,40 +142,8 @@ impl Host for Witness {
         self.note((path, Question::Kind), self.host.kind(path), |&kind| kind as u64)
     }
 
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.host.real_path(path)
-    }
-
-    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.host.run(program, args, cwd)
-    }
-
-    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
-        self.host.run_with_input(program, args, cwd, input)
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.host.cwd()
-    }
-
-    fn env(&self, name: &str) -> Option<String> {
-        self.host.env(name)
-    }
-
-    fn clock_ms(&self) -> f64 {
-        self.host.clock_ms()
-    }
-
-    fn unix_time(&self) -> u64 {
-        self.host.unix_time()
-    }
-
     fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
         self.seen().written.insert(path.clone());
         self.host.write_staged(path, bytes, staging)
-    }
-
-    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
-        self.host.make_dirs(dir)
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fallow_examples::{ExampleRun, ExampleStatus, Job};
 use fallow_graph::Session;
 use fallow_graph::fit::Snippet;
-use fallow_host::{DirEntry, EntryKind, Host, OsHost, ProcessOutput, SlashPath};
+use fallow_host::{Host, OsHost, SlashPath};
 use fallow_project::{OpenOptions, Project};
 use fallow_syntax::Wanted;
 use tempfile::TempDir;
@@ -69,28 +69,10 @@ impl Checkout {
 }
 
 impl Host for Checkout {
+    fallow_host::forward!(os: list, kind, real_path, run, run_with_input);
+
     fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
         self.shown.get(path).map_or_else(|| self.os.read(path, max_bytes), |text| Ok(text.clone().into()))
-    }
-
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.os.list(dir)
-    }
-
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.os.kind(path)
-    }
-
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.os.real_path(path)
-    }
-
-    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.os.run(program, args, cwd)
-    }
-
-    fn run_with_input(&self, program: &str, args: &[&str], cwd: &SlashPath, input: &[u8]) -> io::Result<ProcessOutput> {
-        self.os.run_with_input(program, args, cwd, input)
     }
 
     fn cwd(&self) -> SlashPath {

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use fallow_fix::Hold;
-use fallow_host::{DirEntry, EntryKind, ErrorCode, Host, MemoryHost, ProcessOutput, SlashPath};
+use fallow_host::{ErrorCode, Host, MemoryHost, SlashPath};
 
 use crate::{Fixed, Flags, fix, fix_with, host, with_fixer};
 
@@ -226,36 +226,14 @@ fn a_file_that_changed_is_skipped_with_all_that_rests_on_it() {
 struct Locked(MemoryHost);
 
 impl Host for Locked {
+    fallow_host::forward!(0: make_dirs, read, list, kind, real_path, run, cwd, env);
+
     fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
         if path.file_name() == "b.ts" {
             Err(io::ErrorKind::PermissionDenied.into())
         } else {
             self.0.write_staged(path, bytes, staging)
         }
-    }
-    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
-        self.0.make_dirs(dir)
-    }
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.0.read(path, max_bytes)
-    }
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.0.list(dir)
-    }
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.0.kind(path)
-    }
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.0.real_path(path)
-    }
-    fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
-        self.0.run(program, args, cwd)
-    }
-    fn cwd(&self) -> SlashPath {
-        self.0.cwd()
-    }
-    fn env(&self, name: &str) -> Option<String> {
-        self.0.env(name)
     }
     fn clock_ms(&self) -> f64 {
         0.0

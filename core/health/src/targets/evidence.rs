@@ -95,6 +95,7 @@ impl DirectCaller {
         }
         symbols.sort();
         symbols.dedup_by(|a, b| a.imported == b.imported);
+        symbols.shrink_to_fit();
         Self { path: importer.path.clone(), symbols }
     }
 }

@@ -5,6 +5,7 @@ mod evidence;
 
 use fallow_findings::Action;
 use fallow_host::SlashPath;
+use fallow_host::parallel::prelude::*;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -66,7 +67,7 @@ impl Survey<'_> {
         limits: TargetThresholds,
         offers_comment: bool,
     ) -> Vec<RefactoringTarget> {
-        let files = self.select(paths).into_iter().filter(|file| file.file.is_product && !file.is_unused);
+        let files = self.select(paths).into_par_iter().filter(|file| file.file.is_product && !file.is_unused);
         let mut targets: Vec<_> = files.filter_map(|file| self.target(file, limits, offers_comment)).collect();
         targets.sort_by(|a, b| b.efficiency.total_cmp(&a.efficiency).then(b.priority.total_cmp(&a.priority)));
         targets
@@ -76,8 +77,8 @@ impl Survey<'_> {
         let Advice { category, recommendation, effort, confidence, gravity } = advice::best(file, limits)?;
         let priority = round(100.0 * gravity * exposure(file, limits), 1);
         let evidence = TargetEvidence::new(self.session, file);
-        let mut actions = vec![Action::manual("apply-refactoring", &recommendation)];
-        actions.extend(category.rule_id().filter(|_| offers_comment).map(Action::suppress_line));
+        let comment = category.rule_id().filter(|_| offers_comment).map(Action::suppress_line);
+        let actions = [Action::manual("apply-refactoring", &recommendation)].into_iter().chain(comment).collect();
         Some(RefactoringTarget {
             path: file.file.module.path.clone(),
             priority,

@@ -14,7 +14,7 @@ use std::{fs, io};
 
 use fallow_graph::Session;
 use fallow_history::{FileMeasure, History, Request};
-use fallow_host::{DirEntry, EntryKind, Error, Host, OsHost, ProcessOutput, SlashPath};
+use fallow_host::{Error, Host, OsHost, ProcessOutput, SlashPath};
 use fallow_project::{OpenOptions, Project};
 use fallow_syntax::Wanted;
 use serde_json::{Value, json};
@@ -145,6 +145,8 @@ struct Watched {
 }
 
 impl Host for Watched {
+    fallow_host::forward!(os: read, list, kind, real_path, cwd, clock_ms, write_staged, make_dirs);
+
     fn run(&self, program: &str, args: &[&str], cwd: &SlashPath) -> io::Result<ProcessOutput> {
         if self.lacks_git {
             return Err(io::ErrorKind::NotFound.into());
@@ -158,30 +160,6 @@ impl Host for Watched {
     fn env(&self, name: &str) -> Option<String> {
         let cache_dir = self.cache_dir.as_deref().and_then(Path::to_str).filter(|_| name == "FALLOW_CACHE_DIR");
         cache_dir.map(str::to_owned).or_else(|| self.os.env(name).filter(|_| name.starts_with("GIT_")))
-    }
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.os.read(path, max_bytes)
-    }
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.os.list(dir)
-    }
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.os.kind(path)
-    }
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.os.real_path(path)
-    }
-    fn cwd(&self) -> SlashPath {
-        self.os.cwd()
-    }
-    fn clock_ms(&self) -> f64 {
-        self.os.clock_ms()
-    }
-    fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
-        self.os.write_staged(path, bytes, staging)
-    }
-    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
-        self.os.make_dirs(dir)
     }
 }
 

@@ -2,20 +2,10 @@
 
 use crate::{AngularTemplate, FileFacts, ImportKind, Language, Reach, Timing, Wanted};
 
-const EVERYTHING: Wanted = Wanted {
-    modules: true,
-    calls: true,
-    flags: true,
-    sites: true,
-    outline: true,
-    flows: true,
-    tokens: true,
-    complexity: true,
-};
-
 /// The facts of a valid file, after checking that CRLF changes none.
 fn facts(language: Language, text: &str) -> FileFacts {
-    let [lf, crlf] = [text, &text.replace('\n', "\r\n")].map(|text| FileFacts::extract(text, language, EVERYTHING));
+    let [lf, crlf] =
+        [text, &text.replace('\n', "\r\n")].map(|text| FileFacts::extract(text, language, Wanted::EVERYTHING));
     assert_eq!((&lf.problem, &crlf.problem), (&None, &None));
     assert_eq!(
         (imports(&lf), &lf.module.globals, &lf.module.tags),
@@ -99,7 +89,7 @@ fn a_broken_expression_keeps_its_uses_and_spares_the_others() {
 
 #[test]
 fn a_broken_script_is_a_problem_at_its_own_line() {
-    let facts = FileFacts::extract("<p>{a}</p>\n<script>\nlet = = 1\n</script>", Language::Svelte, EVERYTHING);
+    let facts = FileFacts::extract("<p>{a}</p>\n<script>\nlet = = 1\n</script>", Language::Svelte, Wanted::EVERYTHING);
     let Some(crate::Problem::Syntax { offset, .. }) = facts.problem else { panic!("{:?}", facts.problem) };
     assert_eq!(facts.lines.position(offset).line, 3);
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use fallow_host::{DirEntry, EntryKind, Host, OsHost, ProcessOutput, SlashPath};
+use fallow_host::{Host, OsHost, ProcessOutput, SlashPath};
 
 pub struct Machine {
     pub disk: OsHost,
@@ -12,28 +12,10 @@ pub struct Machine {
 }
 
 impl Host for Machine {
-    fn read(&self, path: &SlashPath, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.disk.read(path, max_bytes)
-    }
-
-    fn list(&self, dir: &SlashPath) -> io::Result<Vec<DirEntry>> {
-        self.disk.list(dir)
-    }
-
-    fn kind(&self, path: &SlashPath) -> io::Result<EntryKind> {
-        self.disk.kind(path)
-    }
-
-    fn real_path(&self, path: &SlashPath) -> io::Result<SlashPath> {
-        self.disk.real_path(path)
-    }
+    fallow_host::forward!(disk: read, list, kind, real_path, cwd, write_staged, make_dirs, remove);
 
     fn run(&self, _: &str, _: &[&str], _: &SlashPath) -> io::Result<ProcessOutput> {
         Err(io::ErrorKind::NotFound.into())
-    }
-
-    fn cwd(&self) -> SlashPath {
-        self.disk.cwd()
     }
 
     fn env(&self, name: &str) -> Option<String> {
@@ -46,17 +28,5 @@ impl Host for Machine {
 
     fn unix_time(&self) -> u64 {
         self.now.load(Ordering::Relaxed)
-    }
-
-    fn write_staged(&self, path: &SlashPath, bytes: &[u8], staging: &SlashPath) -> io::Result<()> {
-        self.disk.write_staged(path, bytes, staging)
-    }
-
-    fn make_dirs(&self, dir: &SlashPath) -> io::Result<()> {
-        self.disk.make_dirs(dir)
-    }
-
-    fn remove(&self, path: &SlashPath) -> io::Result<()> {
-        self.disk.remove(path)
     }
 }

@@ -29,8 +29,8 @@ impl HealthBody {
         run.stage("health", || {
             let (config, collector) = (&run.session.project.config, &Collector::new(run.session, &[]));
             let options = options(run, request);
-            let found = fallow_health::find(run.session, &options, recorded.as_ref(), collector);
-            let mut findings = found.findings.clone();
+            let mut found = fallow_health::find(run.session, &options, recorded.as_ref(), collector);
+            let mut findings = found.hand_out();
             let by_identity = request.matching.baseline_mode == Some(BaselineMode::Identity);
             let configured = config.baselines.health.as_deref();
             let baseline = BaselinePlan { format: &BASELINE, params: &request.baseline, configured, by_identity };
