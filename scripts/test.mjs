@@ -1,7 +1,7 @@
 // `npm test [-- step...]`: sets everything up, then runs every check, or the steps named.
 
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { installChromium } from "./lib/chromium.mjs";
 import { ENGINES } from "./lib/engines.mjs";
@@ -43,7 +43,9 @@ const STEPS = {
     const folder = mkdtempSync(join(tmpdir(), "fallow-pack-"));
     try {
       const env = { ...withFalkorDb(), FALLOW_TEST_TARBALL: pack(folder) };
-      check(process.execPath, ["--test", "--test-reporter=spec", ...testFiles("tests", 1)], env);
+      // Node would leave one core idle.
+      const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
+      check(process.execPath, [...flags, ...testFiles("tests", 1)], env);
     } finally {
       rmSync(folder, { recursive: true });
     }
