@@ -57,7 +57,7 @@ test("without the wasm core, the addon runs alone", () => {
 
 test("the wasm worker is replaced after an exception and after a timeout", async () => {
   const { Analyst } = createRequire(import.meta.url)(join(whole.folder, "npm/wasm/analyst.js"));
-  const analyst = new Analyst();
+  const analyst = new Analyst({ tunesCompiler: false });
   const list = (root, signal) => analyst.ask("call", ["project_info", JSON.stringify({ root })], { signal });
 
   await assert.rejects(analyst.ask("call", ["project_info", "not JSON"]), /expected/);

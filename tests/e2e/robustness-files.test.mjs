@@ -13,13 +13,14 @@ const { fallow, report, reports } = capped(install());
 
 const ENCODINGS = {
   "a byte order mark and CRLF": (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`),
-  "UTF-16": (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
+  // Node reads the manifest of the working folder for the script that `capped` preloads, and refuses UTF-16.
+  "UTF-16": (text, path) => path === "package.json" ? text : Buffer.from(`\uFEFF${text}`, "utf16le"),
   "a Latin-1 byte in a comment": (text) => Buffer.from(text.replace("// cafe", "// caf\xE9"), "latin1"),
 };
 
 function encoded(files, encode) {
   const text = (content) => (typeof content === "string" ? content : JSON.stringify(content, null, 2));
-  return Object.fromEntries(Object.entries(files).map(([path, content]) => [path, encode(text(content))]));
+  return Object.fromEntries(Object.entries(files).map(([path, content]) => [path, encode(text(content), path)]));
 }
 
 const shopIn = (encode) => repository(encoded(BUSY_SHOP, encode), encoded(BUSY_SHOP_CHANGE, encode));
