@@ -181,9 +181,11 @@ impl FileFacts {
         let outcome = match wanted.modules {
             true => parse::with_script(code, source_type, wanted.tokens, |script, semantic| {
                 self.read_bindings(semantic, markup, wanted);
-                self.read_tree(script, wanted)
+                self.read_tree(script, Some(semantic.nodes()), wanted)
             }),
-            false => parse::with_unbound_script(code, source_type, wanted.tokens, |it| self.read_tree(it, wanted)),
+            false => {
+                parse::with_unbound_script(code, source_type, wanted.tokens, |it| self.read_tree(it, None, wanted))
+            }
         };
         self.problem = outcome.unwrap_or_else(Some);
     }
@@ -206,16 +208,32 @@ impl FileFacts {
     }
 
     /// Takes the facts that need no scopes, and gives the error that the parser recovered from.
-    fn read_tree(&mut self, script: parse::Script, wanted: Wanted) -> Option<Problem> {
+    fn read_tree(
+        &mut self,
+        script: parse::Script,
+        nodes: Option<&oxc_semantic::AstNodes>,
+        wanted: Wanted,
+    ) -> Option<Problem> {
         let program = script.program;
         self.suppressions.retain(|comment| !comment.is_quoted(program.source_text, &program.comments));
         if wanted.tokens {
-            self.tokens = tokens::extract(program, script.tokens);
+            self.tokens = tokens::extract(program, nodes, script.tokens);
         }
         if wanted.complexity {
             self.functions = complexity::extract(program);
+            tighten(&mut self.functions);
             self.threshold_comments = complexity::threshold_comments(program);
         }
         script.recovered_error
+    }
+}
+
+/// Gives back a list's spare room, for facts that last the whole run. The native allocator keeps the block of a list that
+/// `shrink_to_fit` would cut by less than half.
+fn tighten<T>(list: &mut Vec<T>) {
+    if list.len() < list.capacity() {
+        let mut exact = Vec::with_capacity(list.len());
+        exact.append(list);
+        *list = exact;
     }
 }

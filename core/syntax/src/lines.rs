@@ -28,8 +28,10 @@ pub(crate) struct Origin {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32 + 1).collect();
-        Self { breaks, len: text.len() as u32, origins: Box::default() }
+        let found = || memchr::memchr_iter(b'\n', text.as_bytes());
+        let mut breaks = Vec::with_capacity(found().count());
+        breaks.extend(found().map(|offset| offset as u32 + 1));
+        Self { breaks: breaks.into(), len: text.len() as u32, origins: Box::default() }
     }
 
     pub(crate) fn set_origins(&mut self, origins: Vec<Origin>) {

@@ -4,25 +4,31 @@
 //! where it is. Comments, layout, line endings and the choice of quotes leave no trace.
 
 mod outline;
+mod packed;
+mod units;
 
 use std::iter;
 use std::ops::Range;
 
 use oxc_ast::ast::Program;
 use oxc_parser::Kind;
+use oxc_semantic::AstNodes;
 use oxc_span::Span;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use outline::Outline;
-pub use outline::{Unit, UnitKind};
+use packed::{Packed, Packer};
+use units::Units;
+pub use units::{Unit, UnitKind};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Tokens {
+    #[serde(with = "packed::tokens")]
     tokens: Box<[Token]>,
-    /// For each token, the gap before it and then its length, in LEB128.
-    spans: Box<[u8]>,
-    units: Box<[Unit]>,
+    /// For each token, the gap before it and then its length.
+    spans: Packed,
+    units: Units,
 }
 
 impl Tokens {
@@ -32,18 +38,18 @@ impl Tokens {
 
     /// The byte range of each token, in order.
     pub fn spans(&self) -> impl Iterator<Item = Range<u32>> {
-        let mut bytes = self.spans.iter().copied();
+        let mut numbers = self.spans.numbers();
         let mut end = 0;
         iter::from_fn(move || {
-            let start = end + read_leb128(&mut bytes)?;
-            end = start + read_leb128(&mut bytes)?;
+            let start = end + numbers.next()?;
+            end = start + numbers.next()?;
             Some(start..end)
         })
     }
 
     /// By start, the outer before the inner.
     pub fn units(&self) -> &[Unit] {
-        &self.units
+        self.units.as_slice()
     }
 
     /// The file as it would be in JavaScript.
@@ -77,24 +83,24 @@ impl Tokens {
         let (mut tokens, spans): (Vec<Token>, Vec<Range<u32>>) =
             kept.map(|(_, (token, span))| (Token(token.0 & !u32::from(STARTS_UNIT | ENDS_UNIT)), span)).unzip();
         let index_from = |offset: u32| spans.partition_point(|span| span.start < offset);
-        let shrink = |unit: &Unit| {
+        let shrink = |unit: Unit| {
             let (first, entry, last) = (index_from(unit.start), index_from(unit.entry), index_from(unit.end));
             let last = last.checked_sub(1).filter(|&last| entry <= last)?;
             for (index, flag) in [(first, STARTS_UNIT), (entry, STARTS_UNIT), (last, ENDS_UNIT)] {
                 tokens[index].0 |= u32::from(flag);
             }
-            Some(Unit { start: spans[first].start, entry: spans[entry].start, end: spans[last].end, ..*unit })
+            Some(Unit { start: spans[first].start, entry: spans[entry].start, end: spans[last].end, ..unit })
         };
-        let units = self.units.iter().filter_map(shrink).collect();
-        let mut writer = SpanWriter { bytes: Vec::new(), end: 0 };
+        let units = Units::new(&Vec::from_iter(self.units.iter().filter_map(shrink)));
+        let mut writer = SpanWriter::for_tokens(spans.len());
         spans.iter().for_each(|span| writer.push(span));
-        Self { tokens: tokens.into(), spans: writer.bytes.into(), units }
+        Self { tokens: tokens.into(), spans: writer.packer.finish(), units }
     }
 }
 
 /// From the highest bit down: 25 bits of the text's hash, the class, and five flags.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Token(#[serde(with = "postcard::fixint::le")] u32);
+#[derive(Debug, Clone, Copy)]
+pub struct Token(u32);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenClass {
@@ -120,10 +126,12 @@ impl Token {
     }
 
     /// Equal for tokens that say the same, in any file and on any machine. Below 2^27.
+    #[inline]
     pub fn value(self) -> u32 {
         self.0 >> FLAG_BITS
     }
 
+    #[inline]
     pub fn class(self) -> TokenClass {
         use TokenClass::{Name, Number, Syntax, Text};
         [Syntax, Name, Text, Number][self.value() as usize % (1 << CLASS_BITS)]
@@ -135,10 +143,12 @@ impl Token {
     }
 
     /// Whether a [`Unit`] has its start or its entry here.
+    #[inline]
     pub fn starts_unit(self) -> bool {
         self.has(STARTS_UNIT)
     }
 
+    #[inline]
     pub fn ends_unit(self) -> bool {
         self.has(ENDS_UNIT)
     }
@@ -153,15 +163,16 @@ impl Token {
         self.has(ENDS_LOGIC)
     }
 
+    #[inline]
     fn has(self, flag: u8) -> bool {
         self.0 & u32::from(flag) != 0
     }
 }
 
-pub(crate) fn extract(program: &Program, lexed: &[oxc_parser::Token]) -> Tokens {
-    let (source, outline) = (program.source_text, Outline::of(program));
+pub(crate) fn extract(program: &Program, nodes: Option<&AstNodes>, lexed: &[oxc_parser::Token]) -> Tokens {
+    let (source, outline) = (program.source_text, Outline::of(program, nodes));
     let mut tokens = Vec::with_capacity(lexed.len());
-    let mut spans = SpanWriter { bytes: Vec::with_capacity(lexed.len() * 2 + 64), end: 0 };
+    let mut spans = SpanWriter::for_tokens(lexed.len());
     let mut previous = Kind::Eof;
     for (index, token) in lexed.iter().enumerate() {
         let (kind, span) = (token.kind(), visible_span(token, source));
@@ -174,7 +185,7 @@ pub(crate) fn extract(program: &Program, lexed: &[oxc_parser::Token]) -> Tokens 
         spans.push(&(span.start..span.end));
         previous = kind;
     }
-    Tokens { tokens: tokens.into(), spans: spans.bytes.into(), units: outline.units.into() }
+    Tokens { tokens: tokens.into(), spans: spans.packer.finish(), units: Units::new(&outline.units) }
 }
 
 /// The marks of TypeScript that have no node of their own.
@@ -233,33 +244,18 @@ fn hash_pieces<'a>(pieces: impl Iterator<Item = &'a str>, terminator: &str) -> u
 }
 
 struct SpanWriter {
-    bytes: Vec<u8>,
+    packer: Packer,
     end: u32,
 }
 
 impl SpanWriter {
+    fn for_tokens(count: usize) -> Self {
+        Self { packer: Packer::with_capacity(count * 2 + 64), end: 0 }
+    }
+
     fn push(&mut self, span: &Range<u32>) {
-        write_leb128(&mut self.bytes, span.start - self.end);
-        write_leb128(&mut self.bytes, span.end - span.start);
+        self.packer.push(span.start - self.end);
+        self.packer.push(span.end - span.start);
         self.end = span.end;
     }
-}
-
-fn write_leb128(bytes: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-fn read_leb128(bytes: &mut impl Iterator<Item = u8>) -> Option<u32> {
-    let mut number = 0;
-    for (index, byte) in bytes.enumerate() {
-        number |= u32::from(byte & 0x7f) << (7 * index);
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
 }

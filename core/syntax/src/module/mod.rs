@@ -15,6 +15,7 @@ use oxc_ast::ast::{Expression, IdentifierReference};
 use oxc_semantic::{NodeId, Semantic, SymbolId};
 use rustc_hash::FxHashMap;
 
+use crate::tighten;
 pub(crate) use comments::doc_tags_at;
 pub(crate) use declarations::declared_names;
 use facts::{ExportSource, ImportId, ModuleFacts};
@@ -86,11 +87,14 @@ impl Extractor<'_, '_> {
         self.facts.has_shebang = self.semantic.nodes().program().hashbang.is_some();
         self.facts.words.sort_unstable();
         self.facts.words.dedup();
-        self.facts.words.shrink_to_fit();
+        tighten(&mut self.facts.words);
+        tighten(&mut self.facts.imports.raw);
+        tighten(&mut self.facts.exports.raw);
+        tighten(&mut self.facts.signature_mentions);
         for import in &mut self.facts.imports {
             import.uses.sort_unstable();
             import.uses.dedup();
-            import.uses.shrink_to_fit();
+            tighten(&mut import.uses);
         }
         (self.facts, self.origins)
     }

@@ -19,7 +19,7 @@ use oxc_semantic::{NodeId, Semantic, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::module::Origins;
-use crate::{ExportSource, ImportId, ModuleFacts, Name, Outline, parse};
+use crate::{ExportSource, ImportId, ModuleFacts, Name, Outline, parse, tighten};
 use facts::{Decl, DeclFlags, DeclId, DeclKind, Flow, NameId, SymbolFacts, Term, TermId, TermList};
 use fine::Form;
 pub(crate) use snippet::extract_snippet;
@@ -152,12 +152,12 @@ impl<'s, 'a> Builder<'s, 'a> {
             }
         }
         let mut facts = self.facts;
-        facts.names.shrink_to_fit();
-        facts.terms.shrink_to_fit();
-        facts.decls.shrink_to_fit();
-        facts.accesses.shrink_to_fit();
-        facts.flows.shrink_to_fit();
-        facts.lists.shrink_to_fit();
+        tighten(&mut facts.names.raw);
+        tighten(&mut facts.terms.raw);
+        tighten(&mut facts.decls.raw);
+        tighten(&mut facts.accesses);
+        tighten(&mut facts.flows);
+        tighten(&mut facts.lists);
         facts
     }
 

@@ -5,34 +5,10 @@ use std::num::NonZeroU32;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Expression, Program, Statement};
 use oxc_ast_visit::Visit;
+use oxc_semantic::AstNodes;
 use oxc_span::{GetSpan, Span};
-use serde::{Deserialize, Serialize};
 
-use super::{ENDS_LOGIC, ENDS_UNIT, IMPORT, STARTS_UNIT, TYPE};
-
-/// A statement, member, row, JSX child or attribute; or a function, block or literal wherever it stands.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Unit {
-    pub start: u32,
-    /// Where it goes on after its name, for a definition that is the same under any name; otherwise `start`.
-    pub entry: u32,
-    pub end: u32,
-    /// Equal for the items of one list, and for nothing else.
-    pub list: u32,
-    /// Where the name that it declares starts.
-    pub name: Option<NonZeroU32>,
-    pub kind: UnitKind,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum UnitKind {
-    /// A function alone, without the statement or member that holds it.
-    Function,
-    /// A statement or member that gives a name to a function, class or type.
-    Definition,
-    Variable,
-    Other,
-}
+use super::{ENDS_LOGIC, ENDS_UNIT, IMPORT, STARTS_UNIT, TYPE, Unit, UnitKind};
 
 pub(super) struct Outline {
     /// By start, the outer before the inner.
@@ -55,9 +31,7 @@ struct Walk<'a, 'o> {
 impl<'a> Visit<'a> for Walk<'a, '_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
         if let Some(&parent) = self.open.last() {
-            self.outline.add_units((kind, self.seen), parent);
-            self.outline.add_name(kind);
-            self.outline.add_role(kind);
+            self.outline.add((kind, self.seen), parent);
         }
         self.open.push((kind, self.seen));
         self.seen += 1;
@@ -69,13 +43,20 @@ impl<'a> Visit<'a> for Walk<'a, '_> {
 }
 
 impl Outline {
-    pub fn of(program: &Program) -> Self {
+    /// The binder's list of `nodes`, where there is one, is quicker to go through than the tree.
+    pub fn of(program: &Program, nodes: Option<&AstNodes>) -> Self {
         let flags = vec![0; program.source_text.len() + 1];
         let mut outline = Self { units: Vec::new(), flags, last_type: Span::default() };
         for statement in program.body.iter().filter(|statement| is_import(statement)) {
             outline.fill(statement.span(), IMPORT);
         }
-        Walk { outline: &mut outline, open: Vec::new(), seen: 0 }.visit_program(program);
+        match nodes {
+            Some(nodes) => nodes.iter_enumerated().skip(1).for_each(|(id, node)| {
+                let parent = nodes.parent_id(id);
+                outline.add((node.kind(), id.index()), (nodes.kind(parent), parent.index()));
+            }),
+            None => Walk { outline: &mut outline, open: Vec::new(), seen: 0 }.visit_program(program),
+        }
         outline.units.sort_by_key(|unit| unit.start);
         for unit in &outline.units {
             outline.flags[unit.start as usize] |= STARTS_UNIT;
@@ -88,6 +69,12 @@ impl Outline {
     pub fn flags_at(&self, token: Span) -> u8 {
         const AT_END: u8 = ENDS_UNIT | ENDS_LOGIC;
         self.flags[token.start as usize] & !AT_END | self.flags[token.end as usize] & AT_END
+    }
+
+    fn add(&mut self, node: Node, parent: Node) {
+        self.add_units(node, parent);
+        self.add_name(node.0);
+        self.add_role(node.0);
     }
 
     fn add_units(&mut self, (kind, id): Node, (parent, parent_id): Node) {
