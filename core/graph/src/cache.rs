@@ -7,9 +7,9 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use fallow_host::parallel::prelude::*;
+use fallow_host::parallel::{self, prelude::*};
 use fallow_host::{Host, SlashPath};
 use fallow_project::{Project, git_folder, write_cache_file};
 use fallow_syntax::{FileFacts, Wanted};
@@ -23,13 +23,14 @@ const CHECKSUM_BYTES: usize = size_of::<u64>();
 
 pub(crate) struct FactCache {
     host: Arc<dyn Host>,
-    shards: Vec<Shard>,
+    /// The name of each shard starts with this.
+    stem: SlashPath,
     most_shard_bytes: u64,
 }
 
-struct Shard {
+pub(crate) struct Shard {
     file: SlashPath,
-    old: OnceLock<Entries>,
+    old: Entries,
     /// Room for the checksum, then the entries that this session made.
     fresh: Mutex<Vec<u8>>,
 }
@@ -51,44 +52,71 @@ impl FactCache {
         let named = config.named_folder(host, &project.root, "facts", &mut Vec::new());
         let folder = named.or_else(|| Some(git_folder(host, &project.root)?.join("fallow/facts")))?;
         let name = xxh3_64(format!("{} {wanted:?} {}", project.root, project.production).as_bytes());
-        let shard = |index| Shard {
-            file: folder.join(&format!("{name:016x}-{index}")),
-            old: OnceLock::new(),
-            fresh: Mutex::new(vec![0; CHECKSUM_BYTES]),
-        };
-        let shards = (0..SHARDS).map(shard).collect();
-        Some(Self { host: project.host.clone(), shards, most_shard_bytes: config.max_bytes() / SHARDS })
+        let stem = folder.join(&format!("{name:016x}"));
+        Some(Self { host: project.host.clone(), stem, most_shard_bytes: config.max_bytes() / (SHARDS + 1) })
     }
 
+    /// Maps the indices of the project's own files in order, each with its shard. Only the shards at work are in memory.
+    pub fn map<'p, U: Send>(
+        &self,
+        paths: impl Iterator<Item = &'p SlashPath>,
+        work: impl Fn(usize, &Shard) -> U + Sync,
+    ) -> Vec<U> {
+        let mut members = vec![Vec::new(); SHARDS as usize];
+        for (at, path) in paths.enumerate() {
+            members[(xxh3_64(path.as_bytes()) % SHARDS) as usize].push(at);
+        }
+        let of_shard = |(number, members): (usize, &Vec<usize>)| {
+            let shard = self.read(number as u64);
+            let mapped = parallel::map_uneven(members, |&at| (at, work(at, &shard)));
+            self.save(shard);
+            mapped
+        };
+        let mut mapped: Vec<_> = members.par_iter().enumerate().with_max_len(1).flat_map_iter(of_shard).collect();
+        mapped.sort_by_cached_key(|&(at, _)| at);
+        mapped.into_iter().map(|(_, value)| value).collect()
+    }
+
+    /// The shard of the files that are only followed, which turn up round by round.
+    pub fn read_background(&self) -> Shard {
+        self.read(SHARDS)
+    }
+
+    fn read(&self, number: u64) -> Shard {
+        let file = SlashPath::new(&format!("{}-{number}", self.stem));
+        let old = self.host.read(&file, self.most_shard_bytes).ok().and_then(Entries::of).unwrap_or_default();
+        Shard { file, old, fresh: Mutex::new(vec![0; CHECKSUM_BYTES]) }
+    }
+
+    /// Rewrites a shard that gained an entry, without those entries that no file asked for.
+    pub fn save(&self, Shard { file, old, fresh }: Shard) {
+        let mut bytes = fresh.into_inner().expect("nothing panics under this lock");
+        if bytes.len() == CHECKSUM_BYTES {
+            return;
+        }
+        for (key, (range, is_taken)) in old.by_key {
+            if is_taken.into_inner() {
+                push_entry(&mut bytes, key, &old.bytes[range]);
+            }
+        }
+        let (head, entries) = bytes.split_at_mut(CHECKSUM_BYTES);
+        head.copy_from_slice(&checksum(entries));
+        if bytes.len() as u64 <= self.most_shard_bytes {
+            let _ = write_cache_file(&*self.host, &file, &bytes);
+        }
+    }
+}
+
+impl Shard {
     pub fn facts_of(&self, path: &str, bytes: &[u8], wanted: Wanted, parse: impl FnOnce() -> FileFacts) -> FileFacts {
-        let name = xxh3_64(path.as_bytes());
-        let key = xxh3_128_with_seed(bytes, xxh3_64_with_seed(format!("{wanted:?}").as_bytes(), name));
-        let shard = &self.shards[(name % SHARDS) as usize];
-        let read = || Entries::of(self.host.read(&shard.file, self.most_shard_bytes).ok()?);
-        shard.old.get_or_init(|| read().unwrap_or_default()).take(key).unwrap_or_else(|| {
+        let seed = xxh3_64_with_seed(format!("{wanted:?}").as_bytes(), xxh3_64(path.as_bytes()));
+        let key = xxh3_128_with_seed(bytes, seed);
+        self.old.take(key).unwrap_or_else(|| {
             let facts = parse();
             let encoded = facts.to_bytes();
-            push_entry(&mut shard.fresh.lock().expect("nothing panics under this lock"), key, &encoded);
+            push_entry(&mut self.fresh.lock().expect("nothing panics under this lock"), key, &encoded);
             facts
         })
-    }
-
-    /// Rewrites the shards that gained an entry, without those entries that no file asked for.
-    pub fn save(self) {
-        self.shards.into_par_iter().for_each(|Shard { file, old, fresh }| {
-            let mut bytes = fresh.into_inner().expect("nothing panics under this lock");
-            let Some(old) = old.into_inner().filter(|_| bytes.len() > CHECKSUM_BYTES) else { return };
-            for (key, (range, is_taken)) in old.by_key {
-                if is_taken.into_inner() {
-                    push_entry(&mut bytes, key, &old.bytes[range]);
-                }
-            }
-            let (head, entries) = bytes.split_at_mut(CHECKSUM_BYTES);
-            head.copy_from_slice(&checksum(entries));
-            if bytes.len() as u64 <= self.most_shard_bytes {
-                let _ = write_cache_file(&*self.host, &file, &bytes);
-            }
-        });
     }
 }
 
@@ -143,17 +171,18 @@ mod tests {
 
     /// The number of files that a session has to parse. It gets the right facts of all.
     fn parsed(host: &Arc<MemoryHost>) -> usize {
-        let (cache, mut count) = (cache_of(host).unwrap(), 0);
-        for path in (0..FEWEST_FILES).map(|n| SlashPath::new(&format!("{n}.ts"))) {
-            let text = host.read_text(&host.cwd().join(&path), u64::MAX).unwrap();
-            let facts = cache.facts_of(&path, text.as_bytes(), MODULES, || {
-                count += 1;
-                FileFacts::extract(&text, Language::of(&path).unwrap(), MODULES)
+        let paths = Vec::from_iter((0..FEWEST_FILES).map(|n| SlashPath::new(&format!("{n}.ts"))));
+        let read = cache_of(host).unwrap().map(paths.iter(), |at, shard| {
+            let (text, mut is_parsed) = (host.read_text(&host.cwd().join(&paths[at]), u64::MAX).unwrap(), false);
+            let facts = shard.facts_of(&paths[at], text.as_bytes(), MODULES, || {
+                is_parsed = true;
+                FileFacts::extract(&text, Language::of(&paths[at]).unwrap(), MODULES)
             });
             assert_eq!(format!("export let {};", facts.module.exports.raw[0].name), text);
-        }
-        cache.save();
-        count
+            (at, is_parsed)
+        });
+        assert!(read.iter().map(|&(at, _)| at).eq(0..FEWEST_FILES));
+        read.iter().filter(|&&(_, is_parsed)| is_parsed).count()
     }
 
     #[test]
@@ -171,7 +200,7 @@ mod tests {
     fn a_damaged_shard_is_made_anew() {
         let host = project_of(FEWEST_FILES);
         parsed(&host);
-        let file = cache_of(&host).unwrap().shards.remove(0).file;
+        let file = cache_of(&host).unwrap().read(0).file;
         let whole = host.read(&file, u64::MAX).unwrap();
         let entries = Entries::of(whole.clone()).unwrap().by_key.len();
         let flipped = whole.iter().map(|&byte| if byte == b'a' { b'b' } else { byte }).collect();

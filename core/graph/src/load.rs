@@ -8,7 +8,8 @@ use fallow_project::{Project, Resolution, Setup, Visibility, is_test_path};
 use fallow_syntax::{Language, Wanted};
 use rustc_hash::FxHashSet;
 
-use crate::store::Parser;
+use crate::cache::Shard;
+use crate::store::{Parser, Source};
 use crate::{Link, Module, Session};
 
 /// Files between two reports of progress.
@@ -22,11 +23,10 @@ impl Session {
             .files()
             .iter()
             .filter(|file| file.visibility == Visibility::Own && !self.is_dropped(&file.path));
-        let sources: Vec<(&SlashPath, Language)> =
-            own.filter_map(|file| Some((&file.path, Language::of(&file.path)?))).collect();
+        let sources: Vec<Source> = own.filter_map(|file| Some((&file.path, Language::of(&file.path)?))).collect();
         let is_compared = compared_files(project, wanted);
         let done = AtomicUsize::new(0);
-        let read = |&(path, language): &(&SlashPath, Language)| {
+        let read = |(path, language): Source, shard: Option<&Shard>| {
             let done = done.fetch_add(1, Ordering::Relaxed);
             if let Some(report) = project.progress.as_ref().filter(|_| done.is_multiple_of(PROGRESS_STEP)) {
                 report("parse", done, sources.len());
@@ -34,13 +34,12 @@ impl Session {
             let of_file = Wanted { tokens: is_compared(path), ..wanted };
             match wanted.tokens && of_file == Wanted::default() {
                 true => Module::unread(project, path, language, true),
-                false => Module::read(project, parser, path, language, true, of_file),
+                false => Module::read(project, parser, shard, (path, language), true, of_file),
             }
         };
         let (setup, modules) = parallel::join(
             || setup.or_else(|| wanted.modules.then(|| Setup::load(project))).unwrap_or_default(),
-            // File sizes vary by orders of magnitude, so small batches keep every core busy to the end.
-            || sources.par_iter().with_max_len(4).map(read).collect(),
+            || parser.map_own(&sources, read),
         );
         self.setup = setup;
         self.add_modules(modules);
@@ -116,9 +115,9 @@ impl Session {
         new.sort_unstable();
         new.dedup();
         let wanted = Wanted { modules: true, ..Wanted::default() };
-        new.par_iter()
-            .filter_map(|path| Some(Module::read(&self.project, parser, path, Language::of(path)?, false, wanted)))
-            .collect()
+        let sources: Vec<Source> = new.into_iter().filter_map(|path| Some((path, Language::of(path)?))).collect();
+        let shard = sources.first().and_then(|_| parser.background_shard());
+        parallel::map_uneven(&sources, |&source| Module::read(&self.project, parser, shard, source, false, wanted))
     }
 }
 

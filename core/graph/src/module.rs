@@ -9,7 +9,8 @@ use fallow_syntax::{FileFacts, Import, ImportId, Language, MAX_NESTING, Name, Po
 use oxc_index::IndexVec;
 use smallvec::SmallVec;
 
-use crate::store::Parser;
+use crate::cache::Shard;
+use crate::store::{Parser, Source};
 
 oxc_index::define_index_type! { pub struct ModuleId = u32; }
 
@@ -39,8 +40,8 @@ impl Module {
     pub(crate) fn read(
         project: &Project,
         parser: &Parser,
-        path: &SlashPath,
-        language: Language,
+        shard: Option<&Shard>,
+        (path, language): Source,
         is_own: bool,
         wanted: Wanted,
     ) -> Self {
@@ -48,7 +49,7 @@ impl Module {
             return Self { facts, ..Self::unread(project, path, language, is_own) };
         }
         let (facts, unreadable) = match project.read(path) {
-            Ok(bytes) => (parser.facts_of(path, &bytes, language, wanted), None),
+            Ok(bytes) => (parser.facts_of((path, language), &bytes, wanted, shard), None),
             Err(cause) => (Arc::default(), Some(cause.kind())),
         };
         Self { facts, unreadable, ..Self::unread(project, path, language, is_own) }

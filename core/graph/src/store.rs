@@ -4,14 +4,14 @@
 //! each import, and the store only spares the parse of bytes that it has seen. So it cannot change an answer, and
 //! needs to trust no timestamp.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use fallow_host::SlashPath;
+use fallow_host::{SlashPath, parallel};
 use fallow_project::Project;
 use fallow_syntax::{FileFacts, Language, Wanted};
 use rustc_hash::FxHashMap;
 
-use crate::cache::FactCache;
+use crate::cache::{FactCache, Shard};
 
 const MOST_PROJECTS: usize = 4;
 const MOST_SOURCE_BYTES: usize = 256 << 20;
@@ -76,6 +76,8 @@ pub enum Keeping<'s> {
     OnDisk,
 }
 
+pub(crate) type Source<'p> = (&'p SlashPath, Language);
+
 /// Gives the facts of a file, own or not, that need not even be read.
 type Unchanged<'s> = &'s (dyn Fn(&SlashPath, bool) -> Option<Arc<FileFacts>> + Sync);
 
@@ -84,6 +86,7 @@ pub(crate) struct Parser<'s> {
     store: Option<&'s FactStore>,
     known: Arc<Files>,
     cache: Option<FactCache>,
+    background: OnceLock<Shard>,
     pub unchanged: Option<Unchanged<'s>>,
     fresh: Mutex<Vec<(Key, Parsed)>>,
 }
@@ -99,6 +102,7 @@ impl<'s> Parser<'s> {
             store,
             known: store.map(|store| store.files_of(&project.root)).unwrap_or_default(),
             cache,
+            background: OnceLock::new(),
             unchanged: None,
             fresh: Mutex::default(),
         }
@@ -108,10 +112,29 @@ impl<'s> Parser<'s> {
         Self { unchanged: Some(unchanged), ..self }
     }
 
-    pub fn facts_of(&self, path: &SlashPath, bytes: &[u8], language: Language, wanted: Wanted) -> Arc<FileFacts> {
-        let parse = |wanted| FileFacts::extract(&fallow_host::decode(bytes), language, wanted);
-        if let Some(cache) = &self.cache {
-            return Arc::new(cache.facts_of(path, bytes, wanted, || parse(wanted)));
+    /// Maps the project's own files in order. `read` gets the shard to hand to [`Self::facts_of`].
+    pub fn map_own<U: Send>(&self, files: &[Source], read: impl Fn(Source, Option<&Shard>) -> U + Sync) -> Vec<U> {
+        match &self.cache {
+            Some(cache) => cache.map(files.iter().map(|&(path, _)| path), |at, shard| read(files[at], Some(shard))),
+            None => parallel::map_uneven(files, |&file| read(file, None)),
+        }
+    }
+
+    /// The shard for all other files.
+    pub fn background_shard(&self) -> Option<&Shard> {
+        self.cache.as_ref().map(|cache| self.background.get_or_init(|| cache.read_background()))
+    }
+
+    pub fn facts_of(
+        &self,
+        (path, language): Source,
+        bytes: &[u8],
+        wanted: Wanted,
+        shard: Option<&Shard>,
+    ) -> Arc<FileFacts> {
+        let parse = |wanted| FileFacts::extract(&fallow_host::as_text(bytes), language, wanted);
+        if let Some(shard) = shard {
+            return Arc::new(shard.facts_of(path, bytes, wanted, || parse(wanted)));
         }
         if self.store.is_none() {
             return Arc::new(parse(wanted));
@@ -131,8 +154,8 @@ impl<'s> Parser<'s> {
 
     /// Hands the store what was parsed, and drops the files that are gone.
     pub fn finish(self, project: &Project, is_loaded: impl Fn(&SlashPath) -> bool) {
-        if let Some(cache) = self.cache {
-            cache.save();
+        if let Some((cache, shard)) = self.cache.zip(self.background.into_inner()) {
+            cache.save(shard);
         }
         let Some(store) = self.store else { return };
         let fresh = self.fresh.into_inner().expect("nothing panics under this lock");
