@@ -39,7 +39,7 @@ impl<'a> Corpus<'a> {
         for (number, Excerpt { source, first, spans }) in excerpts.iter().enumerate() {
             starts.push(symbols.len());
             let tokens = &source.tokens.as_slice()[*first..][..spans.len()];
-            symbols.extend(tokens.iter().map(|&token| Symbol::of(token, config)));
+            symbols.extend(Symbol::of_each(tokens, config));
             symbols.push(Symbol::separator(number));
         }
         Self { symbols, excerpts, starts }

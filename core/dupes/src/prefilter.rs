@@ -29,19 +29,14 @@ pub(crate) fn suspect_ranges(files: &[&[Token]], config: &DuplicatesConfig) -> V
     let slack = (config.min_tokens / 4).min(16);
     let gram_len = config.min_tokens - slack;
 
-    let mut grams: Vec<Gram> = (files.par_iter().enumerate())
-        .flat_map_iter(|(file, tokens)| {
-            let symbols: Vec<Symbol> = tokens.iter().map(|&token| Symbol::of(token, config)).collect();
-            let hashes = rolling_hashes(&symbols, gram_len);
-            // Elected hashes are low, so only their lower half is evenly spread.
-            (lowest_of_each_window(&hashes, slack + 1).into_iter()).map(move |start| Gram {
-                hash: hashes[start] as u32,
-                file: file as u32,
-                start: start as u32,
-            })
-        })
-        .collect();
-    grams.par_sort_unstable_by_key(|gram| gram.hash);
+    let elect = |(file, tokens): (usize, &&[Token])| {
+        let hashes = rolling_hashes(&Vec::from_iter(Symbol::of_each(tokens, config)), gram_len);
+        // Elected hashes are low, so only their lower half is evenly spread.
+        let gram = |&start: &usize| Gram { hash: hashes[start] as u32, file: file as u32, start: start as u32 };
+        lowest_of_each_window(&hashes, slack + 1).iter().map(gram).collect()
+    };
+    let mut grams = perhaps_repeated(&files.par_iter().enumerate().map(elect).collect::<Vec<_>>());
+    grams.sort_unstable_by_key(|gram| gram.hash);
 
     let mut repeated_starts = vec![Vec::new(); files.len()];
     for gram in grams.chunk_by(|a, b| a.hash == b.hash).filter(|equal| equal.len() > 1).flatten() {
@@ -53,6 +48,25 @@ pub(crate) fn suspect_ranges(files: &[&[Token]], config: &DuplicatesConfig) -> V
             merge(windows.map(|window| window.start..window.end.min(tokens.len())).collect())
         })
         .collect()
+}
+
+/// All grams that have an equal, and a few of the others. It spares sorting the rest.
+fn perhaps_repeated(by_file: &[Vec<Gram>]) -> Vec<Gram> {
+    let all = || by_file.iter().flatten();
+    // Each bit is a slot, which tells whether one gram fell into it, and whether another did.
+    let mut words = vec![(0u64, 0u64); all().count() / 4 + 1];
+    let count = words.len() as u64;
+    let slot = |gram: &Gram| (((u64::from(gram.hash) * count) >> 32) as usize, 1u64 << (gram.hash % 61));
+    for (word, bit) in all().map(slot) {
+        let (once, twice) = &mut words[word];
+        *twice |= *once & bit;
+        *once |= bit;
+    }
+    let is_shared = |gram: &&Gram| {
+        let (word, bit) = slot(gram);
+        words[word].1 & bit != 0
+    };
+    all().filter(is_shared).copied().collect()
 }
 
 /// The hash of every run of `len` symbols.

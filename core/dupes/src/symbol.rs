@@ -12,9 +12,13 @@ const ENDS_UNIT: u32 = 1 << 30;
 const SEPARATOR: u32 = 1 << 31;
 
 impl Symbol {
-    pub fn of(token: Token, config: &DuplicatesConfig) -> Self {
-        let value = if config.lets_differ(token.class()) { token.class() as u32 } else { token.value() };
-        Self(value | (u32::from(token.starts_unit()) * STARTS_UNIT) | (u32::from(token.ends_unit()) * ENDS_UNIT))
+    pub fn of_each(tokens: &[Token], config: &DuplicatesConfig) -> impl Iterator<Item = Self> {
+        use TokenClass::{Name, Number, Syntax, Text};
+        let may_differ = [Syntax, Name, Text, Number].map(|class| config.lets_differ(class));
+        tokens.iter().map(move |token| {
+            let value = if may_differ[token.class() as usize] { token.class() as u32 } else { token.value() };
+            Self(value | (u32::from(token.starts_unit()) * STARTS_UNIT) | (u32::from(token.ends_unit()) * ENDS_UNIT))
+        })
     }
 
     /// Blind to every name and literal.

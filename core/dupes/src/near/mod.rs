@@ -43,7 +43,7 @@ pub(crate) fn add_groups(
     groups.iter().for_each(|group| covered.add(group));
     let mut near_misses = Vec::new();
     for mut cluster in clusters(&profiles, &searches) {
-        let longest = cluster.members[0].function.tokens().iter().map(|&token| Symbol::of(token, config).bits());
+        let longest = Symbol::of_each(cluster.members[0].function.tokens(), config).map(Symbol::bits);
         // The last number keeps it apart from an exact clone of that function.
         let fingerprint = fingerprint(longest.chain([0]));
         cluster.members.sort_by_key(|member| (member.function.source.path, member.function.bytes.start));
