@@ -3,14 +3,11 @@
 use std::sync::Mutex;
 
 use fallow_graph::Session;
-use fallow_host::parallel::prelude::*;
+use fallow_host::parallel;
 use fallow_project::{Globs, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Comments, Confidence, Finding, Place, Rule, Subject};
-
-/// Fewer findings are not worth handing to another thread.
-pub(crate) const BATCH: usize = 256;
 
 /// What a rule's check reports.
 pub struct Draft<S> {
@@ -73,43 +70,50 @@ impl<'s> Collector<'s> {
         if !S::IS_INVENTORY && !self.is_on(rule) {
             return Vec::new();
         }
-        let mut drafts: Vec<_> = check()
-            .into_par_iter()
-            .with_min_len(BATCH)
-            .map(|draft| (draft.subject.places(), draft.subject.identity(), draft))
-            .collect();
+        let drafts = check();
         self.record().rules_run.insert(rule.id);
-        drafts.sort_by(|(a, a_identity, _), (b, b_identity, _)| (main(a), a_identity).cmp(&(main(b), b_identity)));
+        if drafts.is_empty() { Vec::new() } else { self.findings_of(rule, drafts) }
+    }
 
-        let mut ids = Ids::default();
-        let ids: Vec<String> = drafts.iter().map(|(_, identity, _)| ids.next(rule, identity)).collect();
-        let finish =
-            |((places, _, Draft { mut subject, doubt }), finding_id): ((Vec<Place>, String, Draft<S>), String)| {
-                // Comments come first: one that names a finding is in use even where the config hides that finding too.
-                let is_shown = self.survives_comments(rule, &mut subject, &places)
-                    && !(S::IS_IGNORABLE && self.is_ignored(&places));
-                let effective_severity = if is_shown { self.severity(rule, &subject, &places) } else { Severity::Off };
-                if effective_severity == Severity::Off {
-                    self.note_hidden(finding_id);
-                    return None;
-                }
-                let mut actions = subject.actions(rule);
-                actions.iter_mut().for_each(|action| action.auto_fixable &= doubt.is_none());
-                actions.shrink_to_fit();
-                let confidence = if doubt.is_some() { Confidence::Low } else { Confidence::High };
-                Some(Finding {
-                    subject,
-                    rule,
-                    finding_id,
-                    effective_severity,
-                    confidence,
-                    confidence_reason: doubt,
-                    introduced: None,
-                    attribution: None,
-                    actions,
-                })
-            };
-        drafts.into_par_iter().zip(ids).with_min_len(BATCH).filter_map(finish).collect()
+    // WebAssembly compiles a function when it is first called, and most rules find nothing.
+    #[inline(never)]
+    fn findings_of<S: Subject>(&self, rule: &'static Rule, drafts: Vec<Draft<S>>) -> Vec<Finding<S>> {
+        let keys = parallel::map_in_batches(&drafts, |draft| (draft.subject.places(), draft.subject.identity()));
+        let mut drafts: Vec<Option<Draft<S>>> = drafts.into_iter().map(Some).collect();
+        let in_order = ids_by_place(rule, &keys).into_iter().filter_map(|(at, id)| Some((drafts[at].take()?, at, id)));
+        let findings = parallel::map_in_batches(in_order, |(draft, at, id)| self.finish(rule, draft, &keys[at].0, id));
+        findings.into_iter().flatten().collect()
+    }
+
+    fn finish<S: Subject>(
+        &self,
+        rule: &'static Rule,
+        Draft { mut subject, doubt }: Draft<S>,
+        places: &[Place],
+        finding_id: String,
+    ) -> Option<Finding<S>> {
+        // Comments come first: one that names a finding is in use even where the config hides that finding too.
+        let is_shown =
+            self.survives_comments(rule, &mut subject, places) && !(S::IS_IGNORABLE && self.is_ignored(places));
+        let effective_severity = if is_shown { self.severity(rule, &subject, places) } else { Severity::Off };
+        if effective_severity == Severity::Off {
+            self.note_hidden(finding_id);
+            return None;
+        }
+        let mut actions = subject.actions(rule);
+        actions.iter_mut().for_each(|action| action.auto_fixable &= doubt.is_none());
+        actions.shrink_to_fit();
+        Some(Finding {
+            subject,
+            rule,
+            finding_id,
+            effective_severity,
+            confidence: if doubt.is_some() { Confidence::Low } else { Confidence::High },
+            confidence_reason: doubt,
+            introduced: None,
+            attribution: None,
+            actions,
+        })
     }
 
     fn survives_comments<S: Subject>(&self, rule: &Rule, subject: &mut S, places: &[Place]) -> bool {
@@ -157,8 +161,15 @@ impl<'s> Collector<'s> {
     }
 }
 
-fn main(places: &[Place]) -> Option<(&str, Option<u32>, u32)> {
-    places.first().map(|place| (place.path.as_str(), place.line, place.col))
+/// Takes the places and the identity of each draft, and gives their indices in the report's order, each with its id.
+fn ids_by_place(rule: &Rule, keys: &[(Vec<Place>, String)]) -> Vec<(usize, String)> {
+    let mut order = Vec::from_iter(0..keys.len());
+    order.sort_by_key(|&at| {
+        let (places, identity) = &keys[at];
+        (places.first().map(|main| (main.path.as_str(), main.line, main.col)), identity)
+    });
+    let mut ids = Ids::default();
+    order.into_iter().map(|at| (at, ids.next(rule, &keys[at].1))).collect()
 }
 
 /// Hands out the ids of one rule. Findings with one identity are told apart by their order in the file.

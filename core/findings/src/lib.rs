@@ -8,8 +8,7 @@ pub mod group;
 mod place;
 pub mod scope;
 
-use fallow_host::SlashPath;
-use fallow_host::parallel::prelude::*;
+use fallow_host::{SlashPath, parallel};
 use fallow_project::Severity;
 use serde::Serialize;
 use tsify::Tsify;
@@ -218,7 +217,7 @@ impl<S: Subject + Clone> Findings for Vec<Finding<S>> {
     type Part = Self;
 
     fn headlines(&self) -> Vec<Headline> {
-        self.par_iter().with_min_len(collect::BATCH).map(Finding::headline).collect()
+        parallel::map_in_batches(self, Finding::headline)
     }
 
     fn retain_ids(&mut self, keep: &dyn Fn(&str) -> bool) {

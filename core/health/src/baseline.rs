@@ -29,7 +29,7 @@ struct Tally {
 
 /// `owner` is a key of either table, and `category` a measure and a severity, such as `complexity_high`.
 pub(crate) fn key(owner: &str, category: &str) -> String {
-    format!("{}:{}:{category}", RULE.id, owner.replace('\0', ":\0"))
+    [RULE.id, &owner.replace('\0', ":\0"), category].join(":")
 }
 
 fn read(document: &Document, reading: Reading) -> Result<Vec<Entry>, String> {

@@ -82,10 +82,18 @@ pub struct ComplexFunction {
     #[serde(skip)]
     category: (&'static str, ComplexitySeverity),
     #[serde(skip)]
-    advice: Vec<Action>,
+    advice: Advice,
     /// What it was judged by.
     #[serde(skip)]
     pub(crate) yardstick: Option<(Thresholds, Option<Coverage>)>,
+}
+
+/// What its actions are made from, at a tenth of their size.
+#[derive(Debug, Clone, Copy, Default)]
+struct Advice {
+    /// The kind and the description of each thing to do.
+    steps: [Option<(&'static str, &'static str)>; 2],
+    offers_comment: bool,
 }
 
 /// The limits that a function is above: `both` is cyclomatic and cognitive, and `all` adds CRAP.
@@ -249,11 +257,11 @@ impl Checker<'_> {
     }
 
     /// Tests come first where they can bring CRAP under its limit. At best, they bring it down to the cyclomatic count.
-    fn advice(&self, function: &MeasuredFunction, exceeded: Exceeded) -> Vec<Action> {
+    fn advice(&self, function: &MeasuredFunction, exceeded: Exceeded) -> Advice {
         let tests_suffice = exceeded.crap() && f64::from(function.cyclomatic) < function.limits.max_crap;
         let testing = function.coverage.filter(|_| tests_suffice).map(|coverage| match coverage.tier() {
-            CoverageTier::None => Action::manual("add-tests", "Write tests for it: none runs it"),
-            _ => Action::manual("increase-coverage", "Test the branches that the present tests miss"),
+            CoverageTier::None => ("add-tests", "Write tests for it: none runs it"),
+            _ => ("increase-coverage", "Test the branches that the present tests miss"),
         });
         let band_start = function.limits.max_cyclomatic.saturating_sub(self.config.health.crap_refactor_band);
         let needs_refactoring = !tests_suffice || exceeded != Exceeded::Crap || function.cyclomatic >= band_start;
@@ -263,17 +271,15 @@ impl Checker<'_> {
                 (false, true) => "Flatten the nesting: return early, and move inner blocks into named functions",
                 (true, true) => "Split it into functions that do one thing each, starting with the deepest blocks",
             };
-            Action::manual("refactor-function", advice)
+            ("refactor-function", advice)
         });
-        let comment = self.offers_comment.then(|| Action::suppress_line(RULE.id));
-        [testing, refactoring, comment].into_iter().flatten().collect()
+        Advice { steps: [testing, refactoring], offers_comment: self.offers_comment }
     }
 
     fn length(&self) -> Option<ComplexFunction> {
         let &MeasuredFile { module, lines, max_lines, .. } = self.file;
         let severity = self.breach(max_lines > 0 && lines > max_lines, FILE_LINES_RULE)?;
-        let mut advice = vec![Action::manual("split-file", "Move each of its separate jobs into a file of its own")];
-        advice.extend(self.offers_comment.then(|| Action::suppress_file(RULE.id)));
+        let splitting = ("split-file", "Move each of its separate jobs into a file of its own");
         Some(ComplexFunction {
             path: module.path.clone(),
             name: "<file>".to_owned(),
@@ -282,7 +288,7 @@ impl Checker<'_> {
             max_file_lines: Some(max_lines),
             configured_severity: Some(severity),
             category: ("file_lines", ComplexitySeverity::Moderate),
-            advice,
+            advice: Advice { steps: [Some(splitting), None], offers_comment: self.offers_comment },
             ..ComplexFunction::default()
         })
     }
@@ -335,6 +341,11 @@ impl Subject for ComplexFunction {
     }
 
     fn actions(&self, _rule: &Rule) -> Vec<Action> {
-        self.advice.clone()
+        let Advice { steps, offers_comment } = self.advice;
+        let suppress = if self.exceeded == Exceeded::FileLines { Action::suppress_file } else { Action::suppress_line };
+        let mut actions = Vec::with_capacity(steps.iter().flatten().count() + usize::from(offers_comment));
+        actions.extend(steps.into_iter().flatten().map(|(kind, description)| Action::manual(kind, description)));
+        actions.extend(offers_comment.then(|| suppress(RULE.id)));
+        actions
     }
 }
