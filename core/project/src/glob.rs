@@ -65,8 +65,10 @@ fn one_segment(text: &str) -> String {
 #[derive(Debug, Clone)]
 pub(crate) struct Glob {
     text: String,
-    /// The longest text that every match contains. Looking for it first rules out most paths cheaply.
-    required: String,
+    /// Every match contains one of these texts. Looking for them first rules out most paths cheaply.
+    required: Vec<String>,
+    /// It starts with `**/`, and the rest is about the last segment alone.
+    is_for_name: bool,
 }
 
 impl Glob {
@@ -76,17 +78,22 @@ impl Glob {
         if text.ends_with('/') {
             text += "**";
         }
-        Self { required: longest_literal(&text).to_owned(), text }
+        let has_one_plain_choice = text.matches('{').count() == 1 && !text.contains(['[', '\\']);
+        let choices = if has_one_plain_choice { expand_braces(&text) } else { vec![text.clone()] };
+        let mut required: Vec<String> = choices.iter().map(|choice| longest_literal(choice).to_owned()).collect();
+        required.dedup();
+        let is_for_name = text.strip_prefix("**/").is_some_and(|name| !name.contains('/') && !name.contains("**"));
+        Self { text, required, is_for_name }
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        if !path.contains(&self.required) {
-            return false;
-        }
-        match self.text.strip_prefix("**/").filter(|name| !name.contains('/') && !name.contains("**")) {
-            Some(name) => fast_glob::glob_match(name, path.rsplit('/').next().unwrap_or(path)),
-            None => fast_glob::glob_match(&self.text, path),
-        }
+        let (pattern, subject) = match self.is_for_name {
+            true => {
+                (&self.text["**/".len()..], &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..])
+            }
+            false => (self.text.as_str(), path),
+        };
+        self.required.iter().any(|text| subject.contains(text)) && fast_glob::glob_match(pattern, subject)
     }
 }
 
@@ -166,6 +173,13 @@ mod tests {
         let jest = Globs::new(["**/?(*.)+(spec|test).[jt]s?(x)"]);
         assert!(jest.matches("src/a.test.tsx") && jest.matches("spec.js"));
         assert!(!jest.matches("src/latest.ts"));
+    }
+
+    #[test]
+    fn each_choice_of_a_brace_matches() {
+        let globs = Globs::new(["**/{out,.next,a/b}/**", "*.{,m}js"]);
+        assert!(["x/out/a.ts", ".next/a", "x/a/b/c", "a.js", "a.mjs"].iter().all(|path| globs.matches(path)));
+        assert!(!["x/routes/a.ts", "a/c/b", "a.cjs"].iter().any(|path| globs.matches(path)));
     }
 
     #[test]
