@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
+use fallow_host::diff::{self, Algorithm, DiffOp};
 use fallow_host::{DirEntry, EntryKind, Host, SlashPath, describe_io_error};
 use fallow_project::Project;
 use fallow_project::editing::{self, BOM, Encoding};
-use similar::{DiffOp, TextDiff};
 
 use crate::{Hold, Refusal};
 
@@ -99,8 +99,8 @@ impl Draft {
     /// Finds, for a line of a file in the draft, where it stands on disk.
     pub fn line_origins(&self, path: &SlashPath) -> impl Fn(u32) -> u32 + use<> {
         let steps: Vec<_> = self.changes.get(path).map_or_else(Vec::new, |change| {
-            let diff = TextDiff::from_lines(&change.before, change.after.as_deref().unwrap_or_default());
-            diff.ops().iter().map(DiffOp::as_tag_tuple).collect()
+            let [old, new] = [&change.before, change.after.as_deref().unwrap_or_default()].map(diff::lines_of);
+            diff::steps(Algorithm::Myers, &old, &new).iter().map(DiffOp::as_tag_tuple).collect()
         });
         move |line| {
             let at = (line as usize).saturating_sub(1);
@@ -113,7 +113,7 @@ impl Draft {
 
     pub fn diff(&self) -> String {
         let of_file = |(path, change): (&SlashPath, &Change)| {
-            editing::unified_diff(path, Some(&change.before), change.after.as_deref(), 3)
+            diff::unified(path, Some(&change.before), change.after.as_deref(), 3)
         };
         self.changes().map(of_file).collect()
     }

@@ -4,6 +4,7 @@
 //! natively, in WebAssembly and against a project held in memory.
 
 mod confined;
+pub mod diff;
 mod error;
 mod forward;
 pub mod markup;
@@ -119,7 +120,12 @@ pub trait Host: Send + Sync {
 
 /// Bytes as text, by the rule of [`Host::read_text`].
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    as_text(bytes).into_owned()
+}
+
+/// As [`decode`], without a copy of what is already UTF-8.
+pub fn as_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! What it takes to edit a user's file: its text goes back to disk with the encoding and line ends that it came in.
 
-use similar::TextDiff;
 use toml_edit::{DocumentMut, TomlError};
 
 #[derive(Clone, Copy)]
@@ -45,22 +44,4 @@ pub fn edit_toml(text: &str, edit: impl FnOnce(&mut DocumentMut)) -> Result<Stri
     // The library writes every line end as LF.
     let edited = document.to_string();
     Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
-}
-
-/// A change to one file as `patch` reads it, with `context` lines around each hunk. `None` stands for no file.
-pub fn unified_diff(path: &str, before: Option<&str>, after: Option<&str>, context: usize) -> String {
-    // A tab tells `patch` where a name with spaces ends. Any odder name is quoted as git does it.
-    let name = |side, text: Option<&str>| match text {
-        Some(_) if path.contains(|letter: char| letter.is_ascii_control() || letter == '"') => {
-            let escaped = |letter: char| match letter.is_ascii_control() || letter == '"' {
-                true => format!("\\{:03o}", letter as u32),
-                false => letter.to_string(),
-            };
-            format!("\"{side}/{}\"", path.chars().map(escaped).collect::<String>())
-        }
-        Some(_) => format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" }),
-        None => "/dev/null".to_owned(),
-    };
-    let diff = TextDiff::from_lines(before.unwrap_or_default(), after.unwrap_or_default());
-    diff.unified_diff().context_radius(context).header(&name('a', before), &name('b', after)).to_string()
 }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use fallow_captures::{Observations, ObservedFile};
 use fallow_graph::Session;
 use fallow_host::SlashPath;
+use fallow_host::diff::{self, Algorithm, DiffTag};
 use rustc_hash::FxHashMap;
-use similar::{Algorithm, DiffTag};
 
 use crate::activity::observed_file;
 use crate::naming;
@@ -25,9 +25,7 @@ pub struct ChangedLines(FxHashMap<SlashPath, Vec<RangeInclusive<usize>>>);
 impl ChangedLines {
     pub fn add(&mut self, path: &SlashPath, before: &str, after: &str) {
         let [old, new] = [before, after].map(|text| Vec::from_iter(text.lines()));
-        let edits = similar::capture_diff_slices(Algorithm::Patience, &old, &new).into_iter().filter_map(|op| match op
-            .as_tag_tuple()
-        {
+        let edits = diff::steps(Algorithm::Patience, &old, &new).into_iter().filter_map(|op| match op.as_tag_tuple() {
             (DiffTag::Equal, ..) => None,
             (DiffTag::Delete, _, new) => Some(2 * new.start + 1..=2 * new.start + 1),
             (_, _, new) => Some(2 * (new.start + 1)..=2 * new.end),

@@ -72,7 +72,7 @@ impl Files {
 
     pub fn diff(&self) -> String {
         let of_file = |file: &File| {
-            editing::unified_diff(&file.shown, file.before.as_deref(), file.after.as_deref(), DIFF_CONTEXT)
+            fallow_host::diff::unified(&file.shown, file.before.as_deref(), file.after.as_deref(), DIFF_CONTEXT)
         };
         self.changed().map(of_file).collect()
     }

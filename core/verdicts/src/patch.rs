@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use fallow_host::SlashPath;
-use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use fallow_host::diff::{self, lines_of};
 
 const BOM: &str = "\u{feff}";
 const CONTEXT_LINES: usize = 3;
@@ -125,39 +124,7 @@ fn without_blank_ends(lines: &[&str]) -> std::ops::Range<usize> {
     lines.iter().position(has_text).unwrap_or(0)..lines.iter().rposition(has_text).map_or(0, |last| last + 1)
 }
 
-// similar's own text diff also ends a line at a lone CR, which git does not.
-fn lines_of(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
-}
-
 fn file_diff(path: &str, before: &str, after: &str) -> String {
-    let (before, after) = (lines_of(before), lines_of(after));
-    let (old, new) = (quoted("a", path), quoted("b", path));
-    let tab = if path.contains(' ') { "\t" } else { "" };
-    let mut diff = format!("diff --git {old} {new}\n--- {old}{tab}\n+++ {new}{tab}\n");
-    for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &before, &after), CONTEXT_LINES) {
-        diff += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
-        for change in hunk.iter().flat_map(|op| op.iter_changes(&before, &after)) {
-            let line: &str = change.value();
-            diff.push(match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            });
-            diff += line;
-            if !line.ends_with('\n') {
-                diff += "\n\\ No newline at end of file\n";
-            }
-        }
-    }
-    diff
-}
-
-fn quoted(side: &str, path: &str) -> String {
-    let is_odd = |letter: char| letter.is_ascii_control() || letter == '"';
-    if !path.contains(is_odd) {
-        return format!("{side}/{path}");
-    }
-    let escaped = |letter: char| if is_odd(letter) { format!("\\{:03o}", letter as u32) } else { letter.into() };
-    format!("\"{side}/{}\"", String::from_iter(path.chars().map(escaped)))
+    let hunks = diff::unified(path, Some(before), Some(after), CONTEXT_LINES);
+    format!("diff --git {} {}\n{hunks}", diff::quoted('a', path), diff::quoted('b', path))
 }

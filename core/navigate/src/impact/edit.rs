@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fallow_host::SlashPath;
+use fallow_host::diff::{self, Algorithm, DiffTag};
 use rustc_hash::FxHashSet;
-use similar::{Algorithm, DiffTag};
 
 use super::code::{Code, Line};
 use super::imports::{ALL, Binding, Imports, free_names};
@@ -38,7 +38,7 @@ impl Edit {
     pub fn new(before: Option<(&SlashPath, String)>, after: Option<(&SlashPath, String)>) -> Self {
         let [before, after] = [before, after].map(|side| side.map(|(path, text)| Code::new(path, &text)));
         let [old, new] = [&before, &after].map(|code| Vec::from_iter(lines_of(code).iter().map(|it| it.text.as_str())));
-        let runs = similar::capture_diff_slices(Algorithm::Patience, &old, &new).into_iter().map(|op| {
+        let runs = diff::steps(Algorithm::Patience, &old, &new).into_iter().map(|op| {
             let (tag, old, new) = op.as_tag_tuple();
             Run { is_equal: tag == DiffTag::Equal, old, new }
         });
