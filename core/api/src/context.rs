@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fallow_graph::FactStore;
-use fallow_host::Host;
+use fallow_host::{Error, Host, SlashPath};
 use fallow_project::Progress;
 use fallow_team::Stores;
 
@@ -63,6 +63,11 @@ impl Context {
             stores: Arc::default(),
             served: None,
         }
+    }
+
+    /// The project folder: the one that a request names, or else the caller's.
+    pub(crate) fn find_root(&self, named: Option<&str>) -> Result<SlashPath, Error> {
+        fallow_project::find_root(&*self.host, named.or(self.root.as_deref()).unwrap_or("."))
     }
 
     /// The host for what is no part of any project: the clock, the environment and our own folders.

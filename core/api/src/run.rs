@@ -51,6 +51,8 @@ pub(crate) struct Opening<'a> {
     pub history: Option<&'a fallow_history::Request>,
 }
 
+type Work<'a> = Box<dyn FnOnce(&Run, Option<Prepared>) -> Result<(), Error> + Send + 'a>;
+
 impl Context {
     /// Loads the facts that `wanted` asks for and hands them to `work`, on the worker threads.
     pub(crate) fn analyze<T: Send>(
@@ -92,6 +94,20 @@ impl Context {
         wanted: impl FnOnce(&Project) -> Wanted + Send,
         work: impl FnOnce(&Run, Option<Prepared>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
+        let mut answer = None;
+        let work = Box::new(|run: &Run, base| work(run, base).map(|value| answer = Some(value)));
+        self.open_for(opening, change, Box::new(wanted), work)?;
+        Ok(answer.expect("the work has run"))
+    }
+
+    /// Not generic, or every operation would carry a copy of it.
+    fn open_for(
+        &self,
+        opening: &Opening,
+        change: Option<&Change>,
+        wanted: Box<dyn FnOnce(&Project) -> Wanted + Send + '_>,
+        work: Work,
+    ) -> Result<(), Error> {
         let keeping = match &self.store {
             _ if opening.common.no_cache => Keeping::Nowhere,
             Some(store) => Keeping::InMemory(store),

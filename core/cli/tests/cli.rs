@@ -261,3 +261,10 @@ fn config_prints_json_and_says_the_rest_on_stderr() {
     let missing = run(shop(), "config --path");
     assert_eq!((missing.stdout.as_str(), missing.exit_code, run(shop(), "config").exit_code), ("", 3, 0));
 }
+
+#[test]
+fn migrate_reads_the_folder_that_is_named() {
+    let host = shop_in("shop").with_file("shop/knip.json", r#"{"entry": ["src/old.ts"]}"#);
+    let shown = run(host, "migrate ./shop --dry-run");
+    assert!(shown.exit_code == 0 && shown.stdout.contains("src/old.ts"), "{shown:?}");
+}

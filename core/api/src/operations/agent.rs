@@ -1,7 +1,6 @@
 //! `fallow agent`. It is no MCP tool: an agent does not get to edit its own settings.
 
 use fallow_host::Error;
-use fallow_project::find_root;
 use fallow_setup::agent::{self, Options};
 pub use fallow_setup::agent::{
     AgentAction, AgentChange, AgentConfig, AgentEntryState, AgentHarness, AgentOutput, AgentScope,
@@ -48,7 +47,7 @@ impl Operation for Agent {
 
     fn run(context: &Context, request: &AgentRequest) -> Result<AgentOutput, Error> {
         let &AgentRequest { action, ref harness, user, dry_run, force, ref root } = request;
-        let root = find_root(&*context.host, root.as_deref().or(context.root.as_deref()).unwrap_or("."))?;
+        let root = context.find_root(root.as_deref())?;
         agent::run(&*context.host, root, Options { action, harnesses: harness, user, dry_run, force })
     }
 }

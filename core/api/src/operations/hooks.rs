@@ -1,7 +1,6 @@
 //! `fallow hooks`. It is no MCP tool: an agent does not get to remove its own gate.
 
 use fallow_host::Error;
-use fallow_project::find_root;
 use fallow_setup::hooks::{self, Options};
 pub use fallow_setup::hooks::{HookAgent, HookAudit, HookReport, HookTarget, HooksAction, HooksOutput};
 use schemars::JsonSchema;
@@ -49,7 +48,7 @@ impl Operation for Hooks {
 
     fn run(context: &Context, request: &HooksRequest) -> Result<HooksOutput, Error> {
         let &HooksRequest { action, target, agent, user, dry_run, force, ref root } = request;
-        let root = find_root(&*context.host, root.as_deref().or(context.root.as_deref()).unwrap_or("."))?;
+        let root = context.find_root(root.as_deref())?;
         hooks::run(&*context.host, root, Options { action, target, agent, user, dry_run, force })
     }
 }

@@ -6,7 +6,6 @@ pub use fallow_impact::{
     ImpactTrend,
 };
 use fallow_impact::{Ledger, Store, is_ci};
-use fallow_project::find_root;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -111,7 +110,7 @@ impl Operation for Impact {
             }
             return ImpactAll::run(context, &request.rows).map(ImpactAnswer::All);
         }
-        let root = find_root(host, request.root.as_deref().or(context.root.as_deref()).unwrap_or("."))?;
+        let root = context.find_root(request.root.as_deref())?;
         let store = Store::open(host, &root);
         let writable = || store.as_ref().ok_or_else(|| no_store(host));
         match request.verb {

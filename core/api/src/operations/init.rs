@@ -1,7 +1,6 @@
 //! `fallow init`. It is no MCP tool: setting a project up is the user's decision.
 
 use fallow_host::{Error, ErrorCode};
-use fallow_project::find_root;
 pub use fallow_setup::init::InitOutput;
 use fallow_setup::init::{self, ConfigFormat, Options};
 use schemars::JsonSchema;
@@ -46,7 +45,7 @@ impl Operation for Init {
     fn run(context: &Context, request: &InitRequest) -> Result<InitOutput, Error> {
         let &InitRequest { toml, agents, hooks, decline, ref root } = request;
         let host = &*context.host;
-        let root = find_root(host, root.as_deref().or(context.root.as_deref()).unwrap_or("."))?;
+        let root = context.find_root(root.as_deref())?;
         if decline && (toml || agents || hooks) {
             return Err(invalid("--decline sets nothing up, so it goes with no other option".to_owned()));
         }

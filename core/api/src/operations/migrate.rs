@@ -3,7 +3,6 @@
 use fallow_host::{Error, ErrorCode};
 pub use fallow_migrate::{MigrateNote, MigrateOutput};
 use fallow_migrate::{Options, Syntax};
-use fallow_project::find_root;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -51,7 +50,7 @@ impl Operation for Migrate {
             (false, true) => Syntax::Jsonc,
             (false, false) => Syntax::Json,
         };
-        let root = find_root(&*context.host, request.root.as_deref().unwrap_or("."))?;
+        let root = context.find_root(request.root.as_deref())?;
         let options = Options { syntax, dry_run: request.dry_run, from: request.from.as_deref() };
         fallow_migrate::migrate(&context.host, &root, &options)
     }

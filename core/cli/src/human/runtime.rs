@@ -25,8 +25,12 @@ impl Human for CheckRuntimeCoverage {
     fn render(view: &mut View, request: &RuntimeRequest, response: &RuntimeCoverageOutput) {
         let report = &response.runtime_coverage;
         section(view, report, ROOM_SHARED);
-        report.blast_radius.iter().filter(|_| request.blast_radius).for_each(|it| blast_radius(view, it, ROOM_SHARED));
-        report.importance.iter().filter(|_| request.importance).for_each(|it| importance(view, it, ROOM_SHARED));
+        report
+            .blast_radius
+            .iter()
+            .filter(|_| request.lists.blast_radius)
+            .for_each(|it| blast_radius(view, it, ROOM_SHARED));
+        report.importance.iter().filter(|_| request.lists.importance).for_each(|it| importance(view, it, ROOM_SHARED));
         ending::render(view, &response.header, &response.footer);
     }
 }

@@ -34,8 +34,12 @@ impl Human for GetCloudRuntimeContext {
         view.heading(&response.repo, &format!("{uploads} in {days}"));
         let report = &response.runtime_coverage;
         section(view, report, ROOM_SHARED);
-        report.blast_radius.iter().filter(|_| request.blast_radius).for_each(|it| blast_radius(view, it, ROOM_SHARED));
-        report.importance.iter().filter(|_| request.importance).for_each(|it| importance(view, it, ROOM_SHARED));
+        report
+            .blast_radius
+            .iter()
+            .filter(|_| request.lists.blast_radius)
+            .for_each(|it| blast_radius(view, it, ROOM_SHARED));
+        report.importance.iter().filter(|_| request.lists.importance).for_each(|it| importance(view, it, ROOM_SHARED));
         ending::render(view, &response.header, &response.footer);
     }
 

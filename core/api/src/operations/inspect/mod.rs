@@ -17,7 +17,7 @@ pub(crate) use self::sections::churn_of;
 use self::subject::Subject;
 pub use self::subject::TargetIdentity;
 use super::trace::TraceParams;
-use super::trace::export::file_and_name;
+use super::trace::file_and_name;
 use crate::run::{Opening, Run};
 use crate::type_aware::TypeAwareParams;
 use crate::{Advice, Context, Family, Operation, ReportFooter, dead_code};

@@ -11,12 +11,10 @@ use tsify::Tsify;
 use super::inquiry::Settings;
 use super::labels::UploadLabelParams;
 use super::server::Server;
-use super::{RuntimeLimitParams, VERDICTS, footer};
-use crate::operations::check_health::HealthInputParams;
+use super::{RuntimeLimitParams, RuntimeListParams, VERDICTS, footer};
 use crate::params::invalid;
 use crate::run::Opening;
 use crate::sift::GroupParams;
-use crate::values::NonNegative;
 use crate::{Advice, CommonParams, Context, Family, Hints, Operation, ReportFooter, ReportHeader, ScopeParams};
 
 pub struct GetCloudRuntimeContext;
@@ -28,23 +26,9 @@ pub struct CloudRuntimeRequest {
     #[serde(default)]
     #[schemars(range(min = 1, max = 90))]
     pub period_days: Option<u32>,
-    /// Flag functions from this CRAP score (default 30).
-    #[arg(long, value_name = "N")]
-    #[serde(default)]
-    #[tsify(optional, type = "number")]
-    pub max_crap: Option<NonNegative>,
-    /// List only the first N.
-    #[arg(long, value_name = "N")]
-    #[serde(default)]
-    pub top: Option<usize>,
-    /// Also show the blast radius.
-    #[arg(long)]
-    #[serde(skip)]
-    pub blast_radius: bool,
-    /// Also show importance.
-    #[arg(long)]
-    #[serde(skip)]
-    pub importance: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub lists: RuntimeListParams,
     /// Name on stderr each uploaded function that this checkout lacks.
     #[arg(long)]
     #[serde(skip)]
@@ -129,13 +113,13 @@ impl Operation for GetCloudRuntimeContext {
     type Response = CloudRuntimeOutput;
 
     fn run(context: &Context, request: &CloudRuntimeRequest) -> Result<CloudRuntimeOutput, Error> {
-        let &CloudRuntimeRequest { ref labels, period_days, limits, max_crap, top, group, .. } = request;
+        let &CloudRuntimeRequest { ref labels, period_days, limits, lists, group, .. } = request;
         let server = Server::of(&*context.host, labels.api_endpoint.as_deref())?;
         if labels.repo.is_none() && !context.from_command_line {
             return Err(invalid(format!("invalid parameters of `{}`: missing field `repo`", Self::TOOL))
                 .with_help("Name the repository as owner/repo."));
         }
-        let settings = Settings { limits, max_crap, top, group, tests: HealthInputParams::default() };
+        let settings = Settings::new(limits, lists, group);
         let scope = ScopeParams { no_package_baselines: true, ..request.scope.clone() };
         let opening =
             Opening { common: &request.common, scope: Some(&scope), analysis: Analysis::Health, history: None };

@@ -9,7 +9,7 @@ use fallow_project::Project;
 use fallow_review::{Base, Change};
 use fallow_runtime::{ChangedLines, Options, RuntimeCoverage, RuntimeDataSource, StaticFacts, Touched};
 
-use super::{RuntimeLimitParams, RuntimeRequest};
+use super::{RuntimeLimitParams, RuntimeListParams, RuntimeRequest};
 use crate::operations::audit::AuditRequest;
 use crate::operations::check_health::{HealthInputParams, HealthRequest, inputs};
 use crate::run::Run;
@@ -35,8 +35,7 @@ pub(crate) struct Settings {
 
 impl<'a> Inquiry<'a> {
     pub fn of(request: &'a RuntimeRequest) -> Self {
-        let &RuntimeRequest { limits, max_crap, top, group, .. } = request;
-        let settings = Settings { limits, max_crap, top, group, tests: HealthInputParams::default() };
+        let settings = Settings::new(request.limits, request.lists, request.group);
         Self { path: &request.coverage, coverage_root: request.coverage_root.as_deref(), settings }
     }
 
@@ -78,6 +77,10 @@ pub(crate) fn changed_lines(session: &Session, change: &Change) -> ChangedLines 
 }
 
 impl Settings {
+    pub fn new(limits: RuntimeLimitParams, lists: RuntimeListParams, group: GroupParams) -> Self {
+        Self { limits, max_crap: lists.max_crap, top: lists.top, group, tests: HealthInputParams::default() }
+    }
+
     /// `read` gives the counts for a state of the project. Without an `audited` change, the scope tells whether
     /// there is one.
     pub fn answer(

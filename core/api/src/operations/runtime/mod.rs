@@ -17,7 +17,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 pub(crate) use self::inquiry::Inquiry;
-pub use self::request::{RuntimeLimitParams, RuntimeParams, RuntimeRequest};
+pub use self::request::{RuntimeLimitParams, RuntimeListParams, RuntimeParams, RuntimeRequest};
 use super::check_health::{HealthBody, HealthRequest};
 use crate::run::{Opening, Run};
 use crate::{Advice, Context, Family, GateOutcome, Operation, Policy, ReportFooter, ReportHeader, ScopeParams};
@@ -92,8 +92,8 @@ impl Operation for CheckRuntimeCoverage {
 
     fn run(context: &Context, request: &RuntimeRequest) -> Result<RuntimeCoverageOutput, Error> {
         request.run(context, |run, runtime_coverage| {
-            let top = request.top.or(Some(COMPLEX_FUNCTIONS_LISTED));
-            let mut of_health = HealthRequest { max_crap: request.max_crap, top, ..Default::default() };
+            let top = request.lists.top.or(Some(COMPLEX_FUNCTIONS_LISTED));
+            let mut of_health = HealthRequest { max_crap: request.lists.max_crap, top, ..Default::default() };
             of_health.sections.complexity = true;
             let health = HealthBody::new(run, &of_health, Debts::default(), false)?;
             let mut footer = footer(run, &runtime_coverage);
@@ -210,8 +210,8 @@ impl RuntimeRequest {
             let runtime_coverage = RuntimeCoverage {
                 findings: all.findings.filter(|_| list == List::Findings),
                 hot_paths: all.hot_paths.filter(|_| list == List::HotPaths),
-                blast_radius: all.blast_radius.filter(|_| list == List::BlastRadius || self.blast_radius),
-                importance: all.importance.filter(|_| list == List::Importance || self.importance),
+                blast_radius: all.blast_radius.filter(|_| list == List::BlastRadius || self.lists.blast_radius),
+                importance: all.importance.filter(|_| list == List::Importance || self.lists.importance),
                 ..all
             };
             let (header, footer) = (run.header(), footer(run, &runtime_coverage));

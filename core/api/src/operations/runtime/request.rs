@@ -19,23 +19,9 @@ pub struct RuntimeRequest {
     #[arg(long, global = true, value_name = "DIR")]
     #[serde(default)]
     pub coverage_root: Option<String>,
-    /// Flag functions from this CRAP score (default 30).
-    #[arg(long, value_name = "N")]
-    #[serde(default)]
-    #[tsify(optional, type = "number")]
-    pub max_crap: Option<NonNegative>,
-    /// List only the first N.
-    #[arg(long, value_name = "N")]
-    #[serde(default)]
-    pub top: Option<usize>,
-    /// Also show the blast radius.
-    #[arg(long)]
-    #[serde(skip)]
-    pub blast_radius: bool,
-    /// Also show importance.
-    #[arg(long)]
-    #[serde(skip)]
-    pub importance: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub lists: RuntimeListParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub limits: RuntimeLimitParams,
@@ -48,6 +34,26 @@ pub struct RuntimeRequest {
     #[command(flatten)]
     #[serde(flatten)]
     pub common: CommonParams,
+}
+
+#[derive(Default, Clone, Copy, clap::Args, Deserialize, JsonSchema, Tsify)]
+#[serde(default)]
+pub struct RuntimeListParams {
+    /// Flag functions from this CRAP score (default 30).
+    #[arg(long, value_name = "N")]
+    #[tsify(type = "number")]
+    pub max_crap: Option<NonNegative>,
+    /// List only the first N.
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
+    /// Also show the blast radius.
+    #[arg(long)]
+    #[serde(skip)]
+    pub blast_radius: bool,
+    /// Also show importance.
+    #[arg(long)]
+    #[serde(skip)]
+    pub importance: bool,
 }
 
 /// For a report that takes a capture on request.

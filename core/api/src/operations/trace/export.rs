@@ -6,23 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{KIND, MODULES, TraceParams};
+use super::{KIND, MODULES, SymbolParams, TraceParams};
 use crate::{Context, Family, Operation, ReportFooter};
 
 pub struct TraceExport;
 
 #[derive(clap::Args, Deserialize, JsonSchema, Tsify)]
 pub struct TraceExportRequest {
-    /// The file, a colon, then an export, a member or Owner.member.
-    #[arg(required = true, value_name = "FILE:NAME", value_parser = file_and_name)]
-    #[serde(skip)]
-    target: Option<(String, String)>,
-    /// The file that exports it.
-    #[arg(skip)]
-    file: String,
-    /// An export, a member, or Owner.member.
-    #[arg(skip)]
-    export_name: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    symbol: SymbolParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub params: TraceParams,
@@ -50,8 +43,7 @@ impl Operation for TraceExport {
     type Response = TraceExportOutput;
 
     fn run(context: &Context, request: &TraceExportRequest) -> Result<TraceExportOutput, Error> {
-        let (file, name) =
-            request.target.as_ref().map_or((&request.file, &request.export_name), |(file, name)| (file, name));
+        let (file, name) = request.symbol.file_and_name();
         let (trace, footer) = request.params.run(context, MODULES, |session, _| {
             let module = find_module(session, file)?;
             trace_export(&Tracer::new(session), module, name)
@@ -62,11 +54,4 @@ impl Operation for TraceExport {
     fn footer(response: &TraceExportOutput) -> Option<&ReportFooter> {
         Some(&response.footer)
     }
-}
-
-/// The last colon divides them, since a Windows path has one too.
-pub(crate) fn file_and_name(text: &str) -> Result<(String, String), &'static str> {
-    let parts =
-        text.rsplit_once(':').filter(|(file, name)| !file.is_empty() && !name.is_empty() && !name.contains('\\'));
-    parts.map(|(file, name)| (file.to_owned(), name.to_owned())).ok_or("expected FILE:NAME, such as src/tax.ts:vat")
 }

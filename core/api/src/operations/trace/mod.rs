@@ -56,3 +56,30 @@ impl TraceParams {
         )?
     }
 }
+
+#[derive(clap::Args, Deserialize, JsonSchema, Tsify)]
+pub struct SymbolParams {
+    /// The file, a colon, then an export, a member or Owner.member.
+    #[arg(required = true, value_name = "FILE:NAME", value_parser = file_and_name)]
+    #[serde(skip)]
+    target: Option<(String, String)>,
+    /// The file that exports it.
+    #[arg(skip)]
+    file: String,
+    /// An export, a member, or Owner.member.
+    #[arg(skip)]
+    export_name: String,
+}
+
+impl SymbolParams {
+    fn file_and_name(&self) -> (&str, &str) {
+        self.target.as_ref().map_or((&self.file, &self.export_name), |(file, name)| (file, name))
+    }
+}
+
+/// The last colon divides them, since a Windows path has one too.
+pub(super) fn file_and_name(text: &str) -> Result<(String, String), &'static str> {
+    let parts =
+        text.rsplit_once(':').filter(|(file, name)| !file.is_empty() && !name.is_empty() && !name.contains('\\'));
+    parts.map(|(file, name)| (file.to_owned(), name.to_owned())).ok_or("expected FILE:NAME, such as src/tax.ts:vat")
+}

@@ -7,8 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::export::file_and_name;
-use super::{KIND, MODULES};
+use super::{KIND, MODULES, SymbolParams, file_and_name};
 use crate::params::invalid;
 use crate::type_aware::CheckerParams;
 use crate::values::AtLeast;
@@ -69,16 +68,9 @@ pub struct TraceSymbol;
 
 #[derive(clap::Args, Deserialize, JsonSchema, Tsify)]
 pub struct TraceSymbolRequest {
-    /// The file, a colon, then an export, a member or Owner.member.
-    #[arg(required = true, value_name = "FILE:NAME", value_parser = file_and_name)]
-    #[serde(skip)]
-    target: Option<(String, String)>,
-    /// The file that exports it.
-    #[arg(skip)]
-    file: String,
-    /// An export, a member, or Owner.member.
-    #[arg(skip)]
-    export_name: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    symbol: SymbolParams,
     #[command(flatten)]
     #[serde(flatten)]
     pub params: ProofParams,
@@ -108,8 +100,7 @@ impl Operation for TraceSymbol {
     type Response = TraceSymbolOutput;
 
     fn run(context: &Context, request: &TraceSymbolRequest) -> Result<TraceSymbolOutput, Error> {
-        let (file, name) =
-            request.target.as_ref().map_or((&request.file, &request.export_name), |(file, name)| (file, name));
+        let (file, name) = request.symbol.file_and_name();
         let (trace, semantic, footer) = request.params.run(
             context,
             (file, name),
