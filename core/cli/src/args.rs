@@ -31,14 +31,38 @@ Examples:
 Exit codes: 0 passed, 1 findings failed a gate, 2 the run could not be done.";
 
 pub(crate) fn command() -> Command {
+    grammar(&|_| true)
+}
+
+/// Enough to parse `args`. A command that they do not name has no flags, since building all of them slows every start.
+pub(crate) fn command_to_parse(args: &[String]) -> Command {
+    grammar(&|command| {
+        let mut names = command.get_name().rsplit(' ').take(1).chain(command.get_all_aliases());
+        names.any(|name| name.is_empty() || args.iter().any(|word| word == name))
+    })
+}
+
+fn grammar(is_needed: &dyn Fn(&Command) -> bool) -> Command {
+    let with_flags_if_needed = |name, named: Command, with_flags: fn() -> Command| {
+        (name, if is_needed(&named) { with_flags() } else { named })
+    };
     macro_rules! commands {
-        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => { vec![$(command_for::<$operation>(),)*] };
+        (commands: $($operation:ty,)*; tools: $($tool:ty,)*) => {
+            vec![$(with_flags_if_needed(<$operation>::COMMAND, named::<$operation>(), command_for::<$operation>),)*]
+        };
     }
     let all = fallow_api::with_operations!(commands).into_iter().chain(with_own_commands!(commands));
     let all = all.chain([watch::command(), completions::command()]);
     let (mut bare, subcommands): (Vec<_>, Vec<_>) = all.partition(|(name, _)| name.is_empty());
     let (_, bare) = bare.pop().expect("the registry has a bare command");
-    let subcommands = nesting::nest(subcommands, &bare, with_idle_flags);
+    let subcommands =
+        nesting::nest(
+            subcommands,
+            &bare,
+            |command, above| {
+                if is_needed(&command) { with_idle_flags(command, above) } else { command }
+            },
+        );
     let summary = bare.get_about().cloned().unwrap_or_default();
     let version = Arg::new("version").short('v').short_alias('V').long("version").help("Print the version");
     OutputFlags::augment_args(bare)
@@ -62,17 +86,22 @@ pub(crate) fn command() -> Command {
         .subcommands(subcommands)
 }
 
-pub(crate) fn command_for<O: Operation<Request: Args>>() -> (&'static str, Command) {
-    let command = O::Request::augment_args(Command::new(O::COMMAND)).next_help_heading(None);
+fn named<O: Operation>() -> Command {
+    Command::new(O::COMMAND).visible_aliases(O::ALIASES).about(O::SUMMARY)
+}
+
+pub(crate) fn command_for<O: Operation<Request: Args>>() -> Command {
+    let command = O::Request::augment_args(named::<O>()).next_help_heading(None);
     let takes_folder = command.get_positionals().next().is_none();
     let folder = Arg::new(FOLDER).value_name("PATH").help("The project folder, or one file to report on");
-    let command = command.args(takes_folder.then_some(folder)).visible_aliases(O::ALIASES);
+    let command = command.args(takes_folder.then_some(folder));
     let in_group = SPELLINGS.iter().find(|it| O::COMMAND.contains(' ') && it.commands.contains(&O::COMMAND));
     let command = match in_group {
         Some(Spelling { flag, means, .. }) => command.after_help(format!("With {flag}, this is `fallow {means}`.")),
         None => command,
     };
-    (O::COMMAND, command.about(O::SUMMARY).long_about(None))
+    // The request's own doc comment has taken the place of the summary.
+    command.about(O::SUMMARY).long_about(None)
 }
 
 /// Any command accepts the shared flags of the one above it, so that one CI template serves all. Help hides those it ignores.

@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use fallow_api::VERSION;
 
 use crate::nesting::Typed;
-use crate::{Invocation, Outcome};
+use crate::{Invocation, Outcome, args};
 
 pub(crate) const COMMAND: &str = "completions";
 const SHELL: &str = "shell";
@@ -20,7 +20,7 @@ pub(crate) fn command() -> (&'static str, Command) {
 pub(crate) fn script(&Invocation { command, matches, .. }: &Invocation) -> Outcome {
     let shell = *Typed::of(command, matches).matches.get_one::<Shell>(SHELL).expect("it is required");
     // A command borrows its names for good, and the process ends with this answer.
-    let grammar = Box::leak(Box::new(command.clone()));
+    let grammar = Box::leak(Box::new(args::command()));
     grammar.build();
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut offered(grammar).version(VERSION), "fallow", &mut script);

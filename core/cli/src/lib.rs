@@ -88,7 +88,7 @@ fn run_in(
     watcher: Option<(&Watcher, &[String])>,
 ) -> Outcome {
     let args = spellings::respell(args);
-    let mut command = args::command();
+    let mut command = args::command_to_parse(&args);
     let parsed = command.try_get_matches_from_mut(&args).and_then(|matches| {
         let Some(part) = args::part_of_project(&command, &matches, &*host) else { return Ok(matches) };
         command.try_get_matches_from_mut([&format!("--within={part}")].into_iter().chain(&args))

@@ -32,7 +32,7 @@ const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 pub(crate) fn command() -> (&'static str, Command) {
     let no_clear = Arg::new(NO_CLEAR).long(NO_CLEAR).help("Keep earlier reports on the screen");
-    let (_, bare) = args::command_for::<Combined>();
+    let bare = args::command_for::<Combined>();
     let about = "Analyze again after each change, and show which findings are new and which are gone";
     (COMMAND, bare.name(COMMAND).about(about).arg(no_clear.action(ArgAction::SetTrue)))
 }
