@@ -2,7 +2,7 @@
 
 use fallow_graph::symbols::{SymbolGraph, UnitId};
 use fallow_graph::{ModuleId, Session};
-use fallow_host::parallel::prelude::*;
+use fallow_host::parallel::{self, prelude::*};
 use fallow_project::is_test_path;
 use fallow_syntax::flow::{Call, Flows, Routine, RoutineId, Value, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,13 +65,13 @@ impl<'s> Program<'s> {
         let packages =
             shipped.iter().flat_map(|id| &session.modules[*id].links).filter_map(|it| it.package.as_deref()).collect();
         let (callees, callers, handed_to, public) = Default::default();
-        let mut program =
-            Self { session, shipped, packages, absent: absent_classes(session), callees, callers, handed_to, public };
-        let symbols = SymbolGraph::new(session);
+        let (absent, symbols) = parallel::join(|| absent_classes(session), || SymbolGraph::new(session));
+        let mut program = Self { session, shipped, packages, absent, callees, callers, handed_to, public };
         let routines = program.shipped.iter().flat_map(|id| &program.flows(*id).routines);
         let names = FxHashSet::from_iter(routines.map(|routine| routine.name.as_str()));
-        let links: Vec<Links> = program.shipped.par_iter().map(|id| program.link(*id, &symbols, &names)).collect();
-        program.public = program.public_routines();
+        let link_all = || program.shipped.par_iter().map(|id| program.link(*id, &symbols, &names)).collect();
+        let (public, links): (_, Vec<Links>) = parallel::join(|| program.public_routines(), link_all);
+        program.public = public;
         for Links { called, handed } in links {
             for (call, routine) in called {
                 program.callees.entry(call).or_default().push(routine);
