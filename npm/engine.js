@@ -7,7 +7,7 @@ const { join } = require("node:path");
 /**
  * @typedef {import("./dist/wasm/core.js").CliTerminal} Terminal
  * @typedef {import("./dist/wasm/core.js").CallAnswer} Answer
- * @typedef {{ stdout: string | Buffer, stderr: string | Buffer, exitCode: number, watched: string[] }} Outcome
+ * @typedef {{ stdout: Uint8Array, stderr: string | Uint8Array, exitCode: number, watched: string[] }} Outcome
  *
  * @typedef {object} Engine
  * @property {(args: string[], terminal: Terminal, touched: string[]) => Outcome | Promise<Outcome>} cli

@@ -10,7 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 use fallow_api::error_json;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -28,10 +28,17 @@ pub struct CliTerminal {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct CliOutcome {
+    /// A report of many megabytes is not decoded only to be encoded again.
+    #[serde(serialize_with = "as_bytes")]
+    #[tsify(type = "Uint8Array")]
     stdout: String,
     stderr: String,
     exit_code: u8,
     watched: Vec<String>,
+}
+
+fn as_bytes<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(text.as_bytes())
 }
 
 /// An operation's response, or its error when `failed`.
