@@ -2,6 +2,9 @@
 //!
 //! Facts depend only on the text and the language, never on other files, so files are parsed in any order and on any
 //! thread, and each syntax tree is dropped as soon as its facts are copied out.
+//!
+//! The steps of extraction are `#[inline(never)]`. Merged, they make a few huge functions, which V8 needs a third of a
+//! second to optimize in each WebAssembly run.
 
 mod calls;
 mod complexity;

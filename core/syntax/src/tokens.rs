@@ -253,6 +253,7 @@ impl SpanWriter {
         Self { packer: Packer::with_capacity(count * 2 + 64), end: 0 }
     }
 
+    #[inline]
     fn push(&mut self, span: &Range<u32>) {
         self.packer.push(span.start - self.end);
         self.packer.push(span.end - span.start);

@@ -13,6 +13,7 @@ use crate::{AngularTemplate, Name};
 pub(super) const CORE: &str = "@angular/core";
 
 impl<'a> Reader<'_, 'a> {
+    #[inline(never)]
     pub(super) fn read_angular(&mut self) {
         for class in self.semantic.nodes().iter().filter_map(|node| node.kind().as_class()) {
             let metadata = class.decorators.iter().find_map(|decorator| match self.decorator(decorator)? {

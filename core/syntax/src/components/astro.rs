@@ -7,6 +7,7 @@ use super::facts::{Component, DEFAULT, Framework};
 use super::props::{Declared, merged};
 
 impl Reader<'_, '_> {
+    #[inline(never)]
     pub(super) fn read_astro(&mut self) {
         let mut component = Component::new(DEFAULT, 0, Framework::Astro);
         self.read_astro_props(&mut component);

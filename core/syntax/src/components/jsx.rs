@@ -10,6 +10,7 @@ use super::props::merged;
 use super::syntax::{argument, parameters};
 
 impl<'a> Reader<'_, 'a> {
+    #[inline(never)]
     pub(super) fn read_jsx(&mut self) {
         for declaration in self.top_level() {
             match declaration {

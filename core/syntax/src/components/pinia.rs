@@ -12,6 +12,7 @@ use super::syntax::{argument, has_spread, member, object, option, parameters, pr
 pub(super) const WINDOWS: &[&str] = &["$state", "$subscribe", "$onAction", "$patch"];
 
 impl<'a> Reader<'_, 'a> {
+    #[inline(never)]
     pub(super) fn read_stores(&mut self) {
         for (symbol, value) in self.top_level_values() {
             let Expression::CallExpression(call) = value else { continue };

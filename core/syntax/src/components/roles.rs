@@ -20,6 +20,7 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn read_foreign_mentions(&mut self) {
         let imports: FxHashMap<u32, ImportId> =
             self.module.imports.iter_enumerated().map(|(id, import)| (import.specifier_offset, id)).collect();

@@ -10,6 +10,7 @@ use super::facts::{Component, DEFAULT, Framework, Member};
 use super::props::merged;
 
 impl Reader<'_, '_> {
+    #[inline(never)]
     pub(super) fn read_svelte(&mut self) {
         let mut component = Component::new(DEFAULT, 0, Framework::Svelte);
         component.has_unseen_users = self.markup.renders_itself || self.markup.is_open;

@@ -22,6 +22,7 @@ const UNDECLARED: &[&str] = &["$attrs", "useAttrs", "attrs"];
 const ROAMING: &[&str] = &["$parent", "$children", "getActivePinia", "createPinia", "PiniaPluginContext", "$pinia"];
 
 impl<'a> Reader<'_, 'a> {
+    #[inline(never)]
     pub(super) fn read_instance_reads(&mut self) {
         self.facts.roams = self.names_any(ROAMING);
         if self.facts.roams || self.markup.elements.iter().any(|element| element.is_held) {
@@ -38,6 +39,7 @@ impl<'a> Reader<'_, 'a> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn read_vue(&mut self) {
         let mut component = Component::new(DEFAULT, 0, Framework::Vue);
         self.read_interface(&mut component);

@@ -30,6 +30,7 @@ const TYPE_TAGS: &[&str] = &[
 ];
 
 impl Extractor<'_, '_> {
+    #[inline(never)]
     pub(super) fn read_comments(&mut self) {
         for comment in self.semantic.comments() {
             let text = comment.content_span().source_text(self.semantic.source_text());

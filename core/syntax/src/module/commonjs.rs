@@ -21,6 +21,7 @@ struct SelfUse<'a> {
 }
 
 impl<'a> Extractor<'_, 'a> {
+    #[inline(never)]
     pub(super) fn read_commonjs_exports(&mut self) {
         let nodes = self.semantic.nodes();
         let module_exports = self

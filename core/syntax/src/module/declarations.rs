@@ -10,6 +10,7 @@ use super::Extractor;
 use super::facts::{Export, ExportSource, Import, ImportId, ImportKind, Reach, Timing, Use, UsePath};
 
 impl Extractor<'_, '_> {
+    #[inline(never)]
     pub(super) fn read_declarations(&mut self) {
         let program = self.semantic.nodes().program();
         for statement in &program.body {
@@ -223,6 +224,7 @@ impl Extractor<'_, '_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn read_module_declaration(&mut self, module: &TSExternalModuleDeclaration) {
         self.facts.is_ambient = true;
         // In a module this augments a package; in a script it only stands in for the types of one.

@@ -43,6 +43,7 @@ impl Extractor<'_, '_> {
         self.read_path_call(call);
     }
 
+    #[inline(never)]
     fn read_method_call(
         &mut self,
         id: NodeId,
@@ -88,6 +89,7 @@ impl Extractor<'_, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn read_dynamic_import(&mut self, id: NodeId, import: &ImportExpression) {
         let is_mocked = matches!(self.semantic.nodes().parent_kind(id), AstKind::CallExpression(call)
             if call.callee.is_specific_member_access("vi", "mock") || call.callee.is_specific_member_access("vi", "doMock"));
@@ -98,6 +100,7 @@ impl Extractor<'_, '_> {
         self.load(id, &import.source, if is_mocked { ImportKind::Mock } else { ImportKind::Dynamic }, uses);
     }
 
+    #[inline(never)]
     pub(super) fn read_import_type(&mut self, id: NodeId, import: &TSImportType) {
         let mut path = UsePath::new();
         let mut qualifier = import.qualifier.as_ref();
@@ -209,6 +212,7 @@ impl Extractor<'_, '_> {
     }
 
     /// `new URL(path, import.meta.url)`, which is how workers and assets are named.
+    #[inline(never)]
     pub(super) fn read_url(&mut self, new: &NewExpression) {
         let [path, base] = new.arguments.as_slice() else { return };
         let is_own_url = matches!(base, Argument::StaticMemberExpression(member) if is_meta_property(member, "url"));
@@ -221,6 +225,7 @@ impl Extractor<'_, '_> {
     }
 
     /// `path.join(__dirname, ...)`, whatever it is then handed to.
+    #[inline(never)]
     fn read_path_call(&mut self, call: &CallExpression) {
         if matches!(call.callee_name(), Some("join" | "resolve")) && self.is_anchored(call) {
             let parts = call.arguments.iter().map(|part| {

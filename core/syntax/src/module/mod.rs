@@ -62,6 +62,7 @@ pub(crate) fn extract(semantic: &Semantic, with_sites: bool) -> (ModuleFacts, Or
 
 impl Extractor<'_, '_> {
     /// One flat pass over the tree finds what may stand anywhere in it.
+    #[inline(never)]
     fn read_nodes(&mut self) {
         for (id, node) in self.semantic.nodes().iter_enumerated() {
             match node.kind() {
@@ -79,6 +80,7 @@ impl Extractor<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn finish(mut self) -> (ModuleFacts, Origins) {
         let unresolved = self.semantic.scoping().root_unresolved_references();
         self.facts.globals = unresolved.keys().map(|name| name.as_str().into()).collect();

@@ -13,6 +13,7 @@ use super::facts::SignatureMention;
 use crate::Name;
 
 impl Extractor<'_, '_> {
+    #[inline(never)]
     pub(super) fn read_signatures(&mut self) {
         if self.facts.exports.is_empty() || !self.semantic.source_type().is_typescript() {
             return;

@@ -55,6 +55,7 @@ impl Follower for Trail {
 }
 
 impl Extractor<'_, '_> {
+    #[inline(never)]
     pub(super) fn sites(&self) -> Vec<Site> {
         let mut sites = Vec::new();
         for (&symbol, source) in &self.origins.bindings {

@@ -1,5 +1,6 @@
 //! Strings that name a file, a package or a command without importing it.
 
+use memchr::memmem;
 use oxc_ast::AstKind;
 use oxc_ast::ast::{Argument, CallExpression, TemplateLiteral};
 use oxc_semantic::NodeId;
@@ -9,6 +10,7 @@ use super::facts::{Import, ImportKind, ModuleFacts, lists_exceptions, package_na
 use crate::SCRIPT_EXTENSIONS;
 
 const MAX_NAME_LENGTH: usize = 200;
+const INSTALLED: &str = "node_modules/";
 
 impl Extractor<'_, '_> {
     pub(super) fn read_string(&mut self, id: NodeId, text: &str, offset: u32) {
@@ -20,8 +22,9 @@ impl Extractor<'_, '_> {
         if has_source_extension(text) || (text.starts_with("./") && is_resolved()) {
             self.facts.imports.push(Import::new(text, ImportKind::PathString { anchored: false }, offset).using_all());
         }
-        let package =
-            package_name(text.rsplit_once("node_modules/").map_or(text, |(_, rest)| rest).trim_start_matches(".bin/"));
+        let installed = memmem::rfind(text.as_bytes(), INSTALLED.as_bytes()).map(|at| &text[at + INSTALLED.len()..]);
+        let path = installed.unwrap_or(text);
+        let package = package_name(path.strip_prefix(".bin/").unwrap_or(path));
         if !package.starts_with('.') && !package.bytes().any(|byte| byte.is_ascii_uppercase()) {
             self.facts.words.push(word_hash(package));
         }
@@ -29,7 +32,8 @@ impl Extractor<'_, '_> {
 
     /// Code that is written out for a bundler or a child process imports packages too.
     fn read_generated_code(&mut self, text: &str) {
-        if text.len() > 10 && (text.contains("import") || text.contains("require(")) {
+        let has = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+        if text.len() > 10 && (has("import") || has("require(")) {
             self.facts.words.extend(quoted_words(text).map(|word| word_hash(package_name(word))));
         }
     }
@@ -72,6 +76,7 @@ impl Extractor<'_, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn read_template(&mut self, id: NodeId, template: &TemplateLiteral) {
         if !template.expressions.is_empty() {
             template.quasis.iter().for_each(|quasi| self.read_generated_code(&quasi.value.raw));

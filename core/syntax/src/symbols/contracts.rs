@@ -52,6 +52,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// For a declaration that is filled already.
+    #[inline(never)]
     pub(super) fn read_contract(&mut self, decl: DeclId, node: NodeId) {
         let mut contract = Contract::default();
         let mut flags = DeclFlags::empty();

@@ -92,6 +92,7 @@ impl<'a> Builder<'_, 'a> {
         term
     }
 
+    #[inline(never)]
     pub(super) fn fill(&mut self, decl: DeclId, node: NodeId) {
         let mut details = Details::default();
         let ty = match self.kind(node) {

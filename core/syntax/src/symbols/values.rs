@@ -180,6 +180,7 @@ impl<'a> Builder<'_, 'a> {
         if self.is_template { self.term(Term::Host) } else { UNKNOWN }
     }
 
+    #[inline(never)]
     pub(super) fn binding_type(&mut self, symbol: SymbolId) -> TermId {
         let scoping = self.semantic.scoping();
         let declaration = scoping.symbol_declaration(symbol);
