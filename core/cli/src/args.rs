@@ -115,9 +115,10 @@ fn with_idle_flags(command: Command, above: &Command) -> Command {
 /// A line for each typed flag that the command accepts and ignores.
 pub(crate) fn idle_flag_notes(command: &Command, matches: &ArgMatches) -> String {
     let Typed { name, command, matches } = Typed::of(command, matches);
-    let typed = typed_flags(command, matches).filter(|_| !name.is_empty());
-    let idle = typed.filter(|(flag, arg)| arg.get_help_heading() == Some(IDLE) && *flag != "root");
-    idle.map(|(flag, _)| format!("warning: --{flag} has no effect on `fallow {name}`\n")).collect()
+    let run = ["fallow", &name].join(" ");
+    let idle =
+        typed_flags(command, matches).filter(|(flag, arg)| arg.get_help_heading() == Some(IDLE) && *flag != "root");
+    idle.map(|(flag, _)| format!("warning: --{flag} has no effect on `{}`\n", run.trim_end())).collect()
 }
 
 pub(crate) fn takes_values(arg: &Arg) -> bool {

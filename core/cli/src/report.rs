@@ -33,11 +33,11 @@ pub(crate) fn check_formats_before_editing<O: Human>(output: &Output) -> Result<
         other => matches!(other, Format::Human | Format::Json),
     };
     let refused = formats.find(|format| O::HINTS.destructive && !is_certain(format));
-    refused.map_or(Ok(()), |format| Err(no_such_format::<O>(format)))
+    refused.map_or(Ok(()), |format| Err(no_such_format::<O>(format, O::MARKDOWN.is_some())))
 }
 
-fn no_such_format<O: Human>(format: Format) -> Error {
-    let offered = if O::MARKDOWN.is_some() { "human, --format markdown" } else { "human" };
+fn no_such_format<O: Human>(format: Format, has_markdown: bool) -> Error {
+    let offered = if has_markdown { "human, --format markdown" } else { "human" };
     usage_error(format!("`fallow {}` lists no findings, so it has no {} format", O::COMMAND, format.name()))
         .with_help(format!("Use --format {offered} or --format json, which also overrides --ci and FALLOW_FORMAT."))
 }
@@ -87,7 +87,8 @@ impl<O: Human> Report<'_, O> {
                 None => O::render_as(format, self.response),
             },
         };
-        text.ok_or_else(|| no_such_format::<O>(format))
+        let has_markdown = || O::MARKDOWN.is_some() || O::render_as(Format::Markdown, self.response).is_some();
+        text.ok_or_else(|| no_such_format::<O>(format, has_markdown()))
     }
 
     fn findings(&self) -> Option<&[Headline]> {

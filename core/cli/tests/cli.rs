@@ -268,3 +268,8 @@ fn migrate_reads_the_folder_that_is_named() {
     let shown = run(host, "migrate ./shop --dry-run");
     assert!(shown.exit_code == 0 && shown.stdout.contains("src/old.ts"), "{shown:?}");
 }
+
+#[test]
+fn the_bare_run_names_a_flag_that_it_ignores() {
+    assert_eq!(run(shop(), "--include-dupes").stderr, "warning: --include-dupes has no effect on `fallow`\n");
+}
