@@ -4,7 +4,7 @@ use fallow_api::Operation;
 use fallow_api::operations::runtime::cloud::GetCloudRuntimeContext;
 use fallow_api::operations::runtime::{
     CheckRuntimeCoverage, GetBlastRadius, GetCleanupCandidates, GetHotPaths, GetImportance, RuntimeCoverageOutput,
-    RuntimeListOutput, RuntimeRequest,
+    RuntimeListOutput, RuntimeListParams, RuntimeRequest,
 };
 use fallow_api::words::{counted, grouped};
 use fallow_runtime::{
@@ -19,20 +19,20 @@ use crate::screen::{Cell, ERROR, FAINT, PLAIN, STRONG, WARNING};
 
 /// The rows of a list that has the screen to itself, and of one among several.
 const ROOM_ALONE: usize = 25;
-pub(super) const ROOM_SHARED: usize = 5;
+const ROOM_SHARED: usize = 5;
 
 impl Human for CheckRuntimeCoverage {
     fn render(view: &mut View, request: &RuntimeRequest, response: &RuntimeCoverageOutput) {
-        let report = &response.runtime_coverage;
-        section(view, report, ROOM_SHARED);
-        report
-            .blast_radius
-            .iter()
-            .filter(|_| request.lists.blast_radius)
-            .for_each(|it| blast_radius(view, it, ROOM_SHARED));
-        report.importance.iter().filter(|_| request.lists.importance).for_each(|it| importance(view, it, ROOM_SHARED));
+        section_with_lists(view, &response.runtime_coverage, request.lists);
         ending::render(view, &response.header, &response.footer);
     }
+}
+
+/// The report, and those of its further lists that were asked for.
+pub(super) fn section_with_lists(view: &mut View, report: &RuntimeCoverage, asked: RuntimeListParams) {
+    section(view, report, ROOM_SHARED);
+    report.blast_radius.iter().filter(|_| asked.blast_radius).for_each(|it| blast_radius(view, it, ROOM_SHARED));
+    report.importance.iter().filter(|_| asked.importance).for_each(|it| importance(view, it, ROOM_SHARED));
 }
 
 macro_rules! render_as_list {
@@ -143,7 +143,7 @@ fn hot_paths(view: &mut View, paths: &[HotPath], total: usize, room: usize) {
     more(view, total - shown, "coverage hot-paths");
 }
 
-pub(super) fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: usize) {
+fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: usize) {
     const HEADER: [&str; 6] = ["risk", "callers", "in reach", "their traffic", "function", ""];
     view.heading("Blast radius", &format!("{}, the riskiest first", counted(entries.len(), "function")));
     let shown = table(view, HEADER, (entries, room), |view, entry| {
@@ -165,7 +165,7 @@ pub(super) fn blast_radius(view: &mut View, entries: &[BlastRadiusEntry], room: 
     more(view, entries.len() - shown, "coverage blast-radius");
 }
 
-pub(super) fn importance(view: &mut View, entries: &[ImportanceEntry], room: usize) {
+fn importance(view: &mut View, entries: &[ImportanceEntry], room: usize) {
     const HEADER: [&str; 6] = ["score", "      calls", "cyclomatic", "owners", "function", ""];
     view.heading("Importance", &format!("{}, scored from 0 to 100", counted(entries.len(), "function")));
     let shown = table(view, HEADER, (entries, room), |view, entry| {

@@ -6,7 +6,7 @@ use fallow_api::words::counted;
 use fallow_host::words::escape;
 use fallow_runtime::counted_calls;
 
-use super::runtime::{ROOM_SHARED, blast_radius, importance, section};
+use super::runtime::section_with_lists;
 use super::{Human, View, ending};
 
 impl Human for UploadCoverage {
@@ -32,14 +32,7 @@ impl Human for GetCloudRuntimeContext {
         let (uploads, days) =
             (counted(response.uploads as usize, "upload"), counted(response.period_days as usize, "day"));
         view.heading(&response.repo, &format!("{uploads} in {days}"));
-        let report = &response.runtime_coverage;
-        section(view, report, ROOM_SHARED);
-        report
-            .blast_radius
-            .iter()
-            .filter(|_| request.lists.blast_radius)
-            .for_each(|it| blast_radius(view, it, ROOM_SHARED));
-        report.importance.iter().filter(|_| request.lists.importance).for_each(|it| importance(view, it, ROOM_SHARED));
+        section_with_lists(view, &response.runtime_coverage, request.lists);
         ending::render(view, &response.header, &response.footer);
     }
 
