@@ -273,3 +273,17 @@ fn migrate_reads_the_folder_that_is_named() {
 fn the_bare_run_names_a_flag_that_it_ignores() {
     assert_eq!(run(shop(), "--include-dupes").stderr, "warning: --include-dupes has no effect on `fallow`\n");
 }
+
+#[test]
+fn runtime_coverage_shows_its_further_lists_on_request() {
+    let capture = r#"{"src/cart.ts": {"path": "src/cart.ts", "statementMap": {}, "s": {}, "branchMap": {}, "b": {},
+        "f": {"0": 9}, "fnMap": {"0": {"name": "cart",
+        "decl": {"start": {"line": 1, "column": 16}, "end": {"line": 1, "column": 20}},
+        "loc": {"start": {"line": 1, "column": 28}, "end": {"line": 8, "column": 1}}}}}}"#;
+    for (flag, expected) in [("", [false, false]), ("--blast-radius", [true, false]), ("--importance", [false, true])] {
+        let line = format!("coverage analyze --runtime-coverage capture.json {flag}");
+        let shown = run(shop().with_file("capture.json", capture), &line);
+        let has_heading = |heading| shown.stdout.lines().any(|line| line.starts_with(heading));
+        assert_eq!((shown.exit_code, ["Blast radius", "Importance"].map(has_heading)), (0, expected), "{shown:?}");
+    }
+}
